@@ -16,7 +16,7 @@ from tellwise.analysis.rake import usual_rake
 from tellwise.analysis.simulation import Play, Simulation
 from tellwise.features.scene import CHOICE_OF_MOVE, FOLD
 from tellwise.features.timeline import history_at
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model, was_fitted_on
 from tellwise.models.tracker import Tracker
 
@@ -24,7 +24,7 @@ from tellwise.models.tracker import Tracker
 def predictions(library: Library, model: Model) -> np.ndarray:
     """Return a row for each decision: hand, street, pot, predicted and real gain, all in big blinds."""
     first = round(0.7 * len(library))
-    history, batch, rows, rakes = history_at(library, first), library.load(start=first), [], {}
+    history, batch, rows, rakes = history_at(library, first), load_batch(library, start=first), [], {}
     if was_fitted_on(model, batch):
         raise SystemExit("The model was fitted on some of the last 30% of these hands.")
     for index, hand in enumerate(batch):

@@ -52,7 +52,7 @@ def model_rate(n_seats: int, hands: int = 20_000) -> float:
 
 def three_way_flops(library: Library) -> None:
     cpu, wall = [], []
-    for hand in library.load(last=3000):
+    for hand in library.hands(last=3000):
         preflop = [action for action in hand.decisions if action.street == Street.PREFLOP]
         live = len(hand.seats) - sum(action.move == Move.FOLD for action in preflop)
         step = len(preflop) + len(cpu) % 3

@@ -21,7 +21,7 @@ from public_sets import add_arguments, fit_across, open_set
 
 from tellwise.features.decisions import describe
 from tellwise.features.history import Game, History
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch
 from tellwise.models import baselines
 from tellwise.models.evaluation import COUNTS, LIGHTGBM_THESIS, Evaluation, evaluate
 from tellwise.models.lines import Cards
@@ -71,7 +71,7 @@ class Run:
 
     def lightgbm(self, name: str) -> tuple[float, float]:
         """Return its log loss on the policy's inputs, and its time."""
-        batch, started = self.library(name).load(), time.process_time()
+        batch, started = load_batch(self.library(name)), time.process_time()
         decisions = describe(batch, History())
         first = int(decisions.rows["hand"].searchsorted(split_at(len(batch), FITTED_SHARE)))
         triples = baselines.boosting(decisions.inputs, decisions.rows["choice"], first, seed=0)

@@ -12,6 +12,7 @@ from public_sets import add_arguments, open_set
 
 from tellwise.features.decisions import describe
 from tellwise.features.history import History
+from tellwise.library.library import load_batch
 from tellwise.models.model import Model
 from tellwise.models.tracker import Tracker
 
@@ -20,7 +21,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_arguments(parser)
     library, history = open_set("pokerstars-2021", parser.parse_args()), History()
-    decisions = describe(library.load(stop=3000), history)
+    decisions = describe(load_batch(library, stop=3000), history)
     settings = {"objective": "multiclass", "num_class": 3, "num_leaves": 48, "verbose": -1}
     booster = lightgbm.train(settings, lightgbm.Dataset(decisions.inputs, decisions.rows["choice"]), 150)
 
@@ -30,7 +31,7 @@ def main() -> None:
     call = (time.thread_time() - started) / 2000
 
     steps = []
-    for hand in library.load(start=3000, stop=3500):
+    for hand in load_batch(library, start=3000, stop=3500):
         tracker = Tracker(Model.bundled(), hand, history)
         tracker.predict()
         for _ in hand.decisions[1:]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from tellwise.features.decisions import describe
 from tellwise.features.history import Game, History
-from tellwise.library.library import Library
+from tellwise.library.library import Library, batches_of, load_batch
 from tellwise.models.policy import Policy
 from tellwise.models.training import Corpus
 
@@ -33,7 +33,7 @@ def open_set(name: str, arguments: argparse.Namespace) -> Library:
     if len(library):
         return library
     if name == "bovada-zone":
-        everything = open_set("bovada-2019", arguments).load()
+        everything = load_batch(open_set("bovada-2019", arguments))
         library.add(everything.take(everything.hands["fast_fold"]))
     elif name == "pluribus":  # the archive holds each hand in three formats
         with (
@@ -56,7 +56,7 @@ def fit_across(libraries: list[Library], game: Game, *, most: int) -> Policy:
     corpus = Corpus(max_decisions=10**7)
     for library in libraries:
         history, every = History(), math.ceil(len(library) / most)
-        for batch in library.batches():
+        for batch in batches_of(library):
             corpus.add(describe(batch, history, wanted=np.arange(len(batch)) % every == 0))
     print(f"Fitting to {corpus.size(game):,} decisions", flush=True)
     return corpus.fit(game)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import psutil
 
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch
 
 EVENING_HANDS = 1000
 TENTH = 2
@@ -49,7 +49,7 @@ def measure(library: Library, *arguments: object) -> Cost:
 def write_evening(library: Library, player: str, folder: Path) -> Path:
     """Copy some hands of the player to a time after all others."""
     later = timedelta(days=3650)
-    hands = library.load(player=player, last=EVENING_HANDS)
+    hands = load_batch(library, player=player, last=EVENING_HANDS)
     evening = Library(folder / "evening")
     evening.add(
         dataclasses.replace(each, hand_id=f"new{each.hand_id}", time=each.time + later) for each in hands

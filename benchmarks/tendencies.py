@@ -113,11 +113,11 @@ def on_later_hands(name: str, library: Library) -> None:
     for player in regulars:
         times = winnings(library, player, points=10**9).times
         middle, early = times[len(times) // 2], times[100]
-        later = player_stats(library, player, StatFilter(since=middle)).stats
-        for each in tendencies(library, player, StatFilter(until=middle)).found:
+        later = player_stats(library, player, where=StatFilter(since=middle)).stats
+        for each in tendencies(library, player, where=StatFilter(until=middle)).found:
             stat = later[each.key]
             agreed.append(stat.chances > 0 and (stat.observed - stat.pool) * (1 if each.more else -1) > 0)
-        for key, stat in player_stats(library, player, StatFilter(until=early)).stats.items():
+        for key, stat in player_stats(library, player, where=StatFilter(until=early)).stats.items():
             if STATS[key].unit == "share" and later[key].chances >= 300:
                 covered.append(stat.low <= later[key].observed <= stat.high)
     print(f"{name}: {len(regulars)} regulars, {len(agreed)} tendencies in their first halves")

@@ -10,7 +10,7 @@ import pytest
 from tellwise import parallel
 from tellwise.errors import InputError, TellwiseError
 from tellwise.library import importer
-from tellwise.library.library import Library
+from tellwise.library.library import Library, segments_of
 from tellwise.parallel import workers
 from tests.library.histories import text, write
 
@@ -75,4 +75,4 @@ def test_a_cluster_imports_what_one_process_does_even_if_a_worker_is_killed(
         tmp_path / "in", scheduler=cluster, progress=lambda *_: next(files) == 12 and kill_a_worker()
     )
     assert report == expected and next(files) == 60
-    assert len({library.segments()[0].fingerprint for library in (alone, whole, maimed)}) == 1
+    assert len({segments_of(library)[0].fingerprint for library in (alone, whole, maimed)}) == 1

@@ -1,12 +1,20 @@
 from .analysis.advice import Advice as Advice, Option as Option, advise as advise
 from .analysis.common_spots import CommonSpot as CommonSpot, common_spots as common_spots
-from .analysis.explain import Explanation as Explanation, PlayerRule as PlayerRule, explain as explain
+from .analysis.explain import (
+    Choices as Choices,
+    Explanation as Explanation,
+    PlayerRule as PlayerRule,
+    RuleCase as RuleCase,
+    explain as explain,
+)
 from .analysis.rake import Rake as Rake
 from .analysis.reading import RangeRead as RangeRead, read_range as read_range, track as track
 from .analysis.review import Mistake as Mistake, Review as Review, review as review
 from .analysis.stats.filter import StatFilter as StatFilter
 from .analysis.stats.history import (
     Occasion as Occasion,
+    Period as Period,
+    Winnings as Winnings,
     stat_hands as stat_hands,
     stats_over_time as stats_over_time,
     winnings as winnings,
@@ -26,8 +34,8 @@ from .errors import (
     StorageError as StorageError,
     TellwiseError as TellwiseError,
 )
-from .formats.phh import read_spot as read_spot
-from .formats.phh_writer import write_phh as write_phh
+from .formats.phh import parse_spot as parse_spot
+from .formats.phh_writer import format_phh as format_phh
 from .game.draft import Skip as Skip
 from .game.hand import (
     Action as Action,

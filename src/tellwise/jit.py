@@ -23,7 +23,9 @@ as_bool: Callable[[Any], bool] = np.bool_  # type: ignore[assignment]
 
 _ROOT = Path(__file__).parent.parent
 _IMPORT = re.compile(rb"^from (tellwise[\w.]*) import (\w*)", re.MULTILINE)
-_CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("tellwise") / "kernels")
+_CACHE = Path(
+    os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("tellwise", appauthor=False) / "kernels"
+)
 
 
 @functools.cache
@@ -51,24 +53,30 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     """
     if function is None:
         return functools.partial(kernel, **options)
+    compiled = functools.partial(numba.njit, function, nogil=True, error_model="numpy", **options)
     # Numba reads the folder once, while it wraps the function.
     before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE / source_digest(function.__module__))
     try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+        return compiled(cache=True)
+    except RuntimeError:  # it found no folder that it may write to
+        _notice.outlook = "No cache folder can be written, so every run does: set NUMBA_CACHE_DIR to one."
+        return compiled()
     finally:
         numba.config.CACHE_DIR = before
 
 
 class _FirstRunNotice(event.Listener):
     told = False
+    outlook = "Later runs skip this step."
 
     def on_start(self, started: Any) -> None:
         if not self.told and started.data["dispatcher"].py_func.__module__.startswith("tellwise."):
             self.told = True
-            logging.getLogger("tellwise").info("Compiling for this machine. Later runs skip this step.")
+            logging.getLogger("tellwise").info("Compiling for this machine. %s", self.outlook)
 
     def on_end(self, ended: Any) -> None:
         pass
 
 
-event.register("numba:compile", _FirstRunNotice())
+_notice = _FirstRunNotice()
+event.register("numba:compile", _notice)

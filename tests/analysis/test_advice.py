@@ -12,7 +12,7 @@ from tellwise.cards.equity import equity
 from tellwise.cards.range import Range
 from tellwise.cli.app import app
 from tellwise.errors import InputError, NotFoundError
-from tellwise.formats.phh import read_spot
+from tellwise.formats.phh import parse_spot
 from tellwise.game.hand import Move, Structure
 from tellwise.game.table import Table
 from tellwise.library.library import Library
@@ -139,14 +139,14 @@ def test_nothing_later_is_used(hands, library, tmp_path):
 
 
 def test_a_bluff_is_worth_less_against_a_station_than_against_the_pool(library):
-    advice = advise(library, read_spot(SPOT.format(rival="sim station")))
+    advice = advise(library, parse_spot(SPOT.format(rival="sim station")))
     assert advice.options[-1].ev_bb < advice.options[-1].pool_ev_bb
     assert any("Nobody Here is read as an unknown player" in note for note in advice.notes)
 
 
 def test_a_choice_that_rests_on_the_read_says_so(library):
     advice = [
-        advise(library, read_spot(SPOT.format(rival="Sim Station")), cards=cards)
+        advise(library, parse_spot(SPOT.format(rival="Sim Station")), cards=cards)
         for cards in ("6s5s", "Qs8s", "As8s", "4s3s", "7s7h", "9s8s")
     ]
     flipped = [each for each in advice if each.pool_best != each.best]

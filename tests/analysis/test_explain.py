@@ -54,7 +54,7 @@ def test_a_planted_habit_becomes_a_rule_beside_the_pool_of_the_same_site(library
     assert rule.pool == Choices(folds=5, calls=15, raises=0)
     assert sum(rule.chances for rule in found.rules) == 200 * 5
     assert (found.hands, found.later_decisions, found.accuracy) == (200, 60 * 5, 1)
-    later = list(library.load(player="Timid"))[140:]
+    later = list(library.hands(player="Timid"))[140:]
     assert found.baseline == pytest.approx(1 - sum(hand.actions[-2].to == 20 for hand in later) / 300)
 
 

@@ -45,7 +45,7 @@ def test_examples_show_the_tendency(played):
 
 def test_too_few_hands_are_said_to_be_so(played):
     early = StatFilter(until=played[0].hand("40").time)
-    result = tendencies(played[0], "Pushover", early)
+    result = tendencies(played[0], "Pushover", where=early)
     assert result.found == ()
     assert result.note.startswith("Too few hands")
 

@@ -60,6 +60,6 @@ def test_range_as_json_as_a_grid_and_for_a_solver(hands):
 def test_train_then_evaluate_that_model(hands, tmp_path):
     model, page = tmp_path / "model.bin", tmp_path / "page.html"
     assert "Saved in" in tellwise("train", "--first", 0.7, "--out", model)
-    result = tellwise("evaluate", "--model", model, "--method", "counts, Majority", "--out", page, "--json")
+    result = tellwise("evaluate", "--model", model, "--methods", "counts, Majority", "--out", page, "--json")
     assert [score["method"] for score in result["scores"]] == ["tellwise", "counts", "majority"]
     assert "60 hands" in page.read_text(encoding="utf-8")

@@ -9,7 +9,7 @@ from tellwise.features.history import Game, History
 from tellwise.features.inputs import INPUT_NAMES
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
-from tellwise.library.library import Library
+from tellwise.library.library import Library, segments_of
 from tellwise.play.simulated import simulated_hands
 
 NIT, MANIAC = Player("simulated", "Sim Nit"), Player("simulated", "Sim Maniac")
@@ -70,8 +70,8 @@ def test_checkpoints_give_what_one_pass_gives(hands, tmp_path):
     many.texts["hand_id"] = list(map(str, range(len(many))))
     library = Library(tmp_path)
     library.add(many)
-    assert len(library.segments()) > 2
-    for position in (library.segments()[1].start, len(many) - 7, None):
+    assert len(segments_of(library)) > 2
+    for position in (segments_of(library)[1].start, len(many) - 7, None):
         expected = History()
         expected.learn(many.take(slice(position)))
         for players in (None, [NIT]):

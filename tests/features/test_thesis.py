@@ -10,7 +10,7 @@ from tellwise.features.thesis_inputs import INPUTS
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Structure
 from tellwise.game.table import Table
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch
 
 STACKS = [12653, 10237, 7842, 7857, 12711, 7190, 4460, 4304]
 STREETS = ["cffcrccccc", "rcrccccc", "ccrccccc", "ccrfcrffcc"]
@@ -113,7 +113,7 @@ def test_earlier_totals_leave_out_the_hand_itself():
 def test_irc_hands_without_single_amounts(real_data, tmp_path):
     library = Library(tmp_path)
     library.import_paths(real_data / "irc" / "holdempot.200009.tgz")
-    hands = library.load(stop=2000)
+    hands = load_batch(library, stop=2000)
     result = patterns(hands)
     assert not hands.hands["exact"].any() and len(result) > 2000
     assert result.inputs.min() >= 0 and result.inputs.max() <= 1

@@ -7,8 +7,8 @@ import pytest
 from pokerkit import HandHistory
 
 from tellwise.errors import InputError
-from tellwise.formats.phh import read_spot
-from tellwise.formats.phh_writer import write_phh, write_phhs
+from tellwise.formats.phh import parse_spot
+from tellwise.formats.phh_writer import format_phh, format_phhs
 from tellwise.game.hand import MAX_CHIPS, Structure
 from tellwise.game.table import Table
 from tests.formats.open_formats import RECORDS, boards, edited, line_of
@@ -26,7 +26,7 @@ actions = ["d dh p2 Ah Kh", "P3 CBR 6", "p1 f", "p2 cc", "d db Kd 7s 10c", "p2 c
 def kit_nets(hand):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        *_, state = HandHistory.loads(write_phh(hand))
+        *_, state = HandHistory.loads(format_phh(hand))
     assert not state.status
     return state.payoffs
 
@@ -117,10 +117,10 @@ def test_a_bad_hand_costs_no_other(old, new, reason, line, detail):
 
 
 def test_a_spot_as_people_type_it():
-    spot = read_spot(f"\ufeff```toml\n{SPOT}```".replace("\n", "\r\n"))
+    spot = parse_spot(f"\ufeff```toml\n{SPOT}```".replace("\n", "\r\n"))
     table = Table(spot)
     assert (table.actor, table.pot, table.call_price, boards(spot)) == (1, 21, 8, ["Kd7sTc"])
-    assert read_spot(write_phh(spot)) == spot
+    assert parse_spot(format_phh(spot)) == spot
     assert [skip.reason for skip in load(SPOT)[1]] == ["incomplete"]
 
 
@@ -137,14 +137,14 @@ def test_a_spot_as_people_type_it():
 )
 def test_a_bad_spot_names_its_fault(text, detail):
     with pytest.raises(InputError, match=detail):
-        read_spot(text)
+        parse_spot(text)
 
 
 @pytest.mark.parametrize("text", [*RECORDS.values(), *HISTORIES.values()], ids=[*RECORDS, *HISTORIES])
 def test_an_export_reads_back_as_the_same_hands(text):
     hands = load(text)[0]
     assert hands
-    assert hands_of("".join(write_phhs(hands))) == hands
+    assert hands_of("".join(format_phhs(hands))) == hands
 
 
 def test_any_name_survives_an_export():
@@ -152,19 +152,19 @@ def test_any_name_survives_an_export():
     names = ['"a\\b"\n[2]', "'''#\x7f\x00", "🍒 = 1"]
     seats = tuple(dataclasses.replace(seat, name=name) for seat, name in zip(hand.seats, names, strict=True))
     hand = dataclasses.replace(hand, seats=seats)
-    assert hands_of(write_phh(hand)) == [hand]
-    assert HandHistory.loads(write_phh(hand)).players == names
+    assert hands_of(format_phh(hand)) == [hand]
+    assert HandHistory.loads(format_phh(hand)).players == names
 
 
 def test_pokerkit_replays_an_export_to_the_same_stacks():
     for hand in [*map(random_hand, range(80)), *hands_of(RECORDS["irc"]), *hands_of(RECORDS["acpc"])]:
         assert kit_nets(hand) == [hand.amount(seat.net) for seat in hand.seats]
-        assert hands_of(write_phh(hand)) == [hand]
+        assert hands_of(format_phh(hand)) == [hand]
 
 
 def test_a_raise_cut_to_the_rivals_stack_is_written_as_a_legal_one():
     text = edited(SPOT, "200, 200, 200", "200, 200, 17", '"p3 cbr 8"', '"p3 cbr 8", "p2 cbr 11", "p3 f"')
     (hand,) = hands_of(text)
-    assert "p2 cbr 16 # really 11" in write_phh(hand)
+    assert "p2 cbr 16 # really 11" in format_phh(hand)
     assert kit_nets(hand) == [-1, 15, -14]
-    assert hands_of(write_phh(hand)) == [hand]
+    assert hands_of(format_phh(hand)) == [hand]

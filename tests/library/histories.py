@@ -5,6 +5,7 @@ import random
 from datetime import UTC, datetime, timedelta
 
 from tellwise.game.table import Table
+from tellwise.library.library import load_batch
 
 START = datetime(2024, 3, 1, 12, tzinfo=UTC)
 NAMES = ("Aardvark", "Bittern", "Capybara", "Dugong", "Echidna", "Fossa", "Gannet", "Hoopoe")
@@ -78,4 +79,4 @@ def with_seats(hand, **changes):
 
 
 def ids(library, **filters):
-    return library.load(**filters).texts["hand_id"].tolist()
+    return load_batch(library, **filters).texts["hand_id"].tolist()

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tellwise.errors import StorageError
+from tellwise.library.library import load_batch, segments_of
 from tellwise.library.parts import TABLES
 from tests.library.histories import ids, text, write
 
@@ -26,12 +27,12 @@ def flip_a_bit(path):
 @pytest.mark.parametrize("harm", [flip_a_bit, lambda path: path.unlink()])
 def test_a_damaged_part_is_named_never_read_and_can_be_imported_again(library, source, table, harm):
     assert (library.check().hands, library.check().problems) == (30, ())
-    path = library.path / table / f"{library.segments()[1].part.name}.parquet"
+    path = library.path / table / f"{segments_of(library)[1].part.name}.parquet"
     harm(path)
     [problem] = library.check().problems
     assert str(path) in problem and "10 hands, 2024-03-01" in problem
     with pytest.raises(StorageError, match=path.name):
-        library.load()
+        load_batch(library)
     assert library.check(repair=True).hands == len(library) == 20
     assert len(list(library.path.glob("damaged/*/*/*"))) >= 3
     assert library.import_paths(source).imported == 10

@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from tellwise.cards.card import format_cards
+from tellwise.library.library import load_batch
 from tests.library.histories import played, text, with_seats, write
 
 replace = dataclasses.replace
@@ -16,7 +17,7 @@ def stored(request, library):
     def add(*hands):
         for group in [hands] if request.param == "together" else [[hand] for hand in hands]:
             library.add(group)
-        return list(library.load())
+        return list(library.hands())
 
     return add
 
@@ -73,7 +74,7 @@ def test_two_hands_are_both_kept(stored, change):
 def test_many_hands_of_one_number_are_all_kept_once(library, small_parts):
     hands = [played(number, hand_id="1", time=None) for number in range(25)]
     assert [library.add(hands[:20] * 2), library.add(hands)] == [20, 5]
-    assert set(library.load()) == set(hands)
+    assert set(load_batch(library)) == set(hands)
 
 
 @pytest.mark.parametrize("again", [False, True])
@@ -85,6 +86,6 @@ def test_cards_are_known_from_either_source(library, tmp_path, again):
     report = library.import_paths([mine, hers])
     assert (report.imported, report.duplicates, report.completed) == (0, 2, 1)
     library.import_paths(watched, replace=again)
-    [hand] = library.load()
+    [hand] = library.hands()
     assert [format_cards(seat.cards) for seat in hand.seats] == ["AsKd", "", "9h9s"]
     assert [seat.hero for seat in hand.seats] == [True, False, False]

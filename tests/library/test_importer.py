@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tellwise.library import importer, writer
-from tellwise.library.library import Library
+from tellwise.library.library import Library, segments_of
 from tests.library.histories import ids, text, write
 
 
@@ -50,7 +50,7 @@ def test_bad_bytes_are_reported_and_replace_mends_the_names(library, tmp_path):
     ]
     report = library.import_paths(tmp_path / "a.txt", encoding="cp1252", replace=True)
     assert (report.imported, report.replaced, report.undecodable_files) == (1, 1, ())
-    assert [hand.seats[0].name for hand in library.load()] == ["Zoë"]
+    assert [hand.seats[0].name for hand in library.hands()] == ["Zoë"]
 
 
 def test_replace_moves_a_hand_whose_time_was_wrong(library, tmp_path, small_parts):
@@ -93,7 +93,9 @@ def test_worker_processes_write_the_very_same_files(tmp_path, small_parts):
     alone, shared = Library(tmp_path / "alone"), Library(tmp_path / "shared")
     assert alone.import_paths(tmp_path / "in") == shared.import_paths(tmp_path / "in", jobs=2)
     assert ids(alone) == [str(number) for number in sorted(set(numbers))]
-    assert [each.fingerprint for each in alone.segments()] == [each.fingerprint for each in shared.segments()]
+    assert [each.fingerprint for each in segments_of(alone)] == [
+        each.fingerprint for each in segments_of(shared)
+    ]
 
 
 def test_an_irc_month_imports_from_its_archive(library, real_data):

@@ -8,7 +8,7 @@ import pytest
 
 from tellwise.errors import NotFoundError
 from tellwise.library import writer
-from tellwise.library.library import Library
+from tellwise.library.library import Library, batches_of, load_batch, position_of, segments_of
 from tests.library.histories import START, ids, played
 
 
@@ -18,7 +18,7 @@ def hands():
 
 
 def test_a_new_library_is_empty_and_reading_it_makes_no_folder(library):
-    assert (len(library), len(library.load()), library.players(), library.check().problems) == (0, 0, [], ())
+    assert not (len(library) or list(library.hands()) or library.players() or library.check().problems)
     assert not library.path.exists()
     assert Library().path.name == "default-library"
 
@@ -27,8 +27,8 @@ def test_a_new_library_is_empty_and_reading_it_makes_no_folder(library):
 def test_hands_come_back_whole_and_in_order_however_they_went_in(library, hands, small_parts, seed):
     shuffled = random.Random(seed).sample(hands, len(hands))
     added = [library.add(shuffled[start : start + 9]) for start in range(0, 60, 7)]
-    assert sum(added) == 60 and list(library.load()) == hands
-    assert all(5 <= len(segment) <= 10 for segment in library.segments()[:-1])
+    assert sum(added) == 60 and list(library.hands()) == hands
+    assert all(5 <= len(segment) <= 10 for segment in segments_of(library)[:-1])
 
 
 def test_without_a_time_the_numbers_in_the_id_decide(library, small_parts):
@@ -46,19 +46,19 @@ def test_filters(library, hands, small_parts):
     hers = [hand.hand_id for hand in hands if hand.site == "simulated" and "Fossa" in str(hand.seats)]
     assert ids(library, player=fossa) == ids(library, player="simulated:fossa") == hers
     assert ids(library, player=fossa, last=12) == hers[-12:]
-    assert ids(library, player=fossa, stop=library.position(hers[9]), last=3) == hers[6:9]
+    assert ids(library, player=fossa, stop=position_of(library, hers[9]), last=3) == hers[6:9]
     assert ids(library, start=8, stop=12) == ["8", "9", "10", "11"]
     assert ids(library, site="Other", since=hands[10].time, until=hands[25].time) == ["10", "15", "20"]
     assert ids(library, since=hands[58].time.replace(tzinfo=None)) == ["58", "59"]
     assert ids(library, last=0) == ids(library, site="nowhere") == []
     with pytest.raises(TypeError, match="players"):
-        library.load(players=fossa)
+        library.hands(players=fossa)
 
 
 def test_a_hand_is_found_by_its_id_even_if_others_share_it(library, hands, small_parts):
     twins = [played(70, hand_id="7"), played(71, hand_id="7", site="other")]
     library.add(hands + twins)
-    assert library.hand("#42") == hands[42] and library.position("42") == 42
+    assert library.hand("#42") == hands[42] and position_of(library, "42") == 42
     assert library.hand("7", site="other") == library.hand("7~3") == twins[1]
     with pytest.raises(NotFoundError, match="7~1 to 7~2"):
         library.hand("7", site="simulated")
@@ -68,16 +68,18 @@ def test_a_hand_is_found_by_its_id_even_if_others_share_it(library, hands, small
 
 def test_later_hands_read_and_change_only_the_last_part(library, hands, small_parts, monkeypatch):
     library.add(hands[:45])
-    before, read, read_part = library.segments(), [], writer.read_part
+    before, read, read_part = segments_of(library), [], writer.read_part
     monkeypatch.setattr(writer, "read_part", lambda root, part: read.append(part) or read_part(root, part))
     library.add(hands[45:])
     assert read == [before[-1].part]
-    assert [each.fingerprint for each in library.segments()[:4]] == [each.fingerprint for each in before[:4]]
+    assert [each.fingerprint for each in segments_of(library)[:4]] == [
+        each.fingerprint for each in before[:4]
+    ]
 
 
 def test_a_reader_keeps_its_view_while_parts_are_replaced(library, hands, small_parts, monkeypatch):
     library.add(hands[::2])
-    batches = library.batches()
+    batches = batches_of(library)
     first = next(batches)
     library.add(hands[1::2])
     assert [hand for batch in (first, *batches) for hand in batch] == hands[::2]
@@ -93,7 +95,7 @@ def test_the_cache_is_used_until_its_key_or_its_hands_change(library, hands):
     calls = []
 
     def count(key="1"):
-        [segment] = library.segments()
+        [segment] = segments_of(library)
         table = segment.cached("n", lambda: calls.append(key) or pl.DataFrame({"n": [len(segment)]}), key=key)
         return table.item(), len(calls)
 
@@ -113,4 +115,4 @@ def test_every_field_is_stored(library):
     hand = played(3, table="Zoë's", currency="EUR", decimals=2, tournament=True, exact=False, fees=1, cap=9)
     hand = dataclasses.replace(hand, boards=((1, 2, 3, 4, 5), (1, 2, 3, 6, 7)), actions=())
     library.add([hand])
-    assert list(library.load()) == [hand]
+    assert list(library.hands()) == [hand]

@@ -4,6 +4,7 @@ import pytest
 
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Player
+from tellwise.library.library import segments_of
 from tests.library.histories import START, ids, played, with_seats
 
 
@@ -63,19 +64,19 @@ def test_names_are_found_as_people_type_them(library):
 
 
 def test_a_merge_holds_everywhere_and_a_split_undoes_it(library):
-    before = counts(library), list(library.load()), library.segments()[0].fingerprint
+    before = counts(library), list(library.hands()), segments_of(library)[0].fingerprint
     lynx = library.merge_players("Lynx @ x1", "Lynx @ x2")
     library.merge_players(lynx, "a:b")
     assert library.player("lynx") == library.player("a:b") == lynx
     assert ("south", "Lynx @ x1", 3) in counts(library)
     assert ids(library, player="a:b") == ["3", "4", "5"]
     assert library.hand("3").seats[1].name == "Lynx @ x1"
-    assert library.segments()[0].fingerprint != before[2]
+    assert segments_of(library)[0].fingerprint != before[2]
 
     library.split_player("a:b")
     assert ids(library, player=lynx) == ["4", "5"]
     library.split_player(lynx)
-    assert (counts(library), list(library.load()), library.segments()[0].fingerprint) == before
+    assert (counts(library), list(library.hands()), segments_of(library)[0].fingerprint) == before
 
 
 def test_merging_merged_players_leaves_no_chain(library):
@@ -89,9 +90,9 @@ def test_merging_merged_players_leaves_no_chain(library):
 
 def test_an_alias_leaves_the_fingerprints_of_other_segments_alone(library, small_parts):
     library.add([played(number) for number in range(100, 130)])
-    before = [segment.fingerprint for segment in library.segments()]
+    before = [segment.fingerprint for segment in segments_of(library)]
     library.merge_players("north:Marmot", "south:Marmot")
-    same = [segment.fingerprint in before for segment in library.segments()]
+    same = [segment.fingerprint in before for segment in segments_of(library)]
     assert same == [False, True, True, True]
 
 

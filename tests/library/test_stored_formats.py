@@ -11,7 +11,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from tellwise.library.library import Library
+from tellwise.library.library import Library, batches_of, load_batch
 from tellwise.library.manifest import FORMAT
 from tellwise.library.parts import TABLES
 from tests.library.histories import played
@@ -28,11 +28,11 @@ def test_a_library_of_each_format_opens_and_takes_more_hands(tmp_path, version):
     library = Library(shutil.copytree(STORED / str(version), tmp_path / "library"))
     expected = (STORED / f"{version}.jsonl").read_text(encoding="utf-8").splitlines()
     assert not library.check().problems
-    hands = [hand for batch in library.batches(aliases=False) for hand in batch]
+    hands = [hand for batch in batches_of(library, aliases=False) for hand in batch]
     assert list(map(as_json, hands)) == expected
     assert library.player("Wombat").name == "Aardvark"
     assert library.add([*hands, played(1000)]) == 1
-    assert library.load()[0] == hands[0] and len(library) == len(expected) + 1
+    assert load_batch(library)[0] == hands[0] and len(library) == len(expected) + 1
 
 
 def test_the_columns_do_not_change_without_a_new_format(library):

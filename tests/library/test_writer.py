@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from tellwise.errors import StorageError
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch, segments_of
 from tests.library.histories import ids, played, write
 
 KILLS = int(os.environ.get("TELLWISE_KILLS", "2"))
@@ -68,7 +68,7 @@ def test_a_stop_between_any_two_steps_on_disk(tmp_path, small_parts, monkeypatch
         patch.setattr(Path, "replace", copying_first(Path.replace))
         Library(path).import_paths(source)
         Library(path).merge_players("pokerstars:Aardvark", f"simulated:{played(1000).seats[0].name}")
-    states = {(len(Library(copy).load()), len(Library(copy).aliases())) for copy in [*copies, path]}
+    states = {(len(load_batch(Library(copy))), len(Library(copy).aliases())) for copy in [*copies, path]}
     assert states == {(21, 0), (36, 0), (41, 0), (41, 1)}
     for copy in copies[::3]:
         Library(copy).import_paths(source)
@@ -94,7 +94,7 @@ def test_a_full_disk_or_ctrl_c(tmp_path, small_parts, monkeypatch, fault, seen, 
     with monkeypatch.context() as patch, pytest.raises(seen):
         patch.setattr(os, "fsync", fsync)
         Library(path).import_paths(source)
-    assert len(list(path.glob("hands/*.parquet"))) == len(Library(path).segments())
+    assert len(list(path.glob("hands/*.parquet"))) == len(segments_of(Library(path)))
     assert_whole_and_finishes(path, source, 40)
 
 
@@ -126,7 +126,7 @@ def test_writers_queue_and_a_reader_sees_only_whole_changes(library, small_parts
 
     def read():
         while not done.is_set():
-            sizes.add(len(library.load()))
+            sizes.add(len(load_batch(library)))
 
     with ThreadPoolExecutor(4) as pool:
         reader = pool.submit(read)
@@ -135,4 +135,4 @@ def test_writers_queue_and_a_reader_sees_only_whole_changes(library, small_parts
         finally:
             done.set()
         reader.result()
-    assert list(library.load()) == hands and sizes <= set(range(0, 61, 10))
+    assert list(library.hands()) == hands and sizes <= set(range(0, 61, 10))

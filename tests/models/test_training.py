@@ -6,7 +6,7 @@ import pytest
 
 from tellwise.errors import InputError
 from tellwise.features.history import Game
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch
 from tellwise.models import fitting
 from tellwise.models.evaluation import evaluate
 from tellwise.models.model import Model, policy_for, was_fitted_on
@@ -61,7 +61,7 @@ def test_a_model_is_not_scored_on_its_own_hands(fitted, tmp_path, caplog):
 def test_adapting_is_kept_when_it_helps(library):
     [fit] = train(library).fits
     assert fit.kept and fit.log_loss_after < fit.log_loss_before
-    renamed = library.load()
+    renamed = load_batch(library)
     renamed.texts["site"], renamed.hands["time"] = "elsewhere", 0
     assert was_fitted_on(Model.of(library), renamed)
     assert not was_fitted_on(Model.bundled(), renamed)

@@ -37,7 +37,7 @@ def test_hands_import_and_pokerkit_replays_them_to_the_same_stacks(game, bots, t
     out, library = tmp_path / "match.phhs", Library(tmp_path / "library")
     match = play_match(bots, game=game, hands=32, stack_bb=30, out=out)
     assert library.import_paths(out).imported == match.hands
-    hands = {hand.hand_id: hand for hand in library.load()}
+    hands = {hand.hand_id: hand for hand in library.hands()}
     assert {hand.site for hand in hands.values()} == {"simulated"}
     first = bots[0] if bots[0] != bots[1] else f"{bots[0]} 1"
     won = sum(hand.seats[hand.seat_of(first)].net for hand in hands.values())

@@ -9,7 +9,7 @@ from tellwise.cli.app import app
 from tellwise.errors import NotFoundError
 from tellwise.game.hand import Move
 from tellwise.game.table import Table
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model
 from tellwise.play.arena import play_match
 from tellwise.play.dealer import Deal, Entrant, new_table, play_hand
@@ -116,7 +116,7 @@ def test_the_styles_are_what_their_names_say():
 
 def test_simulated_hands_are_a_heros_record(library):
     hands = simulated_hands(60)
-    assert hands == list(library.load(stop=60))
+    assert hands == list(load_batch(library, stop=60))
     assert hands != simulated_hands(60, seed=1)
     for hand in hands:
         assert [seat.name for seat in hand.seats if seat.hero] == [HERO]

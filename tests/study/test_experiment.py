@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from tellwise.cli.app import app
 from tellwise.errors import InputError, NotFoundError
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch
 from tellwise.models.classic.trial import Forecast, labels
 from tellwise.report.study import study_page
 from tellwise.study import jobs, tables
@@ -25,7 +25,7 @@ QUICK = {"methods": ["majority", "rprop"], "runs": 2, "max_hands": 60}
 
 @pytest.fixture(scope="module")
 def subject(library):
-    return Subject.of(library.player("AceLover"), library.load())
+    return Subject.of(library.player("AceLover"), load_batch(library))
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tellwise.cards.range import Range
-from tellwise.formats.phh_writer import write_phhs
+from tellwise.formats.phh_writer import format_phhs
 from tellwise.play.simulated import FEATURED, simulated_hands
 from tests.library import histories
 
@@ -62,7 +62,7 @@ def folder(tmp_path):
     histories.write(
         folder / ("é" * 60) / "today.txt", histories.text(1, names=(ODD_NAME, "Bittern", "Capybara"))
     )
-    (folder / "simulated.phhs").write_text("".join(write_phhs(simulated_hands(900))), encoding="utf-8")
+    (folder / "simulated.phhs").write_text("".join(format_phhs(simulated_hands(900))), encoding="utf-8")
     (folder / "shopping.txt").write_text("milk", encoding="utf-8")
     return folder
 

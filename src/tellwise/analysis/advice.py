@@ -24,7 +24,7 @@ from tellwise.features.scene import FOLD, RAISE
 from tellwise.features.sizes import SIZE_NAMES, size_of
 from tellwise.game.hand import Hand
 from tellwise.game.rules import can_raise, raise_bounds
-from tellwise.library.library import Library
+from tellwise.library.library import Library, position_of
 from tellwise.models.model import Model
 from tellwise.models.tracker import Prediction, Tracker
 
@@ -105,7 +105,8 @@ def advise(
     """
     notes: tuple[str, ...] = ()
     if isinstance(hand, str):
-        tracker, position = track(library, hand, site=site, model=model), library.position(hand, site=site)
+        tracker = track(library, hand, site=site, model=model)
+        position = position_of(library, hand, site=site)
         if step is None or not 0 <= step < len(tracker.hand.decisions):
             raise NotFoundError(_steps_of(tracker.hand))
     else:

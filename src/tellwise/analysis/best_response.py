@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tellwise.analysis.playouts import keep_legal, raked, take
 from tellwise.analysis.plays import usual_sizes
-from tellwise.analysis.rake import NO_RAKE, Rake
+from tellwise.analysis.rake import NO_RAKE, Rake, typed_rake
 from tellwise.analysis.simulation import Play, live_rivals
 from tellwise.cards.combos import COMBO_MASKS, N_COMBOS, Weights
 from tellwise.cards.showdown import BEATEN, MET, TIED, order_combos, sweep
@@ -47,7 +47,7 @@ class _Tree:
     def __init__(self, tracker: Tracker, rake: Rake, best: bool, rare: float) -> None:
         assert tracker.actor is not None
         self._tracker, self._best, self._rare = tracker, best, rare
-        self._rake = rake.typed()
+        self._rake = typed_rake(rake)
         self._hero, [self._rival] = tracker.actor, live_rivals(tracker)
         self._mind = np.zeros(1, MIND)[0]
         self._embeddings = np.zeros((N_COMBOS, EMBEDDING), np.float32)

@@ -12,7 +12,7 @@ from tellwise.errors import NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player, Structure, position_names
 from tellwise.game.table import Table
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model
 from tellwise.models.tracker import Prediction, Tracker
 
@@ -77,7 +77,7 @@ def common_spots(
     The spots after the flop share one ordinary board.
     """
     player = library.player(player, site=site) if isinstance(player, str) else player
-    recent = library.load(player=player, site=None if player else site, last=_RECENT_HANDS)
+    recent = load_batch(library, player=player, site=None if player else site, last=_RECENT_HANDS)
     if not len(recent):
         raise NotFoundError(f"The library has no hands of {player.name if player else site or 'anyone'}.")
     model, history = model or Model.of(library), history_at(library, players=[player] if player else [])

@@ -12,7 +12,7 @@ from tellwise.errors import InputError
 from tellwise.features.scene import CHOICE_OF_MOVE
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Move, Player
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch, segments_of
 
 if TYPE_CHECKING:
     from tellwise.trees import Rule, TreeClassifier
@@ -44,7 +44,7 @@ class Choices:
 
 
 @dataclass(frozen=True, slots=True)
-class Instance:
+class RuleCase:
     """One decision behind a rule. ``action`` is fold, check, call, bet or raise."""
 
     site: str
@@ -67,7 +67,7 @@ class PlayerRule:
     """How often the others take that action in this spot; None if they were never in it."""
     player: Choices
     pool: Choices
-    hands: tuple[Instance, ...]
+    hands: tuple[RuleCase, ...]
     """The latest 50 decisions in this spot, newest first."""
 
     def __str__(self) -> str:
@@ -112,7 +112,7 @@ def explain(
     if max_rules < 1:
         raise InputError("max_rules must be at least 1.")
     who = library.player(player, site=site) if isinstance(player, str) else player
-    batch = library.load(player=who, last=MAX_HANDS)
+    batch = load_batch(library, player=who, last=MAX_HANDS)
     rows = np.flatnonzero(_decisions(batch, who, own=True))
     hands, hand_of_row = np.unique(batch.hand_of_actions()[rows], return_inverse=True)
     if len(hands) < MIN_HANDS:
@@ -171,7 +171,7 @@ def _games(batch: HandBatch) -> list[tuple[Any, ...]]:
 def _pool(library: Library, who: Player, own: HandBatch) -> tuple[NDArray[np.uint8], NDArray[Any]]:
     """Return the others' decisions, in the player's mix of games, from segments spread over their hands."""
     mix = Counter(_games(own))
-    segments = [segment for segment in library.segments() if segment.has(who)]
+    segments = [segment for segment in segments_of(library) if segment.has(who)]
     codes, choices = [], []
     for index in np.unique(np.linspace(0, len(segments) - 1, _POOL_SEGMENTS).round().astype(int)):
         batch = segments[index].load()
@@ -228,10 +228,10 @@ def _rule(spot: str, batch: HandBatch, rows: NDArray[np.int64], pool: NDArray[np
     )
 
 
-def _instance(batch: HandBatch, row: int) -> Instance:
+def _instance(batch: HandBatch, row: int) -> RuleCase:
     hand = np.searchsorted(batch.hands["first_action"], row, side="right") - 1
     moves = batch.actions["move"][batch.hands["first_action"][hand] : row + 1]
     step = int(np.count_nonzero(moves != Move.LEAVE)) - 1
-    return Instance(
+    return RuleCase(
         batch.texts["site"][hand], batch.texts["hand_id"][hand], step, Move(moves[-1]).name.lower()
     )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tellwise.errors import InputError
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import BOARD_SIZE, Hand, Move, Player, Street, position_names
-from tellwise.library.library import Library
+from tellwise.library.library import Library, segments_of
 
 _MOVES = {move.name.lower(): move for move in Move if move != Move.LEAVE}
 
@@ -44,7 +44,7 @@ class Found:
 def find_hands(library: Library, query: HandQuery) -> Iterator[Found]:
     """Yield the hands that match, newest first. Reads no further than it is asked."""
     line = _read_line(query.line)
-    for segment in reversed(library.segments()):
+    for segment in reversed(segments_of(library)):
         if query.site and query.site not in segment.part.ids:
             continue
         if query.player and not segment.has(query.player):
@@ -58,7 +58,7 @@ def find_hands(library: Library, query: HandQuery) -> Iterator[Found]:
 def hands_by_id(library: Library, keys: Iterable[tuple[str, str]], player: Player | None) -> list[Found]:
     """Return the player's hands with these sites and ids, newest first, reading each segment once."""
     wanted, found = set(keys), []
-    for segment in reversed(library.segments()):
+    for segment in reversed(segments_of(library)):
         if any(segment.part.may_hold(site, hand_id, hand_id) for site, hand_id in wanted):
             batch = segment.load()
             matches = _matching_seats(batch, HandQuery(player=player), [])

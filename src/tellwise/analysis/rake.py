@@ -7,7 +7,7 @@ import numpy as np
 from tellwise.errors import InputError
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Hand
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch
 
 RECENT_HANDS = 3000
 _ENOUGH = 20  # raked pots, to go by the hand's own stakes alone
@@ -21,19 +21,20 @@ class Rake(NamedTuple):
     preflop: bool = False
     """Whether a pot that is won without a flop is raked."""
 
-    def typed(self) -> "Rake":
-        """Check the values, and give them the types that the kernels are compiled for."""
-        if not (0 <= self.share < 1 and self.cap_bb >= 0):
-            raise InputError(f"A rake is a share from 0 to 1 with a cap of 0 or more, not {self}.")
-        return Rake(float(self.share), float(self.cap_bb), bool(self.preflop))
-
 
 NO_RAKE = Rake()
 
 
+def typed_rake(rake: Rake) -> Rake:
+    """Check the values, and give them the types that the kernels are compiled for."""
+    if not (0 <= rake.share < 1 and rake.cap_bb >= 0):
+        raise InputError(f"A rake is a share from 0 to 1 with a cap of 0 or more, not {rake}.")
+    return Rake(float(rake.share), float(rake.cap_bb), bool(rake.preflop))
+
+
 def usual_rake(library: Library, hand: Hand, *, position: int | None = None) -> Rake:
     """Estimate the rake of a hand or spot from the site's latest hands before ``position``."""
-    return rake_among(library.load(site=hand.site, stop=position, last=RECENT_HANDS), hand)
+    return rake_among(load_batch(library, site=hand.site, stop=position, last=RECENT_HANDS), hand)
 
 
 def rake_among(earlier: HandBatch, hand: Hand) -> Rake:

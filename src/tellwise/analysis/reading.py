@@ -9,7 +9,7 @@ from tellwise.cards.strength import Strength, hand_strength
 from tellwise.errors import NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import BOARD_SIZE, Hand, Player
-from tellwise.library.library import Library
+from tellwise.library.library import Library, position_of
 from tellwise.models.model import Model
 from tellwise.models.tracker import Tracker
 
@@ -44,7 +44,7 @@ def track(
     """
     position = None
     if isinstance(hand, str):
-        position, hand = library.position(hand, site=site), library.hand(hand, site=site)
+        position, hand = position_of(library, hand, site=site), library.hand(hand, site=site)
     players = seated(library, hand)
     return Tracker(
         model or Model.of(library), hand, history_at(library, position, players=players), players=players
@@ -65,7 +65,7 @@ def find_seat(library: Library, hand: Hand, name: str) -> int:
 
 def read_range(
     library: Library,
-    hand_id: str,
+    hand: Hand | str,
     player: str,
     *,
     step: int | None = None,
@@ -73,13 +73,13 @@ def read_range(
     model: Model | None = None,
 ) -> RangeRead:
     """Return what a player may hold after ``step``, by default after their last decision."""
-    tracker = track(library, hand_id, site=site, model=model)
+    tracker = track(library, hand, site=site, model=model)
     hand = tracker.hand
     seat, decisions = find_seat(library, hand, player), hand.decisions
     if step is None:
         step = last_step(hand, seat)
     elif not 0 <= step < len(decisions):
-        raise NotFoundError(f"Hand {hand_id} has steps 0 to {len(decisions) - 1}, not {step}.")
+        raise NotFoundError(f"Hand {hand.hand_id} has steps 0 to {len(decisions) - 1}, not {step}.")
     if step is None:
         return RangeRead(tracker.range(seat), None, (), None, None, ())
     cautions = tracker.seek(step).predict().cautions

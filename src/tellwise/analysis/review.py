@@ -17,7 +17,7 @@ from tellwise.features.scene import CHOICE_OF_MOVE, RAISE
 from tellwise.features.timeline import history_at
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import BOARD_SIZE, Player
-from tellwise.library.library import Library
+from tellwise.library.library import Library, segments_of
 from tellwise.library.segments import Segment
 from tellwise.models.model import Model
 from tellwise.models.tracker import Tracker
@@ -90,7 +90,7 @@ def _latest_seats(
     library: Library, player: Player | None, site: str | None, wanted: int
 ) -> list[tuple[Segment, NDArray[np.intp]]]:
     chosen = []
-    for segment in reversed(library.segments()):
+    for segment in reversed(segments_of(library)):
         if wanted and (player is None or len(segment.rows_of(player))):
             batch = segment.load()
             if len(seats := np.flatnonzero(_own_seats(batch, player, site))[-wanted:]):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.analysis.playouts import N_SURPRISES, REMEMBERED, WORK, Setting, play_options
-from tellwise.analysis.rake import NO_RAKE, Rake
+from tellwise.analysis.rake import NO_RAKE, Rake, typed_rake
 from tellwise.analysis.sampling import MAX_SETS, draw_shares, new_deal
 from tellwise.cards.card import Card
 from tellwise.cards.combos import COMBO_INDEX
@@ -70,7 +70,7 @@ class _Stream:
         scenes[0], boards[tracker.scene["state"]["street"]] = tracker.scene, tracker.board
         scratch = scenes, boards, np.empty(REMEMBERED + 1, MIND), np.empty(deal["n_sets"])
         self._setting = Setting(
-            tracker.habits, tracker.rows, tracker.pool, tracker.time, rake.typed(), *scratch
+            tracker.habits, tracker.rows, tracker.pool, tracker.time, typed_rake(rake), *scratch
         )
         self._network, self._deal, self._random = tracker.policy.network, deal.copy(), random
         self._work = np.zeros(1, WORK)[0]

@@ -65,8 +65,8 @@ class Tendencies:
 def tendencies(
     library: Library,
     player: Player | str,
-    where: StatFilter = EVERY_HAND,
     *,
+    where: StatFilter = EVERY_HAND,
     progress: Callable[[int, int], None] | None = None,
 ) -> Tendencies:
     """Find what a player does unlike the others in the same games. For the user, these are leaks."""

@@ -6,7 +6,7 @@ from collections import Counter
 from tellwise.errors import NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model
 from tellwise.models.tracker import Tracker
 
@@ -21,7 +21,7 @@ def track_spot(
     """
     found: dict[str, Player] = {}
     notes = []
-    if site is None and len(library.load(site=spot.site, last=1)):
+    if site is None and len(load_batch(library, site=spot.site, last=1)):
         site = spot.site
     for seat in spot.seats:
         if not seat.anonymous:
@@ -30,7 +30,7 @@ def track_spot(
             except NotFoundError as error:
                 notes.append(f"{seat.name} is read as an unknown player. {error}")
     sites = Counter(player.site for player in found.values()).most_common(1)
-    latest = [hand.site for hand in library.load(last=1)]
+    latest = [hand.site for hand in load_batch(library, last=1)]
     site = site.lower() if site else sites[0][0] if sites else latest[0] if latest else spot.site
     players = [found.get(seat.name, Player("", seat.name)) for seat in spot.seats]
     history = history_at(library, players=players)

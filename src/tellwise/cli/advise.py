@@ -71,7 +71,7 @@ def run(
 
 
 def _read_spot(path: Path) -> "Hand":
-    from tellwise.formats.phh import read_spot
+    from tellwise.formats.phh import parse_spot
     from tellwise.formats.readers import decode
 
     with path.open("rb") as file:
@@ -79,7 +79,7 @@ def _read_spot(path: Path) -> "Hand":
     if len(data) > _MAX_SPOT_BYTES:
         raise InputError(f"{path} is too large for a spot, which is one hand of at most 1 MB.")
     try:
-        return read_spot(decode(data))
+        return parse_spot(decode(data))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 

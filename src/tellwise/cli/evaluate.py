@@ -21,7 +21,7 @@ def run(
     ] = None,
     from_scratch: FromScratch = False,
     cards: CardsOption = KnownCards.ALL,
-    method: Annotated[
+    methods: Annotated[
         list[str] | None,
         typer.Option(
             metavar="NAME,NAME…", help="What to compare with: counts, lightgbm, meta0, tree and others."
@@ -35,7 +35,7 @@ def run(
     from tellwise.models.evaluation import DEFAULT_METHODS, evaluate
     from tellwise.report.evaluation import evaluation_page
 
-    methods = [name for names in method or () for name in names.lower().replace(",", " ").split()]
+    chosen = [name for names in methods or () for name in names.lower().replace(",", " ").split()]
     with terminal.progress("Fitting and scoring") as progress:
         result = evaluate(
             terminal.open_library(ctx),
@@ -43,7 +43,7 @@ def run(
             last=last,
             from_scratch=from_scratch,
             cards=cards.value,
-            methods=methods or DEFAULT_METHODS,
+            methods=chosen or DEFAULT_METHODS,
             seed=seed,
             progress=progress,
         )

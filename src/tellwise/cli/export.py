@@ -1,6 +1,5 @@
 """``tellwise export``"""
 
-from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,8 +7,6 @@ from typing import Annotated
 import typer
 
 from tellwise.cli import terminal
-
-_TIME_FORMATS = ["%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%S%z"]
 
 
 class Format(StrEnum):
@@ -26,30 +23,25 @@ def run(
     ] = None,
     player: Annotated[str | None, typer.Option(help="Only hands with this player.")] = None,
     site: Annotated[str | None, typer.Option(help="Only this site.")] = None,
-    since: Annotated[
-        datetime | None, typer.Option(formats=_TIME_FORMATS, metavar="DATE", help="From this day on, in UTC.")
-    ] = None,
-    until: Annotated[
-        datetime | None, typer.Option(formats=_TIME_FORMATS, metavar="DATE", help="Before this day, in UTC.")
-    ] = None,
+    since: Annotated[str, typer.Option(metavar="DATE", help="The first day, like 2021-07-30, in UTC.")] = "",
+    until: Annotated[str, typer.Option(metavar="DATE", help="The last day or month.")] = "",
     hand: Annotated[str | None, typer.Option(metavar="ID", help="Only this hand.")] = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Write hands as CSV (a row for each player and hand) or as PHH."""
-    library = terminal.open_library(ctx)
-    as_phh = kind == Format.PHH if kind else out.suffix.lower() in (".phh", ".phhs")
-    start = None if hand is None else library.position(hand, site=site)
+    from tellwise.analysis.stats.filter import StatFilter
+
+    days = StatFilter.parse(since=since, until=until)
     with terminal.progress("Exporting") as progress:
-        hands = library.export(
+        hands = terminal.open_library(ctx).export(
             out,
-            format="phh" if as_phh else "csv",
-            progress=progress,
+            format=kind.value if kind else None,
+            hand=hand,
             player=player,
             site=site,
-            since=since,
-            until=until,
-            start=start,
-            stop=None if start is None else start + 1,
+            since=days.since,
+            until=days.until,
+            progress=progress,
         )
     if as_json:
         terminal.print_json({"hands": hands, "out": str(out)})

@@ -64,13 +64,13 @@ def run(
     # For a player the site only tells namesakes apart: their aliases on other sites still count.
     where = dataclasses.replace(where, site=None) if who else where
     with terminal.progress("Counting") as progress:
-        stats = player_stats(library, who, where, progress=progress)
+        stats = player_stats(library, who, where=where, progress=progress)
     if not stats.hands:
         raise InputError("No hand passes these filters." if len(library) else "The library has no hands.")
     if hands:
-        _print_occasions(stat_hands(library, who, hands.lower(), where), as_json=as_json)
+        _print_occasions(stat_hands(library, who, hands.lower(), where=where), as_json=as_json)
         return
-    read = tendencies(library, who, where) if who else None
+    read = tendencies(library, who, where=where) if who else None
     if as_json:
         names = {"player": who and who.name, "site": who.site if who else site}
         found = {"tendencies": list(map(_document, read.found)), "note": read.note} if read else {}

@@ -22,7 +22,7 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Fit the model to your hands."""
-    from tellwise.models.model import LIBRARY_MODEL
+    from tellwise.models.model import model_path
     from tellwise.models.training import train
 
     library = terminal.open_library(ctx)
@@ -36,7 +36,7 @@ def run(
             seed=seed,
             progress=progress,
         )
-    path = out or library.model_path(LIBRARY_MODEL)
+    path = out or model_path(library)
     if as_json:
         terminal.print_json({"model": str(path), "fits": [asdict(fit) for fit in training.fits]})
         return

@@ -17,7 +17,7 @@ from tellwise.features.history import Game, History
 from tellwise.game.batch import HandBatch, Records
 from tellwise.game.hand import Player
 from tellwise.jit import source_digest
-from tellwise.library.library import Library
+from tellwise.library.library import Library, batches_of, segments_of
 from tellwise.library.segments import Segment
 
 _KEPT_IN_MEMORY = 80  # checkpoints: about a million hands, and 200 MB at most
@@ -38,7 +38,7 @@ def history_at(
     library: Library, position: int | None = None, *, players: Collection[Player] | None = None
 ) -> History:
     """Return what the hands before ``position`` say, by default all hands. Naming ``players`` is quicker."""
-    segments = [each for each in library.segments() if position is None or each.start < position]
+    segments = [each for each in segments_of(library) if position is None or each.start < position]
     rest = None
     if segments and position is not None and position < segments[-1].start + len(segments[-1]):
         last = segments.pop()
@@ -59,7 +59,7 @@ def history_at(
 def described(library: Library, *, start: int = 0, stop: int | None = None) -> Iterator[Decisions]:
     """Yield the decisions of the hands between two positions, in time order and in bounded memory."""
     history = history_at(library, start)
-    for batch in library.batches(start=start, stop=stop):
+    for batch in batches_of(library, start=start, stop=stop):
         yield describe(batch, history)
 
 

@@ -42,7 +42,7 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
     return _read(text, finished=True)
 
 
-def read_spot(text: str) -> Hand:
+def parse_spot(text: str) -> Hand:
     """Read one hand that stops at a player's turn, or raise ``InputError`` with what is wrong."""
     from tellwise.game.table import Table  # loads Numba, which reading alone does not need
     from tellwise.game.verify import verify_one
@@ -145,7 +145,7 @@ def _draft(fields: Fields, finished: bool) -> Draft:
 
 
 def _split(action: str) -> list[str]:
-    """Return the words of an action. Of the commentary, only the two notes of ``write_phh`` count."""
+    """Return the words of an action. Of the commentary, only the two notes of ``format_phh`` count."""
     if really := _REALLY.fullmatch(action):
         return [really[1], "cbr", really[2]]
     if leaves := _LEAVES.fullmatch(action):

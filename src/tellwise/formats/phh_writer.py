@@ -14,15 +14,15 @@ from tellwise.game.hand import BOARD_SIZE, MAX_CHIPS, Action, Hand, Move, Struct
 from tellwise.game.table import Table
 
 
-def write_phh(hand: Hand) -> str:
+def format_phh(hand: Hand) -> str:
     """Return the text of a ``.phh`` file. A spot is written as an unfinished hand."""
     return "".join(f"{name} = {_toml(value)}\n" for name, value in _fields(hand).items())
 
 
-def write_phhs(hands: Iterable[Hand]) -> Iterator[str]:
+def format_phhs(hands: Iterable[Hand]) -> Iterator[str]:
     """Yield the text of a ``.phhs`` file, hand by hand."""
     for number, hand in enumerate(hands, 1):
-        yield f"[{number}]\n{write_phh(hand)}\n"
+        yield f"[{number}]\n{format_phh(hand)}\n"
 
 
 def _fields(hand: Hand) -> dict[str, Any]:

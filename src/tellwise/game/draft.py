@@ -1,16 +1,17 @@
 """What a reader knows of a hand before the engine has replayed it. Importing this does not load Numba."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.cards.card import Card
 from tellwise.game.batch import ACTION, HandBatch, Records, pack
-from tellwise.game.hand import MAX_ACTIONS, MAX_BOARDS, MAX_CHIPS, MAX_SEATS, Structure
+from tellwise.game.hand import MAX_ACTIONS, MAX_BOARDS, MAX_CHIPS, MAX_SEATS, Hand, Structure
 
 UNKNOWN = -1
 """An amount or a street that the record does not state. The engine works it out."""
@@ -100,6 +101,17 @@ class Draft:
     """True where the site pays an uncalled bet back as winnings; UNKNOWN where only the sums can tell."""
     finished: bool = True
     """False for a spot. If true and nobody's ``won`` is stated, set one to UNKNOWN: the cards then decide."""
+
+
+def draft_of(hand: Hand) -> Draft:
+    """Return a draft that states all that the hand does."""
+    seats = [SeatDraft(**_shared(SeatDraft, seat)) for seat in hand.seats]
+    actions = [(seats[each.seat], each.street, each.move, each.to, each.paid) for each in hand.actions]
+    return Draft(**_shared(Draft, hand) | {"seats": seats, "actions": actions})
+
+
+def _shared(kind: type, record: object) -> dict[str, Any]:
+    return {each.name: getattr(record, each.name) for each in fields(kind) if hasattr(record, each.name)}
 
 
 @dataclass(frozen=True, slots=True, eq=False)

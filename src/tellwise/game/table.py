@@ -8,8 +8,8 @@ import numpy as np
 from tellwise.cards.card import Card
 from tellwise.errors import IllegalActionError, NotFoundError
 from tellwise.game import rules
-from tellwise.game.batch import HandBatch, Record
-from tellwise.game.draft import UNKNOWN, Draft, SeatDraft
+from tellwise.game.batch import HandBatch
+from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, draft_of
 from tellwise.game.hand import BOARD_SIZE, Action, Hand, Move, Street, Structure
 from tellwise.game.verify import verify_one
 
@@ -150,14 +150,11 @@ class Table:
         self, hole_cards: Sequence[Sequence[Card]], boards: Sequence[Sequence[Card]], *, rake: int = 0
     ) -> Hand:
         """Pay the hand out. Everyone left shows; board cards that the hand did not reach are dropped."""
-        spot = self.spot()
-        showdown = sum(self.live) > 1
-        seats = [
-            _redraft(SeatDraft, seat, cards=cards, shown=showdown and live, won=UNKNOWN)
-            for seat, cards, live in zip(spot.seats, hole_cards, self.live, strict=True)
-        ]
-        actions = [(seats[each.seat], each.street, each.move, each.to, each.paid) for each in spot.actions]
-        return verify_one(_redraft(Draft, spot, seats=seats, actions=actions, boards=boards, rake=rake))
+        draft, showdown = draft_of(self.spot()), sum(self.live) > 1
+        draft.boards, draft.rake = list(map(list, boards)), rake
+        for seat, cards, live in zip(draft.seats, hole_cards, self.live, strict=True):
+            seat.cards, seat.shown, seat.won = cards, showdown and live, UNKNOWN
+        return verify_one(draft)
 
     def _decide(self, move: Move, paid: int) -> Action:
         seat = self.actor
@@ -173,13 +170,3 @@ class Table:
 
     def _per_seat(self, name: str) -> tuple[int, ...]:
         return tuple(self._state[name][: len(self._hand.seats)].tolist())
-
-
-def _redraft(kind: type, record: object, **changes: object) -> Record:
-    """Copy the fields that a finished record shares with its kind of draft."""
-    shared = {
-        each.name: getattr(record, each.name)
-        for each in dataclasses.fields(kind)
-        if hasattr(record, each.name)
-    }
-    return kind(**shared | changes)

@@ -20,6 +20,8 @@ SET_ASIDE = "damaged"
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CheckReport:
+    """What ``Library.check`` found."""
+
     hands: int
     """In the parts that are sound."""
     parts: int

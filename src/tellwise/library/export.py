@@ -29,14 +29,14 @@ def export_csv(batches: Iterable[HandBatch], file: IO[bytes]) -> None:
 
 def export_phh(batches: Iterable[HandBatch], file: IO[bytes], *, bare_if_alone: bool) -> None:
     """Write numbered sections as in a ``.phhs`` file; a lone hand may stand bare, as in a ``.phh``."""
-    from tellwise.formats.phh_writer import write_phh, write_phhs
+    from tellwise.formats.phh_writer import format_phh, format_phhs
 
     hands = (hand for batch in batches for hand in batch)
     first = list(islice(hands, 2))
     if bare_if_alone and len(first) == 1:
-        file.write(write_phh(first[0]).encode())
+        file.write(format_phh(first[0]).encode())
     else:
-        file.writelines(text.encode() for text in write_phhs(chain(first, hands)))
+        file.writelines(text.encode() for text in format_phhs(chain(first, hands)))
 
 
 def _rows(batch: HandBatch) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import re
 import secrets
 import time
 from collections.abc import Callable, Iterator
@@ -12,8 +13,6 @@ from typing import IO, TypeVar
 from tellwise.errors import StorageError
 
 Result = TypeVar("Result")
-
-UNFINISHED_SUFFIX = ".tmp"
 
 
 class DamageError(StorageError):
@@ -35,26 +34,40 @@ def digest(content: bytes) -> str:
 def replacing(path: Path, *, durable: bool = True) -> Iterator[IO[bytes]]:
     """Open a file that takes the place of ``path`` once the block ends well.
 
-    If ``durable``, it is on the disk by then, and not only in the system's memory.
+    If ``durable``, it is on the disk by then, and not only in the system's memory. What a killed attempt at
+    the same path left behind is removed; so of two attempts at one time, the earlier may fail.
     """
-    if path.exists() and not path.is_file():  # a device or a pipe is to be written to, not replaced
-        with path.open("wb") as file:
-            yield file
-        return
-    path = path.resolve()
-    unfinished = path.with_name(f"{path.name}.{secrets.token_hex(4)}{UNFINISHED_SUFFIX}")
     try:
+        path = path.expanduser()
+        if path.exists() and not path.is_file():  # a device or a pipe is to be written to, not replaced
+            with path.open("wb") as file:
+                yield file
+            return
+        path = path.resolve()
         path.parent.mkdir(parents=True, exist_ok=True)
-        with unfinished.open("wb") as file:
-            yield file
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        patiently(lambda: unfinished.replace(path))
+        with _unfinished(path) as unfinished:
+            with unfinished.open("wb") as file:
+                yield file
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            patiently(lambda: unfinished.replace(path))
         if durable:
             _sync_folder(path.parent)
     except OSError as error:
         raise StorageError(f"{path} cannot be written: {error.strerror or error}.") from error
+
+
+@contextlib.contextmanager
+def _unfinished(path: Path) -> Iterator[Path]:
+    """Give a new name beside ``path``. No file of this or any earlier such name outlasts the block."""
+    earlier = re.compile(rf"{re.escape(path.name)}\.[0-9a-f]{{8}}\.tmp")
+    with contextlib.suppress(OSError):
+        for name in filter(earlier.fullmatch, os.listdir(path.parent)):  # noqa: PTH208  (Paths are slow to make)
+            path.with_name(name).unlink()
+    unfinished = path.with_name(f"{path.name}.{secrets.token_hex(4)}.tmp")
+    try:
+        yield unfinished
     finally:
         with contextlib.suppress(OSError):
             unfinished.unlink()

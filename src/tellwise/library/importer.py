@@ -26,6 +26,8 @@ _REWRITE_FACTOR = 2
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ImportReport:
+    """What ``Library.import_paths`` did."""
+
     imported: int
     """Hands stored, of which ``replaced`` took the place of an earlier record."""
     duplicates: int

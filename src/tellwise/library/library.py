@@ -1,8 +1,10 @@
 """The library: all the hands that have been imported, in time order."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import accumulate
+from datetime import date
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Literal, TypeAlias, Unpack
 
@@ -23,6 +25,7 @@ from tellwise.library.manifest import read_manifest
 from tellwise.library.notes import read_notes, write_note
 from tellwise.library.parts import without_idle_players
 from tellwise.library.players import PlayerSummary
+from tellwise.library.replayed import replayed
 from tellwise.library.segments import Segment
 from tellwise.library.selection import Filters, find_hand, select
 from tellwise.library.writer import writing
@@ -48,7 +51,7 @@ class Library:
         return f"Library({str(self.path)!r})"
 
     def __len__(self) -> int:
-        return sum(map(len, self.segments()))
+        return sum(map(len, segments_of(self)))
 
     def __bool__(self) -> bool:
         return True
@@ -68,7 +71,7 @@ class Library:
 
         ``encoding`` is that of files with no byte order mark. With ``replace``, unchanged files are read
         too, and their hands take the place of the stored ones. ``on_skip`` is called with every skip.
-        ``jobs`` counts processes (None: one a core), and ``scheduler`` is the address of a Dask cluster.
+        ``jobs`` counts processes (None: one a core, up to four); ``scheduler`` is a Dask cluster's address.
         """
         check_encoding(encoding)
         paths = [paths] if isinstance(paths, str | os.PathLike) else paths
@@ -77,47 +80,40 @@ class Library:
             job = Import(writer, encoding=encoding, replace=replace, on_skip=on_skip)
             return job.run(sources, pool, progress)
 
-    def add(self, hands: Iterable[Hand] | HandBatch, *, replace: bool = False) -> int:
-        """Store finished hands from the engine or another library, as they are. Return how many were new."""
-        batch = HandBatch.concat([hands]) if isinstance(hands, HandBatch) else HandBatch.of(hands)
+    def add(self, hands: Iterable[Hand], *, replace: bool = False) -> int:
+        """Replay and store finished hands, as from a ``Table`` or another library. Return how many were new.
+
+        If one breaks the rules or does not balance, ``IllegalActionError`` names it and none is stored.
+        """
+        counts = Counter[str]()
         with writing(self.path) as writer:
-            counts = writer.add(batch, replace=replace)
+            for batch in replayed(hands):
+                counts.update(writer.add(batch, replace=replace))
             writer.commit()
         return counts["imported"] - counts["replaced"]
 
-    def segments(self) -> list[Segment]:
-        """The library in runs of bounded size. Adding later hands changes only the last."""
-        manifest = read_manifest(self.path)
-        starts = accumulate((part.hands for part in manifest.parts), initial=0)
-        return [
-            Segment(self.path, part, start, manifest.aliases)
-            for part, start in zip(manifest.parts, starts, strict=False)
-        ]
+    def hands(
+        self,
+        *,
+        player: Player | str | None = None,
+        site: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        last: int | None = None,
+        aliases: bool = True,
+    ) -> Iterator[Hand]:
+        """Yield the hands that pass the filters, or the ``last`` so many of them, in time order.
 
-    def batches(self, *, aliases: bool = True, **filters: Unpack[Filters]) -> Iterator[HandBatch]:
-        """Yield the hands that pass the filters, in time order, at most 16,000 at once.
-
-        The filters are those of ``Filters``. Without ``aliases``, names are as the site recorded them.
+        ``since`` is included and ``until`` is not; a day, or a time without a zone, is in UTC. Hands without
+        a time pass neither. Without ``aliases``, names are as the site recorded them.
         """
-        if isinstance(name := filters.get("player"), str):
-            filters["player"] = self.player(name, site=filters.get("site"))
-        for segment, rows in select(self.segments(), **filters):
-            batch = segment.load(aliases=aliases)
-            yield batch if len(rows) == len(batch) else without_idle_players(batch.take(rows))
-
-    def load(self, **filters: Unpack[Filters]) -> HandBatch:
-        """Return all that ``batches`` would yield as one batch, which takes about 1 kB a hand."""
-        return HandBatch.concat(self.batches(**filters))
+        filters = Filters(player=player, site=site, since=since, until=until, last=last)
+        return chain.from_iterable(batches_of(self, aliases=aliases, **filters))
 
     def hand(self, hand_id: str, *, site: str | None = None) -> Hand:
         """Return the hand with this id. Of several that share one, ``ID~2`` is the second in time."""
-        segment, row = find_hand(self.segments(), hand_id, site)
+        segment, row = find_hand(segments_of(self), hand_id, site)
         return segment.load()[row]
-
-    def position(self, hand_id: str, *, site: str | None = None) -> int:
-        """Return how many hands come before the one that ``hand`` finds."""
-        segment, row = find_hand(self.segments(), hand_id, site)
-        return segment.start + row
 
     def player(self, name: str, *, site: str | None = None) -> Player:
         """Find a player by any of their names. A miss raises ``NotFoundError`` with suggestions."""
@@ -129,7 +125,7 @@ class Library:
     ) -> list[PlayerSummary]:
         """List the players whose names contain ``search``, those with most hands first."""
         aliases = self.aliases()
-        rows = players.roster(self.segments(), aliases).filter(
+        rows = players.roster(segments_of(self), aliases).filter(
             pl.col("hands") >= min_hands,
             pl.col("name").str.to_lowercase().str.contains(search.lower(), literal=True),
             pl.col("site") == site.lower() if site else True,
@@ -146,14 +142,14 @@ class Library:
         with writing(self.path) as writer:
             aliases = merging.merged(writer.manifest.aliases, rest, into)
             names = [into, *(alias for alias, target in aliases.items() if target == into)]
-            merging.check_never_met(self.segments(), names)
+            merging.check_never_met(segments_of(self), names)
             writer.commit(aliases=aliases)
         return into
 
     def likely_aliases(self) -> list[list[Player]]:
         """Suggest groups for ``merge_players``: PokerNow names that share a nickname or an id."""
         everyone = [each.player for each in self.players(search=" @ ")]
-        return merging.likely_groups(self.segments(), self.aliases(), everyone)
+        return merging.likely_groups(segments_of(self), self.aliases(), everyone)
 
     def split_player(self, player: Player | str) -> Player:
         """Undo a merge: make this name a player of its own again, and return it."""
@@ -174,28 +170,41 @@ class Library:
         self,
         out: PathLike,
         *,
-        format: Literal["csv", "phh"],  # noqa: A002
+        format: Literal["csv", "phh"] | None = None,  # noqa: A002
+        hand: str | None = None,
+        player: Player | str | None = None,
+        site: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
         progress: Callable[[int, int], None] | None = None,
-        **filters: Unpack[Filters],
     ) -> int:
-        """Write the hands that pass the filters, and return how many. PHH has the site's own names."""
-        if format not in ("csv", "phh"):
+        """Write the hand with the id ``hand``, else all that pass the filters of ``hands``. Return how many.
+
+        ``format`` is by default PHH for a ``.phh`` or ``.phhs`` file, else CSV. PHH has the site's own names.
+        """
+        suffix = Path(out).suffix.lower()
+        if format not in (None, "csv", "phh"):
             raise InputError(f"Hands can be exported as csv or phh, not as {format}.")
-        out, written, total = Path(out).expanduser(), 0, 0 if any(filters.values()) else len(self)
+        as_phh = format == "phh" if format else suffix in (".phh", ".phhs")
+        filters = Filters(player=player, site=site, since=since, until=until)
+        if hand is not None:
+            position = position_of(self, hand, site=site)
+            filters |= {"start": position, "stop": position + 1}
+        written, total = 0, 0 if any(filters.values()) else len(self)
 
         def counted() -> Iterator[HandBatch]:
             nonlocal written
-            for batch in self.batches(aliases=format == "csv", **filters):
+            for batch in batches_of(self, aliases=not as_phh, **filters):
                 yield batch
                 written += len(batch)
                 if progress:
                     progress(written, total)
 
-        with replacing(out) as file:
-            if format == "csv":
-                export.export_csv(counted(), file)
+        with replacing(Path(out)) as file:
+            if as_phh:
+                export.export_phh(counted(), file, bare_if_alone=suffix == ".phh")
             else:
-                export.export_phh(counted(), file, bare_if_alone=out.suffix.lower() == ".phh")
+                export.export_csv(counted(), file)
         return written
 
     def check(
@@ -204,12 +213,41 @@ class Library:
         """Test every stored file. With ``repair``, set the damaged ones aside and go on without them."""
         return (check.repair if repair else check.check)(self.path, progress)
 
-    def model_path(self, name: str) -> Path:
-        """Where the model of this name is kept, whether or not there is one."""
-        return self.path / "models" / f"{name}.safetensors"
-
     def _as_recorded(self, names: Iterable[Player | str], site: str | None = None) -> list[Player]:
         """Find players without following their aliases."""
-        rows, aliases = players.roster(self.segments(), {}), self.aliases()
+        rows, aliases = players.roster(segments_of(self), {}), self.aliases()
         asked = ((name.name, name.site) if isinstance(name, Player) else (name, site) for name in names)
         return [players.find_player(rows, name, site, aliases) for name, site in asked]
+
+
+# What the rest of the package reads a library by. As methods, these would be public for good.
+
+
+def segments_of(library: Library) -> list[Segment]:
+    """Return the library in runs of bounded size. Adding later hands changes only the last."""
+    manifest = read_manifest(library.path)
+    starts = accumulate((part.hands for part in manifest.parts), initial=0)
+    return [
+        Segment(library.path, part, start, manifest.aliases)
+        for part, start in zip(manifest.parts, starts, strict=False)
+    ]
+
+
+def batches_of(library: Library, *, aliases: bool = True, **filters: Unpack[Filters]) -> Iterator[HandBatch]:
+    """Yield the hands that pass the filters, in time order, at most 16,000 at once."""
+    if isinstance(name := filters.get("player"), str):
+        filters["player"] = library.player(name, site=filters.get("site"))
+    for segment, rows in select(segments_of(library), **filters):
+        batch = segment.load(aliases=aliases)
+        yield batch if len(rows) == len(batch) else without_idle_players(batch.take(rows))
+
+
+def load_batch(library: Library, **filters: Unpack[Filters]) -> HandBatch:
+    """Return the hands that pass the filters as one batch, which takes about 1 kB a hand."""
+    return HandBatch.concat(batches_of(library, **filters))
+
+
+def position_of(library: Library, hand_id: str, *, site: str | None = None) -> int:
+    """Return how many hands come before the one that ``Library.hand`` finds."""
+    segment, row = find_hand(segments_of(library), hand_id, site)
+    return segment.start + row

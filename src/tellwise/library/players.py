@@ -26,6 +26,8 @@ _SEGMENTS_AT_ONCE = 64
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PlayerSummary:
+    """A line of ``Library.players``. It counts the hands of the player's aliases too."""
+
     player: Player
     hands: int
     hero: bool

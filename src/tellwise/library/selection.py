@@ -1,7 +1,7 @@
 """Finding hands among segments while reading as little of them as will do."""
 
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import TypedDict, Unpack
 
 import numpy as np
@@ -20,9 +20,9 @@ class Filters(TypedDict, total=False):
 
     player: Player | str | None
     site: str | None
-    since: datetime | None
-    """Included. A time without a zone is in UTC. Hands without a time pass neither limit."""
-    until: datetime | None
+    since: date | None
+    """Included."""
+    until: date | None
     """Not included."""
     start: int | None
     """A position in the whole library's time order, from 0."""
@@ -36,8 +36,6 @@ def select(
     segments: Sequence[Segment], **filters: Unpack[Filters]
 ) -> Iterator[tuple[Segment, NDArray[np.int64]]]:
     """Yield, in time order, each segment that has hands which pass, with their rows."""
-    if unknown := filters.keys() - Filters.__optional_keys__:
-        raise TypeError(f"There is no filter {unknown.pop()!r}.")
     if (wanted := filters.get("last")) is None:
         yield from ((segment, rows) for segment in segments if len(rows := _passing(segment, filters)))
         return
@@ -51,12 +49,11 @@ def select(
 
 def _passing(segment: Segment, filters: Filters) -> NDArray[np.int64]:
     part, site, player = segment.part, filters.get("site"), filters.get("player")
-    since, until = filters.get("since"), filters.get("until")
     start, stop = filters.get("start") or 0, filters.get("stop")
     end = len(segment) if stop is None else min(len(segment), stop - segment.start)
     rows = np.arange(max(0, start - segment.start), end)
-    if len(rows) and (since or until):
-        low, high = _microseconds(since, NO_TIME + 1), _microseconds(until, -NO_TIME)
+    if len(rows) and (span := time_span(filters.get("since"), filters.get("until"))):
+        low, high = span
         if part.last_time < low or part.first[0] >= high:
             return rows[:0]
         times = read_table(segment.root, part, "hands", ["time"]).select(batch_time()).to_series().to_numpy()
@@ -72,9 +69,18 @@ def _passing(segment: Segment, filters: Filters) -> NDArray[np.int64]:
     return rows
 
 
-def _microseconds(time: datetime | None, default: int) -> int:
-    if time is None:
-        return default
+def time_span(since: date | None, until: date | None) -> tuple[int, int] | None:
+    """Return the limits as ``HAND`` times, the second not included; None if there are none.
+
+    A day, or a time without a zone, is in UTC. Any limit leaves out hands that have no time.
+    """
+    if not (since or until):
+        return None
+    return _microseconds(since) if since else NO_TIME + 1, _microseconds(until) if until else -NO_TIME
+
+
+def _microseconds(day: date) -> int:
+    time = day if isinstance(day, datetime) else datetime(day.year, day.month, day.day, tzinfo=UTC)
     return (time.replace(tzinfo=time.tzinfo or UTC) - EPOCH) // timedelta(microseconds=1)
 
 

@@ -20,7 +20,6 @@ from numpy.typing import NDArray
 from tellwise.errors import StorageError
 from tellwise.game.batch import HandBatch
 from tellwise.library.duplicates import find_copies, share_cards
-from tellwise.library.files import UNFINISHED_SUFFIX
 from tellwise.library.manifest import MANIFEST, Manifest, read_manifest, write_manifest
 from tellwise.library.parts import (
     RETIRED_SUFFIX,
@@ -181,7 +180,7 @@ def _sweep(root: Path, manifest: Manifest) -> None:
     live = {part.name for part in manifest.parts}
     needed = {f"{name}.parquet" for name in (*live, manifest.ledger)}
     spare = [path for table in (*TABLES, "sources") for path in _own_but(root / table, needed)]
-    for path in (*spare, *root.glob(f"{MANIFEST}.*{UNFINISHED_SUFFIX}")):
+    for path in spare:
         with contextlib.suppress(OSError):
             if path.stem not in manifest.retired:
                 path.unlink()

@@ -13,7 +13,7 @@ from tellwise.features.decisions import Decisions, describe, has_size
 from tellwise.features.timeline import history_at
 from tellwise.game.batch import Records
 from tellwise.game.hand import Street
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch
 from tellwise.models import baselines
 from tellwise.models.lines import Cards, cards_count
 from tellwise.models.model import Model, forecast_all, was_fitted_on
@@ -120,7 +120,7 @@ def evaluate(
     """
     _check_methods(methods)
     start = max(0, len(library) - MAX_HANDS)
-    batch = library.load(start=start)
+    batch = load_batch(library, start=start)
     cut = split_at(len(batch), 1 - last)
     if len(batch) < _MIN_HANDS or cut == len(batch):
         raise InputError(f"An evaluation needs at least {_MIN_HANDS} hands, and a share of them to score.")

@@ -18,7 +18,6 @@ from tellwise.models.policy import Policy
 from tellwise.models.ranging import FORECAST, forecast
 
 BUNDLED = Path(__file__).parent / "bundled"
-LIBRARY_MODEL = "policy"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +39,7 @@ class Model:
     @classmethod
     def of(cls, library: Library) -> "Model":
         """Return the model that ``train`` left in the library, else the bundled one."""
-        path = library.model_path(LIBRARY_MODEL)
+        path = model_path(library)
         return cls.load(path) if path.exists() else cls.bundled()
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -53,6 +52,11 @@ def policy_for(model: Model, game: Game) -> Policy:
 
 def with_policies(model: Model, policies: Mapping[Game, Policy]) -> Model:
     return Model({**model._policies, **policies})
+
+
+def model_path(library: Library) -> Path:
+    """Where the library's own model is kept, whether or not it has one."""
+    return library.path / "models" / "policy.safetensors"
 
 
 def bundled_path(game: Game) -> Path:

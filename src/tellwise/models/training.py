@@ -16,7 +16,7 @@ from tellwise.features.timeline import described
 from tellwise.library.library import Library
 from tellwise.models.fingerprints import Fingerprints, fingerprints
 from tellwise.models.lines import Cards, Lines, lines_of
-from tellwise.models.model import LIBRARY_MODEL, Model, forecast_all, policy_for, with_policies
+from tellwise.models.model import Model, forecast_all, model_path, policy_for, with_policies
 from tellwise.models.policy import Policy
 from tellwise.models.scoring import log_losses
 
@@ -151,7 +151,7 @@ def train(
         seed=seed,
         progress=progress,
     )
-    training.model.save(out or library.model_path(LIBRARY_MODEL))
+    training.model.save(out or model_path(library))
     return training
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.errors import InputError
-from tellwise.formats.phh_writer import write_phhs
+from tellwise.formats.phh_writer import format_phhs
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Hand
 from tellwise.library.files import replacing
@@ -122,7 +122,7 @@ def play_match(
         contextlib.nullcontext() if out is None else replacing(Path(out).expanduser()) as file,
         workers(jobs=jobs, scheduler=scheduler) as pool,
     ):
-        for text in write_phhs(played()):  # without ``out`` this plays the match, but no hand comes
+        for text in format_phhs(played()):  # without ``out`` this plays the match, but no hand comes
             assert file is not None
             file.write(text.encode())
     won, adjusted = totals

@@ -83,7 +83,7 @@ def trends(library: Library, player: Player | None, where: StatFilter = EVERY_HA
     """Split the ``TRACKED`` statistics by position, in the order of play, and for a player by time."""
     positions = {}
     for position in (*POSITIONS[2:], *POSITIONS[:2]):
-        stats = player_stats(library, player, dataclasses.replace(where, positions=(position,)))
+        stats = player_stats(library, player, where=dataclasses.replace(where, positions=(position,)))
         if stats.hands:
             positions[position] = dataclasses.replace(stats, stats={key: stats.stats[key] for key in TRACKED})
-    return Trends(positions, stats_over_time(library, player, where, stats=TRACKED) if player else [])
+    return Trends(positions, stats_over_time(library, player, where=where, stats=TRACKED) if player else [])

@@ -14,7 +14,7 @@ from tellwise.features.decisions import Decisions, describe
 from tellwise.features.history import History, games_of
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import MAX_ACTIONS
-from tellwise.library.library import Library
+from tellwise.library.library import Library, batches_of, segments_of
 from tellwise.models.classic.trial import Forecast
 from tellwise.models.model import Model, forecast_all
 from tellwise.models.training import MIN_DECISIONS, Corpus
@@ -37,7 +37,7 @@ def score_policy(
 ) -> list[Row]:
     """Return the rows of results, from ``out`` if an earlier run got that far."""
     players = [(subject.player, len(subject.hands)) for subject in subjects]
-    path = part_path(out, POLICY, [segment.fingerprint for segment in library.segments()], players, seed)
+    path = part_path(out, POLICY, [segment.fingerprint for segment in segments_of(library)], players, seed)
     if (rows := read_part(path)) is None:
         rows = list(_score(library, subjects, seed, progress))
         write_part(path, rows)
@@ -104,7 +104,7 @@ def _walk(
     The whole library goes by, up to the last hand under study, because the model reads every player's past.
     """
     passed = np.zeros(len(subjects), np.int64)
-    for batch in library.batches():
+    for batch in batches_of(library):
         index = {player: number for number, player in enumerate(batch.players)}
         seats = np.array([batch.seats["player"] == index.get(each.player, _ABSENT) for each in subjects])
         numbers = np.full((len(subjects), len(batch)), _ABSENT)

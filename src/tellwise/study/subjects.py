@@ -9,7 +9,7 @@ from tellwise.errors import InputError, NotFoundError
 from tellwise.features.thesis import PLAYER_TYPES, Patterns, patterns
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch
 from tellwise.models.classic.learners import BACKPROP
 from tellwise.models.classic.trial import chronological_cut
 
@@ -103,4 +103,7 @@ def load_subjects(
         raise NotFoundError(
             f"{error} The thesis's players are in the IRC Poker Database: import it, or name others."
         ) from error
-    return [Subject.of(player, library.load(player=player).take(slice(cap))) for player, cap in found.items()]
+    return [
+        Subject.of(player, load_batch(library, player=player).take(slice(cap)))
+        for player, cap in found.items()
+    ]

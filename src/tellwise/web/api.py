@@ -79,10 +79,10 @@ def get_players(work: Work, query: PlayersParams) -> lists.PlayerList:
 def get_player(work: Work, query: PlayerParams) -> Profile:
     """Statistics with intervals and tendencies of a player, or statistics of a pool."""
     player, where = work.player_or_pool(query.name, query.site), query.where()
-    stats = work.kept(("stats", player, where), lambda: player_stats(work.library, player, where))
+    stats = work.kept(("stats", player, where), lambda: player_stats(work.library, player, where=where))
     if player is None:
         return Profile(stats, None, [], "")
-    found = work.kept(("tendencies", player, where), lambda: tendencies(work.library, player, where))
+    found = work.kept(("tendencies", player, where), lambda: tendencies(work.library, player, where=where))
     return Profile(stats, found, list(work.roster[player].aliases), work.library.notes().get(player, ""))
 
 
@@ -117,7 +117,7 @@ def get_stories(work: Work, name: str, site: str | None = None) -> list[Story]:
 @router.get("/player/winnings")
 def get_winnings(work: Work, query: PlayerParams) -> Winnings:
     """A player's running total in big blinds, as it was and all-in adjusted."""
-    return winnings(work.library, work.player(query.name or "", query.site), query.where())
+    return winnings(work.library, work.player(query.name or "", query.site), where=query.where())
 
 
 @router.get("/player/review")

@@ -110,7 +110,9 @@ def list_hands(work: Workspace, query: HandsQuery) -> HandList:
         rows = _rows_of(work, player, wanted)
     elif query.stat:
         paging = {"limit": stop - start, "offset": start}
-        chances = stat_hands(work.library, player, query.stat, query.where(), counted=query.counted, **paging)
+        chances = stat_hands(
+            work.library, player, query.stat, where=query.where(), counted=query.counted, **paging
+        )
         rows = _rows_of(
             work, player, [(each.site, each.hand_id, each.step, each.position) for each in chances]
         )

@@ -12,9 +12,9 @@ from fastapi import Depends, Request
 from tellwise.errors import InputError, NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
-from tellwise.library.library import Library
+from tellwise.library.library import Library, position_of, segments_of
 from tellwise.library.players import PlayerSummary
-from tellwise.models.model import LIBRARY_MODEL, Model
+from tellwise.models.model import Model, model_path
 from tellwise.models.tracker import Tracker
 from tellwise.web.jobs import Jobs
 
@@ -39,7 +39,7 @@ class Workspace:
 
     def refresh(self) -> "Workspace":
         """Forget all results if the hands, the aliases or the model have changed, in whichever process."""
-        segments, model = self.library.segments(), self.library.model_path(LIBRARY_MODEL)
+        segments, model = segments_of(self.library), model_path(self.library)
         fitted = model.stat().st_mtime_ns if model.exists() else None
         state = [each.part.name for each in segments], [each.aliases for each in segments[:1]], fitted
         with self._lock:
@@ -123,7 +123,7 @@ class Workspace:
         library = self.library
         return self.kept(
             ("hand", hand_id, site),
-            lambda: (library.hand(hand_id, site=site), library.position(hand_id, site=site)),
+            lambda: (library.hand(hand_id, site=site), position_of(library, hand_id, site=site)),
         )
 
     def tracker(self, hand: Hand, players: Sequence[Player], position: int | None) -> Tracker:

@@ -12,7 +12,7 @@ from tellwise.cli.app import app
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Structure
 from tellwise.library import writer
-from tellwise.library.library import Library
+from tellwise.library.library import Library, segments_of
 from tests.analysis.stats.scripted import NAMES, scripted, with_seat
 
 STEAL, FOLD = "f f f r5 f f", "f f f f f"
@@ -79,13 +79,13 @@ def test_aggression_factor_is_bets_and_raises_over_calls(tmp_path):
     ],
 )
 def test_filters(library, typed, hands):
-    assert player_stats(library, "Newcomer", StatFilter.parse(**typed)).hands == hands
+    assert player_stats(library, "Newcomer", where=StatFilter.parse(**typed)).hands == hands
 
 
 def test_filters_as_values(library):
     assert StatFilter.parse(stakes="0,25/0,50").stakes == StatFilter.parse(stakes="0,5").stakes == (0.5,)
     where = StatFilter(positions=["BTN"], structure=Structure.NO_LIMIT, since=date(2024, 4, 1))
-    assert player_stats(library, "Newcomer", where).hands == 1
+    assert player_stats(library, "Newcomer", where=where).hands == 1
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_the_pool_has_anonymous_seats_but_not_the_hero(tmp_path):
     library = Library(tmp_path)
     library.add([with_seat(with_seat(scripted(STEAL), "btn", hero=True), "bb", anonymous=True)])
     for where in (StatFilter(), StatFilter.parse(since="2024")):
-        pool = player_stats(library, None, where)
+        pool = player_stats(library, None, where=where)
         assert (pool.hands, pool.stats["pfr"].count, pool.stats["fold_to_steal"].count) == (5, 0, 2)
     assert "bb" not in players_table(library)["name"]
     assert [each.position for each in stat_hands(library, None, "fold_to_steal")] == ["BB", "SB"]
@@ -179,12 +179,12 @@ def test_results_do_not_depend_on_how_hands_fall_into_parts(tmp_path, monkeypatc
     where = StatFilter(since=hands[4].time, until=hands[33].time, table_size=(7, 9))
 
     def read(library, player):
-        stats = player_stats(library, player, where).stats.values()
+        stats = player_stats(library, player, where=where).stats.values()
         return [(each.count, each.chances) for each in stats], stat_hands(
-            library, player, "vpip", where, offset=9
+            library, player, "vpip", where=where, offset=9
         )
 
-    assert len(cut.segments()) > 3
+    assert len(segments_of(cut)) > 3
     assert [read(cut, player) for player in (None, "Newcomer")] == [
         read(whole, each) for each in (None, "Newcomer")
     ]

@@ -8,8 +8,8 @@ import polars as pl
 
 from tellwise.analysis.stats.rows import POSITIONS
 from tellwise.errors import InputError
-from tellwise.game.batch import EPOCH, NO_TIME
 from tellwise.game.hand import MAX_SEATS, Structure
+from tellwise.library.selection import time_span
 
 _POSITION_WORDS = {
     **{name: (name,) for name in POSITIONS},
@@ -27,7 +27,6 @@ _DECIMAL_COMMA = re.compile(
     r"(?<![\d.])(0(?=,\d)|\d(?=,[05]0\b)),"
 )  # as in 0,25 and 2,50; others separate stakes
 _ANY_SIZE = (2, MAX_SEATS)
-_TICK = timedelta(microseconds=1)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,7 +55,7 @@ class StatFilter:
         for name in self.positions:
             if name not in POSITIONS:
                 raise InputError(f"{name!r} is not a position. Use SB, BB, UTG, UTG+1, LJ, HJ, CO or BTN.")
-        if self.since and self.until and _utc(self.since) >= _utc(self.until):
+        if (span := time_span(self.since, self.until)) and span[0] >= span[1]:
             raise InputError("The first date is after the last.")
 
     @classmethod
@@ -93,38 +92,28 @@ class StatFilter:
             until=_period(until)[1] if until.strip() else None,
         )
 
-    def on_setting(self) -> pl.Expr:
-        """All but the dates, as a condition on the ``SETTING`` columns."""
-        wanted = pl.col("table_size").is_between(*self.table_size) & pl.col("players").is_between(
-            *self.players
-        )
-        if self.site:
-            wanted &= pl.col("site") == self.site.lower()
-        if self.positions:
-            wanted &= pl.col("position").is_in([POSITIONS.index(name) for name in self.positions])
-        if self.stakes:
-            wanted &= pl.col("stakes").is_in([round(float(each), 9) for each in self.stakes])
-        if self.structure is not None:
-            wanted &= pl.col("structure") == int(self.structure)
-        if self.tournament is not None:
-            wanted &= pl.col("tournament") == self.tournament
-        return wanted
-
-    def period(self) -> tuple[int, int] | None:
-        """The dates as ``HAND`` times, the second not included; None if there are none."""
-        if not (self.since or self.until):
-            return None
-        since, until = ((_utc(time) - EPOCH) // _TICK if time else None for time in (self.since, self.until))
-        return NO_TIME + 1 if since is None else since, -NO_TIME if until is None else until
-
 
 EVERY_HAND = StatFilter()
 
 
-def _utc(time: date) -> datetime:
-    if not isinstance(time, datetime):
-        return datetime(time.year, time.month, time.day, tzinfo=UTC)
-    return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+def on_setting(where: StatFilter) -> pl.Expr:
+    """All but the dates, as a condition on the ``SETTING`` columns."""
+    wanted = pl.col("table_size").is_between(*where.table_size) & pl.col("players").is_between(*where.players)
+    if where.site:
+        wanted &= pl.col("site") == where.site.lower()
+    if where.positions:
+        wanted &= pl.col("position").is_in([POSITIONS.index(name) for name in where.positions])
+    if where.stakes:
+        wanted &= pl.col("stakes").is_in([round(float(each), 9) for each in where.stakes])
+    if where.structure is not None:
+        wanted &= pl.col("structure") == int(where.structure)
+    if where.tournament is not None:
+        wanted &= pl.col("tournament") == where.tournament
+    return wanted
+
+
+def period_of(where: StatFilter) -> tuple[int, int] | None:
+    return time_span(where.since, where.until)
 
 
 def _big_blinds(text: str) -> tuple[float, ...]:

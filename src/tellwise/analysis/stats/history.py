@@ -60,8 +60,8 @@ def stat_hands(
     library: Library,
     player: Player | str | None,
     stat: str,
-    where: StatFilter = EVERY_HAND,
     *,
+    where: StatFilter = EVERY_HAND,
     counted: bool | None = None,
     limit: int = 50,
     offset: int = 0,
@@ -115,8 +115,8 @@ def occasions(counts: Counts, rows: pl.DataFrame, stat: str) -> list[Occasion]:
 def stats_over_time(
     library: Library,
     player: Player | str,
-    where: StatFilter = EVERY_HAND,
     *,
+    where: StatFilter = EVERY_HAND,
     stats: Sequence[str] = ("vpip", "pfr", "three_bet", "afq"),
     periods: int = 12,
 ) -> list[Period]:
@@ -146,7 +146,7 @@ def stats_over_time(
 
 
 def winnings(
-    library: Library, player: Player | str, where: StatFilter = EVERY_HAND, *, points: int = 500
+    library: Library, player: Player | str, *, where: StatFilter = EVERY_HAND, points: int = 500
 ) -> Winnings:
     """A player's running total, as it was and all-in adjusted, at up to ``points`` evenly spaced hands."""
     rows = counts_of(library).rows(find(library, player, where), where)

@@ -10,12 +10,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from tellwise.analysis.stats.filter import StatFilter
+from tellwise.analysis.stats.filter import StatFilter, on_setting, period_of
 from tellwise.analysis.stats.pool import Comparison, compare
 from tellwise.analysis.stats.rows import CHANCES, GAME, NET, Totals, player_key, sum_rows
 from tellwise.analysis.stats.tables import DRAWERS, PartTables
 from tellwise.game.hand import Player
-from tellwise.library.library import Library
+from tellwise.library.library import Library, segments_of
 from tellwise.library.segments import Segment
 
 _PARTS_AT_ONCE = 32
@@ -71,9 +71,9 @@ class Counts:
 
     def totals(self, player: Player, where: StatFilter) -> Totals:
         """The sums of ``rows``, for each setting that has any."""
-        sums = self._sum(self.rows(player, where)) if where.period() else self._player(player)[1]
+        sums = self._sum(self.rows(player, where)) if period_of(where) else self._player(player)[1]
         played = pl.Series(sums[:, CHANCES, NET] > 0)
-        return Totals(self.settings.keys, sums).where(where.on_setting() & played)
+        return Totals(self.settings.keys, sums).where(on_setting(where) & played)
 
     def _compare(self, player: Player, where: StatFilter) -> Comparison:
         others = Totals(self.settings.keys, self.settings.sums - self._player(player)[1]).where(_NOT_HERO)
@@ -87,7 +87,7 @@ class Counts:
     def pool_totals(self, where: StatFilter) -> Totals:
         """The sums of ``pool_rows``. Only a part that a date cuts through is read row by row."""
         sums = self.settings.sums
-        if period := where.period():
+        if period := period_of(where):
             sums = np.zeros_like(sums)
             for index in self._parts(where):
                 segment = self._segments[index]
@@ -95,7 +95,7 @@ class Counts:
                     sums[self._settings_of_part[index]] += PartTables(segment).settings().sums
                 else:
                     sums += self._sum(self._passing(self._read_part(index), where))
-        return Totals(self.settings.keys, sums).where(where.on_setting() & _NOT_HERO)
+        return Totals(self.settings.keys, sums).where(on_setting(where) & _NOT_HERO)
 
     def hand_at(self, hand: int) -> dict[str, str]:
         """The ``site`` and ``hand_id`` of a row's hand."""
@@ -104,7 +104,7 @@ class Counts:
 
     def _parts(self, where: StatFilter) -> list[int]:
         """The parts that may hold a hand that passes."""
-        wanted, period = self._wanted(where.on_setting()), where.period()
+        wanted, period = self._wanted(on_setting(where)), period_of(where)
         return [
             index
             for index, segment in enumerate(self._segments)
@@ -116,10 +116,10 @@ class Counts:
         return self.settings.keys.select(condition).to_series().to_numpy()
 
     def _passing(self, rows: pl.DataFrame, where: StatFilter, also: pl.Expr | bool = True) -> pl.DataFrame:
-        wanted = self._wanted(where.on_setting() & also)
+        wanted = self._wanted(on_setting(where) & also)
         if not wanted.all():
             rows = rows.filter(wanted[rows["setting"].to_numpy()])
-        if period := where.period():
+        if period := period_of(where):
             rows = rows.filter(pl.col("time").cast(pl.Int64).is_between(*period, closed="left"))
         return rows
 
@@ -164,7 +164,7 @@ _counting = threading.Lock()
 
 def counts_of(library: Library, *, progress: Callable[[int, int], None] | None = None) -> Counts:
     """Count whatever the cache lacks. The result is kept in memory until the library changes."""
-    segments = library.segments()
+    segments = segments_of(library)
     state = [segment.part.name for segment in segments], [segment.aliases for segment in segments[:1]]
     with _counting:
         if library.path not in _latest or _latest[library.path][0] != state:

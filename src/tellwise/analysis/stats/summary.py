@@ -58,8 +58,8 @@ class PlayerStats:
 def player_stats(
     library: Library,
     player: Player | str | None,
-    where: StatFilter = EVERY_HAND,
     *,
+    where: StatFilter = EVERY_HAND,
     progress: Callable[[int, int], None] | None = None,
 ) -> PlayerStats:
     """Every statistic of a player or, for None, of the pool: all but the hero, named or not."""
