@@ -15,7 +15,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import httpx
+import httpx2
 import psutil
 
 from tellwise.library.library import Library
@@ -29,11 +29,11 @@ Costs = dict[str, list[tuple[float, float]]]
 
 
 @contextlib.contextmanager
-def served(library: Path) -> Iterator[tuple[httpx.Client, psutil.Process]]:
+def served(library: Path) -> Iterator[tuple[httpx2.Client, psutil.Process]]:
     command = [sys.executable, "-m", "tellwise", "--library", str(library), "serve", "--port", "0", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
-            with httpx.Client(base_url=json.loads(server.stdout.readline())["url"], timeout=None) as client:
+            with httpx2.Client(base_url=json.loads(server.stdout.readline())["url"], timeout=None) as client:
                 process = psutil.Process(server.pid)
                 client.get("/players").raise_for_status()
                 while process.cpu_percent(2) > 2:  # it warms up in the background

@@ -23,9 +23,15 @@ def test_results_come_in_order_and_tasks_are_taken_lazily(jobs):
         assert list(itertools.islice(pool.map(str, itertools.count()), 30)) == list(map(str, range(30)))
 
 
-def test_large_tasks_are_taken_one_a_worker_ahead():
+def test_many_cores_do_not_mean_many_workers(monkeypatch):
+    monkeypatch.setattr(parallel, "_cores", lambda: 16)
+    with workers(jobs=None) as default, workers(jobs=6) as asked:
+        assert (default.count, asked.count) == (4, 6)
+
+
+def test_large_tasks_run_two_at_a_time_however_many_workers_there_are():
     tasks = itertools.count()
-    with workers(jobs=2) as pool:
+    with workers(jobs=8) as pool:
         next(pool.map(str, tasks, size=lambda task: 2**30))
     assert next(tasks) == 3
 

@@ -17,7 +17,9 @@ from tellwise.errors import InputError, TellwiseError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_TASKS_AHEAD, _BYTES_AHEAD = 8, 8 * 2**20
+_DEFAULT_JOBS = 4
+"""The most processes unless more are asked for: each takes memory, and an import can feed no more."""
+_TASKS_AHEAD, _BYTES_AHEAD = 8, 16 * 2**20
 """For each worker: enough that none waits for a slow neighbour, little enough to bound memory."""
 _CONNECT_SECONDS = 10
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS")
@@ -39,7 +41,7 @@ class Workers:
         """Yield ``function(task)`` for each task in order, taking tasks only a few ahead of the results.
 
         The function must be importable and depend on its task alone: a cluster may run it twice. Where tasks
-        can be large, ``size`` gives their bytes, and fewer are then taken ahead.
+        can be large, ``size`` gives their bytes, and as few as two are then under way, whatever the workers.
         """
         if self.executor is None:
             yield from map(function, tasks)
@@ -50,25 +52,29 @@ class Workers:
             return
         running: deque[tuple[Future[Result], int]] = deque()
         for task in chain(first, tasks):
-            running.append((self.executor.submit(function, task), size(task)))
-            while len(running) > self.count and (
-                len(running) > _TASKS_AHEAD * self.count
-                or sum(size for _, size in running) > _BYTES_AHEAD * self.count
+            results = []
+            while len(running) >= 2 and (
+                len(running) >= _TASKS_AHEAD * self.count
+                or sum(size for _, size in running) + size(task) > _BYTES_AHEAD * self.count
             ):
-                yield running.popleft()[0].result()
+                results.append(running.popleft()[0].result())
+            running.append((self.executor.submit(function, task), size(task)))
+            while results:  # only now, so that the workers go on while the caller is busy
+                yield results.pop(0)
         while running:
             yield running.popleft()[0].result()
 
 
 @contextlib.contextmanager
 def workers(*, jobs: int | None = 1, scheduler: str | None = None) -> Iterator[Workers]:
-    """Use the Dask cluster at ``scheduler``, else ``jobs`` processes (None: one a core; 1: this one).
+    """Use the Dask cluster at ``scheduler``, else ``jobs`` processes (1: this one).
 
-    Processes are spawned, so a script that asks for them needs the ``if __name__ == "__main__"`` guard.
+    None is one a core, up to four. Processes are spawned, so a script that asks for them needs the
+    ``if __name__ == "__main__"`` guard.
     """
     if jobs is not None and jobs < 1:
         raise InputError(f"The number of jobs must be 1 or more, not {jobs}.")
-    count = jobs or _cores()
+    count = jobs or min(_cores(), _DEFAULT_JOBS)
     if scheduler is not None:
         with _cluster(scheduler) as cluster:
             yield cluster

@@ -18,6 +18,7 @@ from tellwise.game.table import Table
 from tellwise.library.library import Library
 from tellwise.play.simulated import HERO, simulated_hands
 from tests.analysis.spots import always, spot
+from tests.library.histories import store
 
 RIVER = "Kh9d4c2s7h"
 TO_RIVER = "r3 c c r4 c c c"
@@ -177,7 +178,7 @@ def test_rake_is_read_from_earlier_hands(hands, tmp_path):
         return dataclasses.replace(hand, rake=min(300, pot // 20) * bool(hand.board))
 
     library = Library(tmp_path)
-    library.add(map(with_rake, hands))
+    store(library, map(with_rake, hands))
     assert usual_rake(library, hands[-1]) == (pytest.approx(0.05, abs=0.001), 3, False)
     assert usual_rake(library, hands[0], position=0) == NO_RAKE
 

@@ -5,6 +5,7 @@ from tellwise.game.hand import Structure
 from tellwise.game.table import Table
 from tellwise.library.library import Library
 from tellwise.play.simulated import simulated_hands
+from tests.library.histories import store
 
 
 def test_the_spots_follow_the_player_and_the_position(tmp_path):
@@ -25,7 +26,7 @@ def test_every_table_gets_the_spots_that_it_has(tmp_path, structure, seats, spot
     while table.actor is not None:
         table.fold()
     library = Library(tmp_path)
-    library.add([table.finish([()] * seats, [()])])
+    store(library, [table.finish([()] * seats, [()])])
     found = common_spots(library, None)
     assert len(found) == spots
     assert all(spot.prediction.seat == spot.seat and spot.hand.structure == structure for spot in found)

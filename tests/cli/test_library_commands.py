@@ -47,6 +47,7 @@ def test_export_filters_and_takes_the_format_from_the_name(source, tmp_path):
     tellwise("import", source)
     assert tellwise("export", "--out", tmp_path / "a.csv", "--player", "bittern", "--json")["hands"] == 2
     assert tellwise("export", "--out", tmp_path / "a.csv", "--since", "2024-03-02", "--json")["hands"] == 0
+    assert tellwise("export", "--out", tmp_path / "a.csv", "--until", "1.3.2024", "--json")["hands"] == 3
     tellwise("export", "--out", tmp_path / "a.phh", "--hand", 3)
     assert "Echidna" in (tmp_path / "a.phh").read_text(encoding="utf-8")
 

@@ -11,6 +11,7 @@ from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
 from tellwise.library.library import Library, segments_of
 from tellwise.play.simulated import simulated_hands
+from tests.library.histories import store
 
 NIT, MANIAC = Player("simulated", "Sim Nit"), Player("simulated", "Sim Maniac")
 
@@ -69,7 +70,7 @@ def test_checkpoints_give_what_one_pass_gives(hands, tmp_path):
     many.hands["time"] = 10**15 + 60_000_000 * np.arange(len(many))
     many.texts["hand_id"] = list(map(str, range(len(many))))
     library = Library(tmp_path)
-    library.add(many)
+    store(library, many)
     assert len(segments_of(library)) > 2
     for position in (segments_of(library)[1].start, len(many) - 7, None):
         expected = History()

@@ -4,8 +4,10 @@ import dataclasses
 import random
 from datetime import UTC, datetime, timedelta
 
+from tellwise.game.batch import HandBatch
 from tellwise.game.table import Table
 from tellwise.library.library import load_batch
+from tellwise.library.writer import writing
 
 START = datetime(2024, 3, 1, 12, tzinfo=UTC)
 NAMES = ("Aardvark", "Bittern", "Capybara", "Dugong", "Echidna", "Fossa", "Gannet", "Hoopoe")
@@ -76,6 +78,13 @@ def with_seats(hand, **changes):
         for index, seat in enumerate(hand.seats)
     )
     return dataclasses.replace(hand, seats=tuple(seats))
+
+
+def store(library, hands):
+    """Add hands without replaying them, for records that are doctored to differ in one thing alone."""
+    with writing(library.path) as writer:
+        writer.add(HandBatch.concat([hands]) if isinstance(hands, HandBatch) else HandBatch.of(hands))
+        writer.commit()
 
 
 def ids(library, **filters):

@@ -5,7 +5,7 @@ import pytest
 
 from tellwise.cards.card import format_cards
 from tellwise.library.library import load_batch
-from tests.library.histories import played, text, with_seats, write
+from tests.library.histories import played, store, text, with_seats, write
 
 replace = dataclasses.replace
 
@@ -16,7 +16,7 @@ def stored(request, library):
 
     def add(*hands):
         for group in [hands] if request.param == "together" else [[hand] for hand in hands]:
-            library.add(group)
+            store(library, group)
         return list(library.hands())
 
     return add

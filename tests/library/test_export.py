@@ -57,7 +57,7 @@ def test_phh_comes_back_as_the_same_hands(library, tmp_path):
     assert library.import_paths(tmp_path / "all.phhs").duplicates == 30
     (other := Library(tmp_path / "other")).import_paths(tmp_path / "all.phhs")
     assert rows(other, tmp_path / "other.csv") == rows(library, tmp_path / "out.csv")
-    library.export(tmp_path / "one.phh", format="phh", last=1)
+    library.export(tmp_path / "one.phh", hand="7")
     assert tomllib.loads((tmp_path / "one.phh").read_text(encoding="utf-8"))["variant"] == "NT"
 
 

@@ -6,10 +6,10 @@ from datetime import timedelta
 import polars as pl
 import pytest
 
-from tellwise.errors import NotFoundError
-from tellwise.library import writer
-from tellwise.library.library import Library, batches_of, load_batch, position_of, segments_of
-from tests.library.histories import START, ids, played
+from tellwise.errors import IllegalActionError, InputError, NotFoundError
+from tellwise.library import replayed, writer
+from tellwise.library.library import Library, batches_of, position_of, segments_of
+from tests.library.histories import START, ids, played, store, with_seats
 
 
 @pytest.fixture(scope="module")
@@ -51,8 +51,8 @@ def test_filters(library, hands, small_parts):
     assert ids(library, site="Other", since=hands[10].time, until=hands[25].time) == ["10", "15", "20"]
     assert ids(library, since=hands[58].time.replace(tzinfo=None)) == ["58", "59"]
     assert ids(library, last=0) == ids(library, site="nowhere") == []
-    with pytest.raises(TypeError, match="players"):
-        library.hands(players=fossa)
+    assert list(library.hands(since=START.date(), site="other", last=2)) == [hands[50], hands[55]]
+    assert not list(library.hands(until=START.date()))
 
 
 def test_a_hand_is_found_by_its_id_even_if_others_share_it(library, hands, small_parts):
@@ -114,5 +114,38 @@ def test_the_cache_is_used_until_its_key_or_its_hands_change(library, hands):
 def test_every_field_is_stored(library):
     hand = played(3, table="Zoë's", currency="EUR", decimals=2, tournament=True, exact=False, fees=1, cap=9)
     hand = dataclasses.replace(hand, boards=((1, 2, 3, 4, 5), (1, 2, 3, 6, 7)), actions=())
-    library.add([hand])
+    store(library, [hand])
     assert list(library.hands()) == [hand]
+
+
+@pytest.mark.parametrize(
+    ("changes", "error", "message"),
+    [
+        ({"opener": 1}, IllegalActionError, "Hand 3 does not replay. .* acts when it is the turn of"),
+        ({"rake": 1}, IllegalActionError, "is to be paid out"),
+        ({"big_blind": 2**70}, IllegalActionError, "out of range"),
+        ({"seats": ()}, InputError, "no known seat"),
+        ({"boards": ((52, 53, 54),)}, InputError, "from 0 to 51"),
+        ({"boards": ()}, InputError, "needs a board"),
+        ({"site": "MySite"}, InputError, "lower case"),
+        ({"hand_id": ""}, InputError, "an id"),
+        ({"time": START.replace(tzinfo=None)}, InputError, "time zone"),
+    ],
+)
+def test_an_illegal_hand_is_named_and_none_is_stored(library, hands, monkeypatch, changes, error, message):
+    monkeypatch.setattr(replayed, "_HANDS_AT_ONCE", 2)
+    with pytest.raises(error, match=message):
+        library.add([*hands[10:15], played(3, **changes)])
+    assert not len(library) and not list(library.path.rglob("*.parquet"))
+
+
+def test_a_card_cannot_be_dealt_twice(library):
+    with pytest.raises(IllegalActionError, match="dealt twice"):
+        library.add([with_seats(played(3), cards=lambda *_: (0, 1))])
+
+
+def test_hands_of_every_format_pass_from_one_library_to_another_unchanged(library, tmp_path, real_data):
+    library.import_paths(real_data / "samples.tar.xz")
+    other = Library(tmp_path / "other")
+    assert other.add(library.hands()) == len(library) > 0
+    assert list(other.hands()) == list(library.hands())

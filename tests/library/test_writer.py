@@ -1,33 +1,31 @@
-"""Nothing is lost or doubled, however a change is cut short."""
+"""Nothing is lost or doubled, wherever a change is cut short. ``test_kills`` stops real processes."""
 
 import errno
 import itertools
 import os
 import random
 import shutil
-import subprocess
-import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from tellwise.errors import StorageError
+from tellwise.features.history import Game
+from tellwise.library.files import write_whole
 from tellwise.library.library import Library, load_batch, segments_of
+from tellwise.models.model import Model, bundled_path, model_path
 from tests.library.histories import ids, played, write
 
-KILLS = int(os.environ.get("TELLWISE_KILLS", "2"))
-IMPORT_IN_SMALL_STEPS = """
-import sys
-from tellwise.library import backlog, importer, writer
-from tellwise.library.library import Library
-
-writer.PART_HANDS, importer.COMMIT_HANDS, importer.TASK_BYTES, backlog.PIECE_HANDS = 10, 15, 3000, 1
-library = Library(sys.argv[1])
-library.import_paths(sys.argv[2], progress=lambda done, total: print(flush=True))
-"""
+FAULTS = pytest.mark.parametrize(
+    ("fault", "seen"),
+    [
+        (OSError(errno.ENOSPC, "No space left on device"), StorageError),
+        (KeyboardInterrupt(), KeyboardInterrupt),
+    ],
+)
 
 
 def histories(folder, count):
@@ -47,7 +45,6 @@ def assert_whole_and_finishes(path, source, count):
     assert library.import_paths(source).imported == count - len(stored)
     assert ids(library) == list(map(str, range(count)))
     assert not list(path.rglob("*.tmp"))
-    return len(stored)
 
 
 def test_a_stop_between_any_two_steps_on_disk(tmp_path, small_parts, monkeypatch):
@@ -75,13 +72,7 @@ def test_a_stop_between_any_two_steps_on_disk(tmp_path, small_parts, monkeypatch
         assert ids(Library(copy), site="pokerstars") == list(map(str, range(40)))
 
 
-@pytest.mark.parametrize(
-    ("fault", "seen"),
-    [
-        (OSError(errno.ENOSPC, "No space left on device"), StorageError),
-        (KeyboardInterrupt(), KeyboardInterrupt),
-    ],
-)
+@FAULTS
 @pytest.mark.parametrize("writes", [0, 5, 16, 17, 20])
 def test_a_full_disk_or_ctrl_c(tmp_path, small_parts, monkeypatch, fault, seen, writes):
     path, source = histories(tmp_path, 40)
@@ -98,26 +89,37 @@ def test_a_full_disk_or_ctrl_c(tmp_path, small_parts, monkeypatch, fault, seen, 
     assert_whole_and_finishes(path, source, 40)
 
 
-def test_kills_at_random_moments(tmp_path, small_parts):
-    before, source = histories(tmp_path, 200)
+@FAULTS
+@pytest.mark.parametrize("change", ["alias", "note", "model"])
+def test_a_small_change_that_fails_leaves_every_file_as_it_was(library, monkeypatch, fault, seen, change):
+    library.add([played(1), played(2, site="other")])
+    Model.bundled().save(model_path(library))
+    one, other = (library.players(site=site)[0].player for site in ("simulated", "other"))
+    library.set_note(one, "Old.")
+    attempt = {
+        "alias": lambda: library.merge_players(one, other),
+        "note": lambda: library.set_note(one, "New."),
+        "model": lambda: Model.load(bundled_path(Game.BIG_BET)).save(model_path(library)),
+    }[change]
 
-    def run(name, seconds):
-        path = shutil.copytree(before, tmp_path / name)
-        command = [sys.executable, "-c", IMPORT_IN_SMALL_STEPS, path, source]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-            for _ in range(3):  # past the loading of the kernels
-                process.stdout.readline()
-            start = time.monotonic()
-            if seconds is None:
-                *_, end = (time.monotonic() for _ in process.stdout)
-                return end - start
-            time.sleep(seconds)
-            process.kill()
-        return assert_whole_and_finishes(path, source, 200)
+    def files():
+        return {path: path.read_bytes() for path in library.path.rglob("*.*") if path.suffix != ".lock"}
 
-    span, rng = run("timed", None), random.Random(0)
-    stored = [run(f"killed{kill}", span * (kill + rng.random()) / KILLS) for kill in range(KILLS)]
-    assert min(stored) < 200
+    before = files()
+    with monkeypatch.context() as patch, pytest.raises(seen):
+        patch.setattr(os, "fsync", mock.Mock(side_effect=fault))
+        attempt()
+    assert files() == before
+    attempt()
+    assert files().keys() == before.keys() and files() != before
+
+
+def test_writing_a_file_again_removes_what_a_kill_left_of_it_and_nothing_else(tmp_path):
+    others = ["a[1].csv.mine.tmp", "b.csv.0123abcd.tmp"]
+    for name in ("a[1].csv.0123abcd.tmp", *others):
+        (tmp_path / name).touch()
+    write_whole(tmp_path / "a[1].csv", b"")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a[1].csv", *others]
 
 
 def test_writers_queue_and_a_reader_sees_only_whole_changes(library, small_parts):

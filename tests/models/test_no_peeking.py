@@ -10,13 +10,14 @@ from tellwise.game.hand import BOARD_SIZE
 from tellwise.game.table import Table
 from tellwise.library.library import Library
 from tellwise.models.predictions import predict
+from tests.library.histories import store
 
 POSITION = 200
 
 
 def triples(hands, folder):
     library = Library(folder)
-    library.add(hands)
+    store(library, hands)
     return {
         (row[0], row[1]): row[2:]
         for row in predict(library)["hand_id", "step", "p_fold", "p_call", "p_raise"].rows()

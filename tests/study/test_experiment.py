@@ -16,6 +16,7 @@ from tellwise.study.experiment import PROTOCOL, run_study
 from tellwise.study.policy import training_hands
 from tellwise.study.splits import RANDOM_SPLITS, divide, score
 from tellwise.study.subjects import Subject
+from tests.library.histories import store
 from tests.models.classic.simulated import NAMES, habitual_hands
 
 pytest_plugins = ["tests.cluster"]
@@ -139,7 +140,7 @@ def test_errors_name_their_cause(library, tmp_path, players, options, error, mes
 
 def test_the_command(tmp_path):
     hands = habitual_hands(240)
-    Library(tmp_path).add(hands.renamed([type(p)(p.site, f"={p.name}") for p in hands.players]))
+    store(Library(tmp_path), hands.renamed([type(p)(p.site, f"={p.name}") for p in hands.players]))
     options = ["--players", "=acelover, =AceHater", "--max-hands", "60,40", "--methods", "Majority,rprop"]
     options += ["--jobs", "1", "--runs", "1", "--out", str(tmp_path / "out"), "--json"]
     result = CliRunner().invoke(app, ["--library", str(tmp_path), "study", *options], catch_exceptions=False)

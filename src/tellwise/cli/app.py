@@ -14,6 +14,8 @@ from typer.core import TyperGroup
 from tellwise.cli import terminal
 from tellwise.errors import TellwiseError
 
+_INTERRUPTED = 130
+
 # Each command is the function ``run`` of a module in this package.
 COMMANDS = {
     "Start": {"demo": "demo", "import": "importing", "serve": "serve"},
@@ -90,7 +92,12 @@ def main() -> None:
     logger.setLevel(logging.INFO)
     logger.addHandler(terminal.NoteHandler())
     try:
-        app(prog_name="tellwise")
+        # On Windows, Typer would expand every argument as a path, and so turn the player Ca$$h into Ca$h.
+        app(prog_name="tellwise", windows_expand_args=False)
+    except SystemExit as ending:
+        if ending.code == _INTERRUPTED:
+            terminal.note("Stopped. Nothing is half-written.")
+        raise
     except (TellwiseError, OSError) as error:
         terminal.note(f"Error: {error}", style="red")
         sys.exit(1)

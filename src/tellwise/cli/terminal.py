@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Site = Annotated[str | None, typer.Option(help="The site, where several have this name or hand number.")]
-Jobs = Annotated[int | None, typer.Option(min=1, help="Worker processes; by default one a core.")]
+Jobs = Annotated[int | None, typer.Option(min=1, help="Worker processes; by default one a core, up to four.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
 

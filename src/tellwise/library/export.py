@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from typing import IO
 
-import numpy as np
 import polars as pl
 
 from tellwise.cards.card import CARD_NAMES
 from tellwise.game.batch import HandBatch
+from tellwise.game.hand import POSITIONS
 from tellwise.library.parts import keys_of, stored_time
 
 CSV_COLUMNS = ("site", "hand_id", "time", "player", "position", "cards", "put_in", "won", "net")
@@ -47,7 +47,7 @@ def _rows(batch: HandBatch) -> pl.DataFrame:
     )
     rows = hands[owner].with_columns(
         player=pl.Series([player.name for player in batch.players]).gather(seats["player"].copy()),
-        position=_positions(batch),
+        position=pl.Series(POSITIONS).gather(batch.positions()),
         cards=card_names.gather(seats["cards"][:, 0].copy()) + card_names.gather(seats["cards"][:, 1].copy()),
         put_in=seats["put_in"],
         won=seats["won"] + seats["side_money"],
@@ -57,20 +57,6 @@ def _rows(batch: HandBatch) -> pl.DataFrame:
         .with_columns(*map(_decimal, ("put_in", "won", "net")), inert(pl.col("site", "hand_id", "player")))
         .select(CSV_COLUMNS)
     )
-
-
-def _positions(batch: HandBatch) -> pl.Series:
-    """Ask ``Hand.positions`` once for each way that the blinds were posted."""
-    hands, blinds = batch.hands, batch.seats["blind"]
-    posts = (
-        hands["n_seats"],
-        hands["big_blind"],
-        blinds[hands["first_seat"]],
-        blinds[hands["first_seat"] + 1],
-    )
-    _, examples, kinds = np.unique(np.column_stack(posts), axis=0, return_index=True, return_inverse=True)
-    names = [batch[example].positions for example in examples]
-    return pl.Series([name for kind in kinds.ravel().tolist() for name in names[kind]])
 
 
 def _decimal(name: str) -> pl.Expr:
