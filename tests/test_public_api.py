@@ -3,7 +3,9 @@
 import dataclasses
 import enum
 import inspect
+import re
 import tempfile
+import typing
 from pathlib import Path
 
 import typer
@@ -14,6 +16,10 @@ from tellwise.cli.app import app
 from tellwise.web.server import create_app
 
 PROMISED = Path(__file__).with_name("public_api.txt")
+TREE_INTERNALS = ("tree_", "attributes_")  # named as scikit-learn wants what was fitted; it adds "*_request"
+BUILT_BY_USERS = [
+    getattr(tellwise, name) for name in ("Action", "Decision", "Hand", "Player", "Rake", "Seat", "StatFilter")
+]
 
 
 def _parameters(name, function):
@@ -24,26 +30,45 @@ def _parameters(name, function):
 
 
 def _members(name, value):
-    yield name
-    if inspect.isfunction(value) or inspect.ismethod(value):
-        yield from _parameters(name, value)
-    elif inspect.isclass(value):
-        if dataclasses.is_dataclass(value):
-            yield from (f"{name}.{field.name}" for field in dataclasses.fields(value) if field.name[0] != "_")
-        elif issubclass(value, enum.Enum):
-            yield from (f"{name}.{member.name} = {member.value}" for member in value)
-            return
-        elif "__init__" in vars(value) and value not in (tellwise.Tracker, tellwise.Bot):
-            yield from _parameters(name, value)
-        for member in vars(value):
-            if member[0] != "_" and not member.startswith("set_"):  # scikit-learn makes those
-                yield from _members(f"{name}.{member}", getattr(value, member, None))
+    """Yield ``(name, value)`` for a public thing and all that is public in it, inherited or not."""
+    yield name, value
+    if inspect.isclass(value):
+        ours = [base for base in value.__mro__ if base.__module__.startswith("tellwise.")]
+        hints = typing.get_type_hints(value)
+        members = {member for base in ours for member in (*vars(base), *inspect.get_annotations(base))}
+        for member in members:
+            if member[0] != "_" and not member.endswith("_request") and member not in TREE_INTERNALS:
+                yield f"{name}.{member}", hints.get(member) or getattr(value, member)
 
 
-def offered():
+def everything():
     for module in (tellwise, tellwise.trees):
         for name in module.__all__:
             yield from _members(f"{module.__name__}.{name}", getattr(module, name))
+
+
+def _can_be_called(value):
+    """Records that Tellwise only returns may gain fields anywhere, so their constructors are not promised."""
+    if inspect.isclass(value) and value.__module__.startswith("tellwise."):
+        plain = not dataclasses.is_dataclass(value) and inspect.isfunction(value.__init__)
+        return value in BUILT_BY_USERS or (plain and value not in (tellwise.Tracker, tellwise.Bot))
+    return inspect.isfunction(value) or inspect.ismethod(value)
+
+
+def _types_in(hint):
+    yield hint
+    for each in hint if isinstance(hint, list) else typing.get_args(hint):
+        yield from _types_in(each)
+
+
+def offered():
+    exported = {
+        f"{module.__name__}.{name}" for module in (tellwise, tellwise.trees) for name in module.__all__
+    }
+    for name, value in everything():
+        yield f"{name} = {value.value}" if isinstance(value, enum.Enum) else name
+        if _can_be_called(value) and (name in exported or not inspect.isclass(value)):
+            yield from _parameters(name, value)
     group = typer.main.get_command(app)
     for name in group.list_commands(None):
         options = (option for each in group.get_command(None, name).params for option in each.opts)
@@ -67,6 +92,28 @@ def test_nothing_promised_is_gone():
 
 def test_all_that_is_offered_is_on_the_list():
     assert set(offered()) - promised() == set()
+
+
+def test_no_private_type_can_be_reached_from_a_public_name():
+    public = [getattr(module, name) for module in (tellwise, tellwise.trees) for name in module.__all__]
+    leaks = set()
+    for name, value in everything():
+        if inspect.isclass(value):
+            value = value.__init__ if _can_be_called(value) else value
+        else:
+            value = getattr(value, "fget", None) or getattr(value, "func", value)  # properties
+        hints = list(typing.get_type_hints(value).values()) if _can_be_called(value) else value
+        for kind in _types_in(hints):
+            if inspect.isclass(kind) and kind.__module__.startswith("tellwise.") and kind not in public:
+                leaks.add(f"{name}: {kind.__name__}")
+    assert leaks == set()
+
+
+def test_every_name_has_a_docstring_and_a_place_in_the_manual():
+    manual = (PROMISED.parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+    docstrings = {name: getattr(tellwise, name).__doc__ or "" for name in tellwise.__all__}
+    assert [name for name, text in docstrings.items() if not text or text.startswith(f"{name}(")] == []
+    assert [name for name in docstrings if not re.search(rf"(`|tw\.){name}\b", manual)] == []
 
 
 if __name__ == "__main__":

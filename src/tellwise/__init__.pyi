@@ -57,11 +57,20 @@ from .models.classic.networks import (
     RpropNetwork as RpropNetwork,
 )
 from .models.classic.svm import support_vector_machine as support_vector_machine
-from .models.evaluation import Evaluation as Evaluation, evaluate as evaluate
+from .models.evaluation import (
+    Calibration as Calibration,
+    Estimate as Estimate,
+    Evaluation as Evaluation,
+    RangeScore as RangeScore,
+    Score as Score,
+    SizeScore as SizeScore,
+    Slice as Slice,
+    evaluate as evaluate,
+)
 from .models.model import Model as Model
 from .models.predictions import predict as predict, write_predictions as write_predictions
-from .models.tracker import Prediction as Prediction, Tracker as Tracker
-from .models.training import Training as Training, train as train
+from .models.tracker import Prediction as Prediction, SizeChance as SizeChance, Tracker as Tracker
+from .models.training import Fit as Fit, Training as Training, train as train
 from .play.acpc_client import DealerMatch as DealerMatch, play_acpc as play_acpc
 from .play.arena import Match as Match, Standing as Standing, play_match as play_match
 from .play.bot import Bot as Bot, Decision as Decision, View as View

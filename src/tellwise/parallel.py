@@ -7,7 +7,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TypeVar
@@ -57,12 +57,18 @@ class Workers:
                 len(running) >= _TASKS_AHEAD * self.count
                 or sum(size for _, size in running) + size(task) > _BYTES_AHEAD * self.count
             ):
-                results.append(running.popleft()[0].result())
+                results.append(_awaited(running.popleft()[0]))
             running.append((self.executor.submit(function, task), size(task)))
             while results:  # only now, so that the workers go on while the caller is busy
                 yield results.pop(0)
         while running:
-            yield running.popleft()[0].result()
+            yield _awaited(running.popleft()[0])
+
+
+def _awaited(future: Future[Result]) -> Result:
+    while not future.done():
+        wait([future], timeout=0.2)  # on Windows, Ctrl-C does not end a wait that has no limit
+    return future.result()
 
 
 @contextlib.contextmanager

@@ -31,6 +31,7 @@ def test_a_library_of_each_format_opens_and_takes_more_hands(tmp_path, version):
     hands = [hand for batch in batches_of(library, aliases=False) for hand in batch]
     assert list(map(as_json, hands)) == expected
     assert library.player("Wombat").name == "Aardvark"
+    assert library.notes() == {library.player("Aardvark"): "Calls too much ♠"}
     assert library.add([*hands, played(1000)]) == 1
     assert load_batch(library)[0] == hands[0] and len(library) == len(expected) + 1
 

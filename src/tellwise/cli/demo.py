@@ -1,4 +1,4 @@
-"""``tellwise demo``: the main job on simulated hands, in a library that is thrown away afterwards."""
+"""``tellwise demo``: the main job on simulated hands, in a library of its own."""
 
 import tempfile
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from tellwise.cli import terminal
+from tellwise.errors import InputError
 
 
 def run(
@@ -15,6 +16,10 @@ def run(
     ),
     serve: Annotated[bool, typer.Option("--serve", help="Open the app on these hands instead.")] = False,
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="The app's port.")] = None,
+    keep: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Keep the hands as a library, to try other commands on."),
+    ] = None,
     hands: Annotated[int, typer.Option(min=100, max=100_000, help="How many hands to simulate.")] = 3000,
     seed: terminal.Seed = 0,
     as_json: terminal.JsonFlag = False,
@@ -24,15 +29,20 @@ def run(
     from tellwise.play.simulated import FEATURED, simulated_hands
 
     with tempfile.TemporaryDirectory(prefix="tellwise-demo-", ignore_cleanup_errors=True) as folder:
-        library = Library(folder)
+        library = Library(keep or folder)
+        if len(library):
+            raise InputError(f"{keep} already holds hands. Give --keep a new folder.")
         with terminal.progress("Simulating hands") as progress:
             library.add(simulated_hands(hands, seed=seed, progress=progress))
         terminal.note(f"Simulated {hands:,} hands between {len(library.players())} made-up players.")
+        if keep:
+            terminal.note(f'They are kept. Try: tellwise --library "{keep}" players')
         if serve:
             from tellwise.cli.serve import launch
 
-            terminal.note("Whatever you import or note in this demo is gone when it ends.")
-            launch(library, port=port)
+            if not keep:
+                terminal.note("Whatever you import or note in this demo is gone when it ends.")
+            launch(library, port=port, as_json=as_json)
             return
         from tellwise.report.opponent import write_report
 

@@ -1,5 +1,6 @@
 """``tellwise tree``: learn a decision tree from any table."""
 
+import json
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -42,8 +43,7 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Learn a decision tree from any table, and print it as rules."""
-    import json
-
+    from tellwise.library.files import write_whole
     from tellwise.trees import TreeClassifier, TreeRegressor, read_table
 
     if svg and svg.exists() and svg.samefile(file):
@@ -67,7 +67,7 @@ def run(
         random_state=seed % 2**32,
     ).fit(X, y)
     if svg:
-        svg.write_text(tree.to_svg(), encoding="utf-8")
+        write_whole(svg, tree.to_svg().encode())
     document = json.loads(tree.to_json())
     if as_json:
         terminal.print_json(document)

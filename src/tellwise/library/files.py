@@ -38,7 +38,7 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[IO[bytes]]:
     the same path left behind is removed; so of two attempts at one time, the earlier may fail.
     """
     try:
-        path = path.expanduser()
+        path = Path(os.path.expanduser(path))  # noqa: PTH111  (Path's own raises for a file named ~x)
         if path.exists() and not path.is_file():  # a device or a pipe is to be written to, not replaced
             with path.open("wb") as file:
                 yield file

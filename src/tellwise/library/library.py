@@ -41,11 +41,13 @@ class Library:
     Hands are in time order: by time (those without one first), then by id, then by site.
     """
 
+    path: Path
+    """The library's folder."""
+
     def __init__(self, path: PathLike | None = None) -> None:
         path = path or os.environ.get("TELLWISE_LIBRARY")
         default = platformdirs.user_data_path("tellwise", appauthor=False) / "library"
         self.path = Path(path).expanduser().absolute() if path else default
-        """The library's folder."""
 
     def __repr__(self) -> str:
         return f"Library({str(self.path)!r})"

@@ -60,11 +60,7 @@ def batch_time() -> pl.Expr:
 
 def text_column(values: Sequence[str]) -> pl.Series:
     """Lone surrogates, which file names and JSON can hold and Parquet cannot, are spelt out."""
-    try:
-        "".join(values).encode()
-    except UnicodeEncodeError:
-        values = [value.encode(errors="backslashreplace").decode() for value in values]
-    return pl.Series(values, dtype=pl.String)
+    return pl.Series([value.encode(errors="backslashreplace").decode() for value in values], dtype=pl.String)
 
 
 def keys_of(batch: HandBatch) -> pl.DataFrame:

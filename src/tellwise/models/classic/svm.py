@@ -56,7 +56,7 @@ def support_vector_machine(
     scale: float | None = None,
     offset: float = 1.0,
     strategy: Literal["one-vs-all", "one-vs-one"] = "one-vs-all",
-) -> Calibrated:
+) -> ClassifierMixin:
     """Return an unfitted SVM. The polynomial kernel is ``(scale * <x, y> + offset) ** degree``.
 
     ``scale`` is LIBSVM's gamma, by default 1 / inputs. Fitting time grows with the square of the patterns.
