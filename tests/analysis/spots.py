@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 
 from tellwise.analysis.what_if import what_if
-from tellwise.cards.range import Range
+from tellwise.cards.range import live_weights
 from tellwise.features.history import Game, History
 from tellwise.game.hand import Structure
 from tellwise.game.table import Table
@@ -21,7 +21,7 @@ def spot(line, board, *, stacks=(100, 100), structure=Structure.NO_LIMIT, model=
     assert len(hand.decisions) == len(line.split())
     tracker = Tracker(model or Model.bundled(), hand, History()).seek()
     for seat, text in (ranges or {}).items():
-        tracker.weights[seat] = Range(text).live_weights(board)
+        tracker.weights[seat] = live_weights(text, board)
     return tracker
 
 

@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from tellwise.analysis.advice import advise, advise_at
 from tellwise.analysis.rake import NO_RAKE, Rake, usual_rake
+from tellwise.analysis.reading import track
 from tellwise.analysis.review import review
 from tellwise.cards.card import parse_cards
 from tellwise.cards.equity import equity
@@ -154,6 +155,27 @@ def test_a_choice_that_rests_on_the_read_says_so(library):
     assert flipped
     for each in flipped:
         assert any(each.options[each.pool_best].label in note and "rests on" in note for note in each.notes)
+
+
+def test_a_name_merged_across_sites_brings_its_reads(hands, tmp_path):
+    hand, step = flop_decision(hands)
+    rival = next(
+        hand.seats[each.seat].name
+        for each in hand.decisions
+        if each.street and not hand.seats[each.seat].hero
+    )
+    seats = tuple(dataclasses.replace(seat, name=f"Other {seat.name}") for seat in hand.seats)
+    library = Library(tmp_path)
+    library.add([*hands[:300], dataclasses.replace(hand, site="winamax", seats=seats)])
+    assert advise(library, hand.hand_id, step, **QUICK).pool_best is None
+    library.merge_players(rival, f"Other {rival}")
+    assert advise(library, hand.hand_id, step, **QUICK).pool_best is not None
+
+
+def test_a_typed_spot_is_tracked_with_the_reads_that_advice_has(library):
+    station, stranger = (parse_spot(SPOT.format(rival=name)) for name in ("Sim Station", "Nobody Else"))
+    checks = [track(library, hand).seek(3).predict().call for hand in (station, stranger)]
+    assert checks[0] != checks[1]
 
 
 def test_mistakes_in_the_request_are_explained(hands, library):

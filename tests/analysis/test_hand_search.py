@@ -37,7 +37,7 @@ def saw_the_turn(hand, seat):
             lambda h, s: any(moves(h, s, at)[:2] == [Move.CHECK, Move.RAISE] for at in Street),
         ),
         (
-            {"position": "btn", "street": Street.RIVER, "line": "bet"},
+            {"positions": ("BTN",), "street": Street.RIVER, "line": "bet"},
             lambda h, s: h.positions[s] == "BTN" and moves(h, s, Street.RIVER)[:1] == [Move.BET],
         ),
         ({"raises": 2}, lambda h, s: sum(a.move == Move.RAISE and not a.street for a in h.actions) == 2),

@@ -48,7 +48,7 @@ def test_a_turn_call_is_the_mean_over_all_rivers():
             :, COMBO_INDEX[cards]
         ]
         bet = river.predict().by_combo[COMBO_INDEX[cards], RAISE]
-        chance = Range(Range(turn.weights[1]).live_weights(cards)).without([card]).size / 44
+        chance = Range(turn.weights[1]).without(cards).normalized().without([card]).size / 44
         total += chance * (values @ [1 - bet, bet] - 2)
     assert agrees(Simulation(turn, cards, [Play(CALL)]).run(4000), total)
 

@@ -1,13 +1,14 @@
 import pytest
 
-from tellwise.analysis.what_if import fresh_hand, what_if, write_line
+from tellwise.analysis.games import fresh_hand
+from tellwise.analysis.what_if import what_if, write_line
 from tellwise.cards.card import parse_cards
 from tellwise.game.hand import Structure
 from tests.library import histories
 
 
 def line_after(line, *, board="", structure=Structure.NO_LIMIT):
-    hand = fresh_hand(site="", seats=2, stack_bb=50, structure=structure)
+    hand = fresh_hand([50, 50], structure, site="")
     return " ".join(write_line(what_if(hand, line=line.split(), hero=0, cards=(), board=parse_cards(board))))
 
 

@@ -123,6 +123,21 @@ def test_simulated_hands_are_a_heros_record(library):
         assert all(bool(seat.cards) == (seat.hero or seat.showdown) for seat in hand.seats)
 
 
+def test_the_demo_keeps_its_hands_only_in_an_empty_library(tmp_path):
+    arguments = [
+        "demo",
+        "--hands",
+        "100",
+        "--out",
+        str(tmp_path / "demo.html"),
+        "--keep",
+        str(tmp_path / "kept"),
+    ]
+    assert CliRunner().invoke(app, arguments).exit_code == 0
+    assert "already holds hands" in str(CliRunner().invoke(app, [*arguments, "--seed", "1"]).exception)
+    assert len(Library(tmp_path / "kept")) == 100
+
+
 def test_the_demo_leaves_the_users_library_alone(tmp_path):
     out, own = tmp_path / "demo.html", tmp_path / "own"
     arguments = ["--library", str(own), "demo", "--hands", "200", "--out", str(out), "--json"]

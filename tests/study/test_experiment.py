@@ -98,6 +98,9 @@ def test_an_interrupted_study_resumes_and_repeats_exactly(library, tmp_path, mon
     monkeypatch.setattr(jobs.Job, "run", lambda job: ran.append(job) or run(job))
     assert results("resumed") == whole
     assert len(ran) == 11 - 3
+    monkeypatch.setattr(jobs, "_code", lambda: ["changed"])
+    assert results("resumed") == whole
+    assert len(ran) == 11 - 3 + 11
     assert results("resumed", seed=1) != whole
 
 

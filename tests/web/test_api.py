@@ -31,6 +31,12 @@ def test_players_are_searched_filtered_sorted_and_paged(client):
     assert HERO in regulars and len(regulars) < len(everyone)
 
 
+def test_hands_are_found_by_positions_in_any_spelling(client):
+    found = get(client, "hands", name=HERO, position="co, Button")["hands"]
+    assert {hand["position"] for hand in found} == {"CO", "BTN"}
+    assert client.get("/api/hands?position=dealer").status_code == 422
+
+
 def test_a_note_is_kept_searched_and_removed(client, library):
     client.put("/api/player/note", params={"name": "sim nit"}, json={"note": " Tanks with the nuts\n"})
     assert list(Library(library.path).notes().values()) == ["Tanks with the nuts"]
@@ -144,7 +150,8 @@ def test_an_upload_is_imported_and_its_skips_name_the_users_files(empty_client, 
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         archive.writestr("march/a.txt", histories.text(1) + histories.text(2, won="9"))
     job = finished(
-        empty_client, empty_client.post("/api/jobs/import?name=../my hands.zip", content=content.getvalue())
+        empty_client,
+        empty_client.post("/api/jobs/import?file_name=../my hands.zip", content=content.getvalue()),
     )
     assert (job["result"]["imported"], job["result"]["skipped"]) == (1, {"unbalanced": 1})
     assert job["result"]["examples"][0]["file"] == "_my hands.zip/march/a.txt"

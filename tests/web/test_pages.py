@@ -144,7 +144,7 @@ def test_hands_that_share_a_number_can_each_be_opened(client, library):
 
 def test_the_model_page_shows_the_latest_evaluation(client, library, monkeypatch):
     quick = functools.partial(evaluation.evaluate, model=Model.bundled(), methods=["counts"])
-    monkeypatch.setattr(evaluation, "evaluate", quick)
+    monkeypatch.setattr(tasks, "evaluate", quick)
     assert "Not tested on your hands yet" in page(client, "/model").text_content()
     result = tasks.evaluate_model(library, lambda label: lambda done, total: None)
     assert f"{result['scores'][0]['log_loss']['value']:.4f}" in page(client, "/model").text_content()

@@ -10,21 +10,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.analysis.best_response import is_heads_up_river, river_values
+from tellwise.analysis.hand_search import hand_by_id
 from tellwise.analysis.plays import FAMILIAR, as_action, label, like_the_pool, usual_plays
 from tellwise.analysis.rake import NO_RAKE, Rake, usual_rake
-from tellwise.analysis.reading import track
+from tellwise.analysis.reading import track_found
 from tellwise.analysis.simulation import Play, Simulation, Values, dealt_board, live_rivals
 from tellwise.analysis.typed_spot import track_spot
 from tellwise.cards.card import Card, Cards, as_cards
 from tellwise.cards.combos import COMBO_INDEX, N_COMBOS
 from tellwise.cards.equity import equity
-from tellwise.cards.range import Range
+from tellwise.cards.range import Range, live_weights
 from tellwise.errors import InputError, NotFoundError
 from tellwise.features.scene import FOLD, RAISE
 from tellwise.features.sizes import SIZE_NAMES, size_of
 from tellwise.game.hand import Hand
 from tellwise.game.rules import can_raise, raise_bounds
-from tellwise.library.library import Library, position_of
+from tellwise.library.library import Library
 from tellwise.models.model import Model
 from tellwise.models.tracker import Prediction, Tracker
 
@@ -38,6 +39,8 @@ _NEGLIGIBLE = 1e-3  # of the pot
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Option:
+    """One thing that the player can do, and what it is worth."""
+
     action: str
     """fold, check, call, bet or raise."""
     to: int
@@ -64,6 +67,8 @@ class Option:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Advice:
+    """The options at one decision. Fields that end in ``_bb`` are in big blinds."""
+
     seat: int
     cards: tuple[Card, ...]
     board: tuple[Card, ...]
@@ -100,13 +105,15 @@ def advise(
     """Advise on decision ``step`` of a stored hand, given by its id, or on the last of a spot.
 
     ``cards`` are by default those on record for the player to act, and ``rake`` is what earlier hands on
-    the site suggest. ``sizes`` are further totals to bet or raise to, in the table's own unit. The rest is
-    as for ``advise_at``.
+    the site suggest. ``sizes`` are further totals to bet or raise to, in the table's own unit.
+
+    A simulation stops once every error is within ``precision`` times the pot, or after about ``seconds``.
+    Only the first way of stopping gives the same figures each time.
     """
     notes: tuple[str, ...] = ()
     if isinstance(hand, str):
-        tracker = track(library, hand, site=site, model=model)
-        position = position_of(library, hand, site=site)
+        found = hand_by_id(library, hand, site)
+        tracker, position = track_found(library, found, model), found.position
         if step is None or not 0 <= step < len(tracker.hand.decisions):
             raise NotFoundError(_steps_of(tracker.hand))
     else:
@@ -141,11 +148,7 @@ def advise_at(
     precision: float = PRECISION,
     seed: int = 0,
 ) -> Advice:
-    """Advise the actor of a tracker that has followed its hand to a decision. ``sizes`` are in chips.
-
-    A simulation stops once every error is within ``precision`` times the pot, or after about ``seconds``.
-    Only the first way of stopping gives the same figures each time.
-    """
+    """``advise`` the actor of a tracker that has followed its hand to a decision. ``sizes`` are in chips."""
     if not (seconds > 0 and precision >= 0):
         raise InputError("The time must be above 0, and the precision 0 or more.")
     cautions, seat = tracker.predict().cautions, tracker.predict().seat
@@ -283,7 +286,7 @@ def _with_answers(option: Option, tracker: Tracker, play: Play, cards: tuple[Car
     after.observe(as_action(tracker, play))
     while after.actor not in (None, tracker.actor):
         answer = after.predict()
-        weights = Range(after.weights[answer.seat]).live_weights(cards)
+        weights = live_weights(Range(after.weights[answer.seat]), cards)
         calling += all_fold * weights * (1 - answer.by_combo[:, FOLD])
         all_fold *= float(weights @ answer.by_combo[:, FOLD])
         after.observe(as_action(after, Play(FOLD)))

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tellwise.analysis.games import fresh_hand
 from tellwise.cards.card import parse_cards
 from tellwise.cards.range import Range
 from tellwise.errors import NotFoundError
 from tellwise.features.timeline import history_at
-from tellwise.game.hand import Hand, Player, Structure, position_names
+from tellwise.game.hand import Hand, Player, position_names
 from tellwise.game.table import Table
 from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model
@@ -18,7 +19,6 @@ from tellwise.models.tracker import Prediction, Tracker
 
 _Line = tuple[tuple[str, float | str], ...]
 
-_BIG_BLIND = 100
 _RECENT_HANDS = 200
 _BOARD = parse_cards("Ks 9d 5d 2c 7h")
 
@@ -58,6 +58,8 @@ _SPOTS: dict[str, tuple[tuple[str, str, _Line], ...]] = {
 
 @dataclass(frozen=True, slots=True, eq=False)
 class CommonSpot:
+    """A decision that comes up all the time, with the player in ``seat`` to act."""
+
     group: str
     title: str
     hand: Hand
@@ -76,7 +78,7 @@ def common_spots(
 
     The spots after the flop share one ordinary board.
     """
-    player = library.player(player, site=site) if isinstance(player, str) else player
+    player = None if player is None else library.player(player, site=site)
     recent = load_batch(library, player=player, site=None if player else site, last=_RECENT_HANDS)
     if not len(recent):
         raise NotFoundError(f"The library has no hands of {player.name if player else site or 'anyone'}.")
@@ -91,24 +93,24 @@ def common_spots(
         if not {position, *(name for name, _ in line)} <= set(positions):
             continue
         seat = positions.index(position)
-        stacks = [round((depth if name == position else 100) * _BIG_BLIND) for name in positions]
-        hand = _seat_player(_play(stacks, like.structure, line, seat), like, seat, player)
+        stacks = [depth if name == position else 100 for name in positions]
+        start = fresh_hand(stacks, like.structure, site=like.site)
+        hand = _seat_player(_play(start, line, seat), like, seat, player)
         players = [player if player and not each.anonymous else Player("", each.name) for each in hand.seats]
         read, pool = (Tracker(model, hand, known, players=players).seek() for known in histories)
         spots.append(CommonSpot(group, title, hand, seat, read.range(seat), read.predict(), pool.predict()))
     return spots
 
 
-def _play(stacks: list[int], structure: Structure, line: _Line, seat: int) -> Hand:
-    table = Table.deal(stacks, small_blind=_BIG_BLIND // 2, big_blind=_BIG_BLIND, structure=structure)
-    positions = position_names(len(stacks))
+def _play(start: Hand, line: _Line, seat: int) -> Hand:
+    table, positions = Table(start), position_names(len(start.seats))
     for position, move in line:
         while table.actor != positions.index(position):
             table.fold()
         if isinstance(move, str) or not (bounds := table.raise_bounds):
             table.check_or_call()
         else:
-            to = round(move * (table.pot if table.street else _BIG_BLIND))
+            to = round(move * (table.pot if table.street else start.big_blind))
             table.bet_or_raise(min(max(to, bounds[0]), bounds[1]))
     while table.actor != seat:
         table.fold()
@@ -124,6 +126,4 @@ def _seat_player(hand: Hand, like: Hand, seat: int, player: Player | None) -> Ha
         )
         for index, each in enumerate(hand.seats)
     )
-    return dataclasses.replace(
-        hand, seats=seats, decimals=2, site=like.site, tournament=like.tournament, fast_fold=like.fast_fold
-    )
+    return dataclasses.replace(hand, seats=seats, tournament=like.tournament, fast_fold=like.fast_fold)

@@ -1,10 +1,11 @@
 """How a player acts, as the rules of a small pruned decision tree, each beside the pool's figure."""
 
-from collections import Counter
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from tellwise.analysis.explain_words import WORDS, code_decisions
@@ -22,6 +23,7 @@ MAX_HANDS = 50_000
 
 _POOL_SEGMENTS = 6
 _POOL_HANDS = 16_000  # from each
+_GAME = ("site", "structure", "tournament", "size")
 _EARLIER = 0.7
 _MIN_BRANCH = 8
 _MAX_DEPTH = 4
@@ -111,7 +113,7 @@ def explain(
     """
     if max_rules < 1:
         raise InputError("max_rules must be at least 1.")
-    who = library.player(player, site=site) if isinstance(player, str) else player
+    who = library.player(player, site=site)
     batch = load_batch(library, player=who, last=MAX_HANDS)
     rows = np.flatnonzero(_decisions(batch, who, own=True))
     hands, hand_of_row = np.unique(batch.hand_of_actions()[rows], return_inverse=True)
@@ -122,12 +124,12 @@ def explain(
     held = hand_of_row[~later] % 3 == 2
     tree = _learn(codes[~later], choices[~later], held, max_rules)
 
-    nodes, (pool_codes, pool_choices) = tree.apply(codes), _pool(library, who, batch)
+    nodes, (pool_codes, pool_counts) = tree.apply(codes), _pool(library, who, batch)
     rules = []
     for rule in tree.rules():
         here = nodes == rule.node
         spot = _spot(rule, codes[here])
-        pool = np.bincount(pool_choices[_within(spot, pool_codes)], minlength=3)
+        pool = pool_counts[_within(spot, pool_codes)].sum(axis=0)
         order = spot["street"] != [0], codes[here, list(WORDS).index("spot")].min(), *spot.values()
         rules.append((order, _rule(_words(spot), batch, rows[here], pool)))
     return Explanation(
@@ -161,36 +163,41 @@ def _learn(
     return tree
 
 
-def _games(batch: HandBatch) -> list[tuple[Any, ...]]:
+def _games(batch: HandBatch) -> pl.DataFrame:
     """Return each hand's kind of game: site, betting, tournament or not, and heads-up, short or full."""
-    size = np.digitize(batch.hands["n_seats"], (3, 7))
-    columns = batch.texts["site"], batch.hands["structure"], batch.hands["tournament"], size
-    return list(zip(*(column.tolist() for column in columns), strict=True))
+    hands = batch.hands
+    columns = batch.texts["site"].tolist(), hands["structure"].copy(), hands["tournament"].copy()
+    return pl.DataFrame(dict(zip(_GAME, (*columns, np.digitize(hands["n_seats"], (3, 7))), strict=True)))
 
 
-def _pool(library: Library, who: Player, own: HandBatch) -> tuple[NDArray[np.uint8], NDArray[Any]]:
-    """Return the others' decisions, in the player's mix of games, from segments spread over their hands."""
-    mix = Counter(_games(own))
+def _pool(library: Library, who: Player, own: HandBatch) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """Count the others' decisions, in the player's mix of games, in segments spread over their hands.
+
+    Return the distinct rows of codes, and how often each choice was made at each.
+    """
+    quotas = _games(own).group_by(_GAME).agg(quota=pl.len() / len(own) * _POOL_HANDS)
+    within_quota = pl.int_range(pl.len()).over(_GAME) < pl.col("quota").fill_null(0)
     segments = [segment for segment in segments_of(library) if segment.has(who)]
-    codes, choices = [], []
+    shape = tuple(map(len, WORDS.values()))
+    counts = np.zeros((math.prod(shape), 3), np.int64)
     for index in np.unique(np.linspace(0, len(segments) - 1, _POOL_SEGMENTS).round().astype(int)):
         batch = segments[index].load()
-        taken: Counter[tuple[Any, ...]] = Counter()
-        kept = []
-        for game in _games(batch):
-            kept.append(taken[game] < mix[game] / len(own) * _POOL_HANDS)
-            taken[game] += 1
-        batch = batch.take(np.array(kept))
-        others = _decisions(batch, who, own=False)
-        codes.append(code_decisions(batch)[others])
-        choices.append(CHOICE_OF_MOVE[batch.actions["move"][others]])
-    return np.asfortranarray(np.concatenate(codes)), np.concatenate(choices)
+        games = _games(batch).join(quotas, on=_GAME, how="left", maintain_order="left")
+        kept = games.select(within_quota).to_series().to_numpy()
+        others = _decisions(batch, who, own=False) & kept[batch.hand_of_actions()]
+        cells = np.ravel_multi_index(tuple(code_decisions(batch).T), shape)
+        np.add.at(counts.ravel(), (3 * cells + CHOICE_OF_MOVE[batch.actions["move"]])[others], 1)
+    seen = np.flatnonzero(counts.any(axis=1))
+    return np.stack(np.unravel_index(seen, shape), axis=1).astype(np.uint8), counts[seen]
 
 
 def _spot(rule: "Rule", codes: NDArray[np.uint8]) -> Spot:
     """Return the values that a rule's decisions have for each attribute that it tests, and their streets."""
     tested = {condition.attribute for condition in rule.conditions}
-    seen = {name: np.unique(column).tolist() for name, column in zip(WORDS, codes.T, strict=True)}
+    seen = {
+        name: np.flatnonzero(np.bincount(column)).tolist()
+        for name, column in zip(WORDS, codes.T, strict=True)
+    }
     streets = [0] * (min(seen["street"]) == 0) + [1, 2, 3] * (max(seen["street"]) > 0)
     return {"street": streets} | {name: seen[name] for at, name in enumerate(WORDS) if f"x{at}" in tested}
 
@@ -224,11 +231,11 @@ def _rule(spot: str, batch: HandBatch, rows: NDArray[np.int64], pool: NDArray[np
         pool_share=float(pool[choice] / pool.sum()) if pool.any() else None,
         player=Choices(*counts.tolist()),
         pool=Choices(*pool.tolist()),
-        hands=tuple(_instance(batch, row) for row in rows[::-1][:_LISTED]),
+        hands=tuple(_case(batch, row) for row in rows[::-1][:_LISTED]),
     )
 
 
-def _instance(batch: HandBatch, row: int) -> RuleCase:
+def _case(batch: HandBatch, row: int) -> RuleCase:
     hand = np.searchsorted(batch.hands["first_action"], row, side="right") - 1
     moves = batch.actions["move"][batch.hands["first_action"][hand] : row + 1]
     step = int(np.count_nonzero(moves != Move.LEAVE)) - 1

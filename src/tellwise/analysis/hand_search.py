@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from tellwise.errors import InputError
 from tellwise.game.batch import HandBatch
-from tellwise.game.hand import BOARD_SIZE, Hand, Move, Player, Street, position_names
-from tellwise.library.library import Library, segments_of
+from tellwise.game.hand import BOARD_SIZE, POSITIONS, Hand, Move, Player, Street
+from tellwise.library.library import Library, load_batch, position_of, segments_of
 
 _MOVES = {move.name.lower(): move for move in Move if move != Move.LEAVE}
 
@@ -20,7 +20,7 @@ class HandQuery:
 
     player: Player | None = None
     site: str | None = None
-    position: str | None = None
+    positions: tuple[str, ...] = ()
     street: Street | None = None
     """Was still in the hand when this street was dealt."""
     line: str = ""
@@ -39,6 +39,8 @@ class Found:
     """Of those that match, the hero's, else the one that won the most."""
     position: int
     """In the library's time order."""
+    players: tuple[Player, ...]
+    """Who is in each seat. Through an alias, that can be a player of another site than the hand's."""
 
 
 def find_hands(library: Library, query: HandQuery) -> Iterator[Found]:
@@ -55,6 +57,13 @@ def find_hands(library: Library, query: HandQuery) -> Iterator[Found]:
             yield _found(batch, row, matches, segment.start)
 
 
+def hand_by_id(library: Library, hand_id: str, site: str | None) -> Found:
+    """Return the hand that ``Library.hand`` finds."""
+    position = position_of(library, hand_id, site=site)
+    batch = load_batch(library, start=position, stop=position + 1)
+    return _found(batch, 0, np.ones(len(batch.seats), bool), position)
+
+
 def hands_by_id(library: Library, keys: Iterable[tuple[str, str]], player: Player | None) -> list[Found]:
     """Return the player's hands with these sites and ids, newest first, reading each segment once."""
     wanted, found = set(keys), []
@@ -68,10 +77,17 @@ def hands_by_id(library: Library, keys: Iterable[tuple[str, str]], player: Playe
     return found
 
 
+def players_in(batch: HandBatch, row: int) -> tuple[Player, ...]:
+    """Return who is in each seat of a hand."""
+    first, count = batch.hands[["first_seat", "n_seats"]][row]
+    return tuple(batch.players[index] for index in batch.seats["player"][first : first + count])
+
+
 def _found(batch: HandBatch, row: int, matches: NDArray[np.bool_], start: int) -> Found:
     hand = batch[row]
     seats = np.flatnonzero(matches[batch.hands["first_seat"][row] :][: len(hand.seats)]).tolist()
-    return Found(hand, max(seats, key=lambda at: (hand.seats[at].hero, hand.seats[at].net)), start + row)
+    seat = max(seats, key=lambda at: (hand.seats[at].hero, hand.seats[at].net))
+    return Found(hand, seat, start + row, players_in(batch, row))
 
 
 def _read_line(line: str) -> list[Move]:
@@ -95,14 +111,8 @@ def _matching_seats(batch: HandBatch, query: HandQuery, line: list[Move]) -> NDA
         matches[actors[gave_up]] = False
     if line:
         matches &= _took_line(batch, actors, line, query.street)
-    if query.position:
-        for seat in np.flatnonzero(matches).tolist():
-            hand = hands[owner[seat]]
-            small, second = seats["blind"][hand["first_seat"] :][:2]
-            names = position_names(
-                int(hand["n_seats"]), dead_small_blind=bool(small >= hand["big_blind"] and not second)
-            )
-            matches[seat] = names[seat - hand["first_seat"]] == query.position.upper()
+    if query.positions:
+        matches &= np.isin(np.array(POSITIONS)[batch.positions()], query.positions)
     return matches
 
 

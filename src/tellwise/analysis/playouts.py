@@ -32,11 +32,7 @@ _MIX = 6364136223846793005
 
 WORK = np.dtype(
     [
-        (
-            "luck",
-            "f8",
-            (4, MAX_SEATS, _SHARED_TURNS + 1, 3),
-        ),  # by street, seat and turn: the same for all options
+        ("luck", "f8", (4, MAX_SEATS, _SHARED_TURNS + 1, 3)),  # by street, seat and turn, for all options
         ("first_stack", "i8"),  # the hero's, at the decision
         ("boards_read", "i8"),  # a bit for each street
         ("embedded", "i8"),  # a bit for each street and seat

@@ -2,20 +2,24 @@
 
 from dataclasses import dataclass
 
+from tellwise.analysis.hand_search import Found, hand_by_id
+from tellwise.analysis.typed_spot import track_spot
 from tellwise.cards.card import Card
 from tellwise.cards.classes import RangeClasses, range_classes
 from tellwise.cards.range import Range
 from tellwise.cards.strength import Strength, hand_strength
 from tellwise.errors import NotFoundError
 from tellwise.features.timeline import history_at
-from tellwise.game.hand import BOARD_SIZE, Hand, Player
-from tellwise.library.library import Library, position_of
+from tellwise.game.hand import BOARD_SIZE, Hand
+from tellwise.library.library import Library
 from tellwise.models.model import Model
 from tellwise.models.tracker import Tracker
 
 
 @dataclass(frozen=True, slots=True)
 class RangeRead:
+    """What a player may hold after one of the hand's decisions."""
+
     range: Range
     """Sums to 1, and leaves out the hero's cards."""
     step: int | None
@@ -28,27 +32,23 @@ class RangeRead:
     cautions: tuple[str, ...]
 
 
-def seated(library: Library, hand: Hand) -> list[Player]:
-    """Return who is in each seat, aliases resolved."""
-    aliases = library.aliases()
-    return [aliases.get(player, player) for player in (Player(hand.site, seat.name) for seat in hand.seats)]
-
-
 def track(
     library: Library, hand: Hand | str, *, site: str | None = None, model: Model | None = None
 ) -> Tracker:
     """Start to follow a hand.
 
     Given the id of a stored hand, the players are read from the hands before it. Given a ``Hand``, such as a
-    typed spot, they are read from the whole library.
+    typed spot, they are looked up by name and read from the whole library.
     """
-    position = None
     if isinstance(hand, str):
-        position, hand = position_of(library, hand, site=site), library.hand(hand, site=site)
-    players = seated(library, hand)
-    return Tracker(
-        model or Model.of(library), hand, history_at(library, position, players=players), players=players
-    )
+        return track_found(library, hand_by_id(library, hand, site), model)
+    return track_spot(library, hand, site=site, model=model)[0]
+
+
+def track_found(library: Library, found: Found, model: Model | None) -> Tracker:
+    """Start to follow a stored hand, with what was known before it."""
+    history = history_at(library, found.position, players=found.players)
+    return Tracker(model or Model.of(library), found.hand, history, players=found.players)
 
 
 def find_seat(library: Library, hand: Hand, name: str) -> int:
@@ -58,8 +58,8 @@ def find_seat(library: Library, hand: Hand, name: str) -> int:
             if names.count(wanted) == 1:
                 return names.index(wanted)
     try:
-        return seated(library, hand).index(library.player(name))
-    except (NotFoundError, ValueError):
+        return hand.seat_of(library.player(name).name)
+    except NotFoundError:
         return hand.seat_of(name)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.analysis.best_response import is_heads_up_river, river_values
+from tellwise.analysis.hand_search import players_in
 from tellwise.analysis.plays import as_action, label, like_the_pool, usual_plays
 from tellwise.analysis.rake import RECENT_HANDS, Rake, rake_among
 from tellwise.analysis.simulation import Play, Simulation, Values
@@ -29,6 +30,8 @@ _SCREENING_DEALS, _MEASURING_DEALS = (40, 120), 1000
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mistake:
+    """A decision at which another option was worth more, by what was known then."""
+
     site: str
     hand_id: str
     step: int
@@ -45,6 +48,8 @@ class Mistake:
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    """How many hands and decisions were weighed, and which of them cost the most."""
+
     hands: int
     decisions: int
     mistakes: tuple[Mistake, ...]
@@ -69,7 +74,7 @@ def review(
     """
     if last < 1 or limit < 1:
         raise InputError("The number of hands and the length of the list must be 1 or more.")
-    player = library.player(player, site=site) if isinstance(player, str) else player
+    player = None if player is None else library.player(player, site=site)
     chosen, model = _latest_seats(library, player, site, last), model or Model.of(library)
     total = sum(len(seats) for _, seats in chosen)
     if not total:
@@ -116,11 +121,8 @@ def _tracked(
             history.learn(batch.take(slice(learned, row)))
             hand, learned = batch[row], row
             earlier = batch.take(slice(max(0, row - RECENT_HANDS), row))
-            yield (
-                Tracker(model, hand, history),
-                seat - batch.hands["first_seat"][row],
-                rake_among(earlier, hand),
-            )
+            tracker = Tracker(model, hand, history, players=players_in(batch, row))
+            yield tracker, seat - batch.hands["first_seat"][row], rake_among(earlier, hand)
 
 
 def _mistake(tracker: Tracker, rake: Rake, seed: int) -> Mistake | None:

@@ -14,7 +14,7 @@ from tellwise.analysis.stats.pool import Comparison, Floats
 from tellwise.analysis.stats.rows import NET
 from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.analysis.stats.summary import Stat, estimate, find
-from tellwise.analysis.tendency_words import WORDS, Advice
+from tellwise.analysis.tendency_words import WORDS, Tip
 from tellwise.game.hand import Player
 from tellwise.library.library import Library
 
@@ -35,8 +35,10 @@ _EXAMPLES = 5
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Tendency:
+    """One spot in which a player differs from the pool, and how to play against that."""
+
     key: str
-    """The statistic, as a key of ``STATS``."""
+    """The statistic, as a key of ``PlayerStats.stats``."""
     more: bool
     """They do it more than the pool, not less."""
     title: str
@@ -45,7 +47,7 @@ class Tendency:
     stat: Stat
     chances_per_100: float
     value_bb_per_100: float
-    """See ``VALUE_METHOD``."""
+    """A rough guide: ``chances_per_100``, times the gap to the pool, times a fifth of the pot there."""
     p_value: float
     examples: tuple[Occasion, ...]
     """The latest decisions that show it."""
@@ -53,6 +55,8 @@ class Tendency:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Tendencies:
+    """A player's tendencies, the most valuable first."""
+
     player: Player
     hero: bool
     """The player is the user, so each counter-play is what others can do to them."""
@@ -80,9 +84,9 @@ def tendencies(
     candidates = []
     for key, p_value, passed in zip(tested, p_values.tolist(), _discoveries(p_values), strict=True):
         stat = estimate(comparison, key)
-        advice = WORDS[key].more if stat.estimate > (stat.pool or 0) else WORDS[key].less
-        if passed and advice and _matters(stat):
-            candidates.append(_describe(key, stat, advice, p_value, counts, rows, hands))
+        tip = WORDS[key].more if stat.estimate > (stat.pool or 0) else WORDS[key].less
+        if passed and tip and _matters(stat):
+            candidates.append(_describe(key, stat, tip, p_value, counts, rows, hands))
     best_of_spot: dict[str, Tendency] = {}
     for each in sorted(candidates, key=lambda each: -each.value_bb_per_100):
         best_of_spot.setdefault(WORDS[each.key].spot, each)
@@ -119,7 +123,7 @@ def _matters(stat: Stat) -> bool:
 
 
 def _describe(
-    key: str, stat: Stat, advice: Advice, p_value: float, counts: Counts, rows: pl.DataFrame, hands: int
+    key: str, stat: Stat, tip: Tip, p_value: float, counts: Counts, rows: pl.DataFrame, hands: int
 ) -> Tendency:
     gap, words, show = stat.estimate - (stat.pool or 0.0), WORDS[key], STATS[key].format
     pot = float(rows["pot"].to_numpy()[chances_in(rows, key)].clip(0, _LARGEST_POT).mean())
@@ -128,12 +132,12 @@ def _describe(
     return Tendency(
         key=key,
         more=gap > 0,
-        title=advice.title,
+        title=tip.title,
         sentence=(
             f"{words.does} {show(stat.observed)} of the time ({stat.count:,} of {stat.chances:,}), "
             f"against {show(stat.pool)} for the pool."
         ),
-        counter_play=advice.counter_play,
+        counter_play=tip.counter_play,
         stat=stat,
         chances_per_100=per_100,
         value_bb_per_100=per_100 * abs(gap) * pot * _SHARE_OF_POT,

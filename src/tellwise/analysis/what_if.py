@@ -1,4 +1,4 @@
-"""A spot made by changing a stored hand, or from nothing: other cards, another line, other players."""
+"""A spot made by changing a hand: other cards, another line."""
 
 import dataclasses
 import re
@@ -6,19 +6,10 @@ from collections.abc import Sequence
 
 from tellwise.cards.card import Card, as_cards
 from tellwise.errors import InputError
-from tellwise.game.hand import BOARD_SIZE, Action, Hand, Move, Structure
+from tellwise.game.hand import BOARD_SIZE, Action, Hand, Move
 from tellwise.game.table import Table
 
-_BIG_BLIND = 100
 _MOVE = re.compile(r"[fc]|r\d{1,15}(\.\d{1,15})?")
-
-
-def fresh_hand(*, site: str, seats: int, stack_bb: float, structure: Structure) -> Hand:
-    """Return a hand between unknown players, with the blinds posted. Its unit is the big blind."""
-    stacks = [round(stack_bb * _BIG_BLIND)] * seats
-    hand = Table.deal(stacks, small_blind=_BIG_BLIND // 2, big_blind=_BIG_BLIND, structure=structure).spot()
-    unknown = tuple(dataclasses.replace(seat, anonymous=True) for seat in hand.seats)
-    return dataclasses.replace(hand, site=site, decimals=2, seats=unknown)
 
 
 def write_line(hand: Hand) -> list[str]:

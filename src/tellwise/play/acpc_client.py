@@ -12,7 +12,7 @@ from tellwise.game.hand import BOARD_SIZE, MAX_CHIPS, Hand, Move, Structure
 from tellwise.game.table import Table
 from tellwise.library.library import Library
 from tellwise.models.model import Model
-from tellwise.play.bot import Decision
+from tellwise.play.bot import Bot, Decision
 from tellwise.play.dealer import Entrant, carry_out, structure_of
 from tellwise.play.roster import Maker, find_bot
 
@@ -23,6 +23,8 @@ _NAME = "tellwise"
 
 @dataclass(frozen=True, slots=True)
 class DealerMatch:
+    """The outcome of ``play_acpc``."""
+
     hands: int
     chips: int
     """Won, or lost if negative."""
@@ -32,7 +34,7 @@ class DealerMatch:
 def play_acpc(
     host: str,
     port: int,
-    bot: str | Maker = "adaptive",
+    bot: str | Callable[[], Bot] = "adaptive",
     *,
     game: str = "nolimit",
     big_blind: int | None = None,

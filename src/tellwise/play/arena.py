@@ -4,7 +4,7 @@ import contextlib
 import os
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from tellwise.library.files import replacing
 from tellwise.library.library import Library
 from tellwise.models.model import Model
 from tellwise.parallel import workers
+from tellwise.play.bot import Bot
 from tellwise.play.dealer import Deal, Entrant, new_table, play_hand, seat_players
 from tellwise.play.luck import board_luck
 from tellwise.play.roster import Maker, find_bot
@@ -30,6 +31,8 @@ MAX_HANDS = 10_000_000
 
 @dataclass(frozen=True, slots=True)
 class Standing:
+    """What one bot won in a match, and the 95% interval of its ``bb_per_100``."""
+
     bot: str
     bb_per_100: float
     """With the luck of the board taken out, which leaves it unbiased."""
@@ -40,6 +43,8 @@ class Standing:
 
 @dataclass(frozen=True, slots=True)
 class Match:
+    """The outcome of ``play_match``, with a seat for each bot in the order given."""
+
     game: str
     hands: int
     seats: tuple[Standing, ...]
@@ -52,7 +57,7 @@ class _Sitting:
     """A run of deals with the bots in one of their rotations."""
 
     start: Hand
-    names: list[str]
+    """Has the bots' names, in the order of ``makers``."""
     makers: list[Maker]
     seed: int
     deals: range
@@ -61,7 +66,7 @@ class _Sitting:
 
 
 def play_match(
-    bots: Sequence[str | Maker],
+    bots: Sequence[str | Callable[[], Bot]],
     *,
     game: str = "nolimit",
     hands: int = 1000,
@@ -75,7 +80,7 @@ def play_match(
     scheduler: str | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Match:
-    """Play ``nolimit`` or ``limit`` between 2 to 9 bots, given by name or as something that makes one.
+    """Play ``nolimit`` or ``limit`` between 2 to 9 bots, given by name or as a class or function to make one.
 
     Each deal is played once for each rotation of the seats, by bots that have not seen it, so ``hands`` is
     rounded up to a multiple of their number. ``out`` gets the hands as PHH. The result depends on the
@@ -95,36 +100,28 @@ def play_match(
     ]
     n_bots, n_deals = len(bots), max(2, -(-hands // len(bots)))
     sittings = [
-        _Sitting(
-            start,
-            _distinct(labels),
-            makers,
-            seed,
-            range(n_deals)[first:][:sitting],
-            rotation,
-            out is not None,
-        )
+        _Sitting(start, makers, seed, range(n_deals)[first:][:sitting], rotation, keep_hands=out is not None)
         for first in range(0, n_deals, sitting)
         for rotation in range(n_bots)
     ]
     totals = np.zeros((2, n_deals, n_bots))
 
-    def played() -> Iterator[Hand]:
+    def played() -> Generator[Hand]:
         done = 0
-        for each, (results, batch) in zip(sittings, pool.map(_play_sitting, sittings), strict=True):
-            totals[:, each.deals] += results / n_bots
-            done += len(each.deals)
-            if progress:
-                progress(done, n_deals * n_bots)
-            yield from batch
+        with workers(jobs=jobs, scheduler=scheduler) as pool:
+            for each, (results, batch) in zip(sittings, pool.map(_play_sitting, sittings), strict=True):
+                totals[:, each.deals] += results / n_bots
+                done += len(each.deals)
+                if progress:
+                    progress(done, n_deals * n_bots)
+                yield from batch
 
-    with (
-        contextlib.nullcontext() if out is None else replacing(Path(out).expanduser()) as file,
-        workers(jobs=jobs, scheduler=scheduler) as pool,
-    ):
-        for text in format_phhs(played()):  # without ``out`` this plays the match, but no hand comes
-            assert file is not None
-            file.write(text.encode())
+    with contextlib.closing(played()) as kept:
+        if out is None:
+            list(kept)
+        else:
+            with replacing(Path(out).expanduser()) as file:
+                file.writelines(text.encode() for text in format_phhs(kept))
     won, adjusted = totals
     seats = tuple(
         Standing(label, *per_100(adjusted[:, index]), 100 * float(won[:, index].mean()))
@@ -149,10 +146,11 @@ def _distinct(labels: list[str]) -> list[str]:
 
 def _play_sitting(sitting: _Sitting) -> tuple[NDArray[np.float64], HandBatch]:
     """Return what each bot won at each deal, as it fell and less luck, and the hands if they are wanted."""
-    n_bots, big_blind = len(sitting.names), sitting.start.big_blind
+    n_bots, big_blind = len(sitting.makers), sitting.start.big_blind
     unused = np.random.default_rng(0)
     entrants = [
-        Entrant(name, make(), unused) for name, make in zip(sitting.names, sitting.makers, strict=True)
+        Entrant(seat.name, make(), unused)
+        for seat, make in zip(sitting.start.seats, sitting.makers, strict=True)
     ]
     results = np.zeros((2, len(sitting.deals), n_bots))
     for row, number in enumerate(sitting.deals):
@@ -166,8 +164,5 @@ def _play_sitting(sitting: _Sitting) -> tuple[NDArray[np.float64], HandBatch]:
         start = seat_players(sitting.start, [each.name for each in seated], hand_id=hand_id)
         hand = play_hand(start, seated, Deal.shuffled(shuffler, n_bots))
         nets = np.array([seat.net for seat in hand.seats])
-        results[0, row, order], results[1, row, order] = (
-            nets / big_blind,
-            (nets - board_luck(hand)) / big_blind,
-        )
+        results[:, row, order] = np.stack([nets, nets - board_luck(hand)]) / big_blind
     return results, HandBatch.of(entrants[0].hands if sitting.keep_hands else [])

@@ -1,5 +1,6 @@
 """Dealing hands to bots."""
 
+import contextlib
 import dataclasses
 import traceback
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from typing import overload
 
 import numpy as np
 
+from tellwise.analysis.games import fresh_hand, read_game
 from tellwise.cards.card import Card
 from tellwise.errors import IllegalActionError, InputError, TellwiseError
 from tellwise.game.hand import BOARD_SIZE, Hand, Move, Structure
@@ -15,17 +17,14 @@ from tellwise.game.table import Table
 from tellwise.play.bot import Bot, Decision, View
 
 SITE = "simulated"
-_BIG_BLIND = 100
 _MAX_STACK_BB = 1_000_000
 
 
 def structure_of(game: str) -> Structure:
     """Read ``nolimit`` or ``limit``, in any of their usual spellings."""
-    spelled = "".join(filter(str.isalpha, game.lower()))
-    if spelled in ("nolimit", "nl"):
-        return Structure.NO_LIMIT
-    if spelled in ("limit", "fixedlimit", "fl"):
-        return Structure.FIXED_LIMIT
+    with contextlib.suppress(InputError):
+        if (structure := read_game(game)) != Structure.POT_LIMIT:
+            return structure
     raise InputError(f"The game is nolimit or limit, not {game!r}.")
 
 
@@ -33,11 +32,8 @@ def new_table(game: str, n_seats: int, *, stack_bb: int = 100) -> Hand:
     """Return a hand with blinds of 0.50 and 1 posted from equal stacks, and no cards."""
     if not 2 <= stack_bb <= _MAX_STACK_BB:
         raise InputError(f"Stacks are 2 to {_MAX_STACK_BB:,} big blinds, not {stack_bb}.")
-    stacks = [stack_bb * _BIG_BLIND] * n_seats
-    table = Table.deal(
-        stacks, small_blind=_BIG_BLIND // 2, big_blind=_BIG_BLIND, structure=structure_of(game)
-    )
-    return dataclasses.replace(table.spot(), site=SITE, table="Simulated", table_size=n_seats, decimals=2)
+    hand = fresh_hand([stack_bb] * n_seats, structure_of(game), site=SITE)
+    return dataclasses.replace(hand, table="Simulated", table_size=n_seats)
 
 
 def failure(error: Exception) -> str:

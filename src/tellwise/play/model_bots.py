@@ -131,7 +131,7 @@ class Likeness:
     def of(
         cls, library: Library, player: Player | str, game: Game, *, model: Model | None = None
     ) -> "Likeness":
-        player = library.player(player) if isinstance(player, str) else player
+        player = library.player(player)
         history = history_at(library, players=[player])
         if (player, game) not in history.player_rows:
             kind = "fixed-limit" if game == Game.FIXED_LIMIT else "no-limit or pot-limit"

@@ -5,12 +5,10 @@ from datetime import datetime
 from itertools import groupby, islice
 
 from tellwise.analysis.hand_search import Found, HandQuery, find_hands
-from tellwise.analysis.reading import seated
-from tellwise.features.timeline import history_at
+from tellwise.analysis.reading import track_found
 from tellwise.game.hand import BOARD_SIZE, Player, Street
 from tellwise.library.library import Library
 from tellwise.models.model import Model
-from tellwise.models.tracker import Tracker
 from tellwise.report import words
 from tellwise.report.moments import RangeView, StepView, card_names, range_view, step_views
 
@@ -93,8 +91,7 @@ def stories(library: Library, model: Model, player: Player, *, limit: int = 3) -
 
 
 def _story(library: Library, model: Model, found: Found) -> Story:
-    hand, players = found.hand, seated(library, found.hand)
-    tracker = Tracker(model, hand, history_at(library, found.position, players=players), players=players)
+    hand, tracker = found.hand, track_found(library, found, model)
     steps, chapters = step_views(hand), []
     for street in Street:
         here = [step for step in steps if step.street == street.name.lower()]

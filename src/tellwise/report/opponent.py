@@ -20,9 +20,8 @@ from tellwise.report.profile import spot_views, trends
 def report(
     library: Library, player: Player | str, *, site: str | None = None, model: Model | None = None
 ) -> str:
-    """Return the page on a player. It leaves out the user's notes, so that it can be passed on."""
-    name, site = (player, site) if isinstance(player, str) else (player.name, player.site)
-    who, model = library.player(name, site=site), model or Model.of(library)
+    """Return the page that ``write_report`` saves."""
+    who, model = library.player(player, site=site), model or Model.of(library)
     found = tendencies(library, who)
     examples = [[(hand.site, hand.hand_id) for hand in each.examples] for each in found.found]
     hands = hands_by_id(library, (key for keys in examples for key in keys), who)
@@ -48,7 +47,7 @@ def write_report(
     site: str | None = None,
     model: Model | None = None,
 ) -> None:
-    """Save what ``report`` returns."""
+    """Save the report on a player as one HTML page that loads nothing. The user's notes are left out."""
     write_whole(Path(out).expanduser(), report(library, player, site=site, model=model).encode())
 
 

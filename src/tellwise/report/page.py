@@ -1,7 +1,6 @@
 """The templates' environment, and pages that hold all that they need in one file."""
 
 import functools
-from collections.abc import Callable
 from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
@@ -10,6 +9,8 @@ import jinja2
 from markupsafe import Markup
 
 from tellwise.report import charts, figures, widgets, words
+
+_FILTERS = ("number", "signed", "percent", "short", "count", "day", "days", "site_name", "sentence")
 
 
 def new_environment(*packages: str) -> jinja2.Environment:
@@ -22,15 +23,7 @@ def new_environment(*packages: str) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    spellers: tuple[Callable[..., str], ...] = (
-        words.number,
-        words.signed,
-        words.percent,
-        words.short,
-        words.count,
-    )
-    spellers += (words.day, words.days, words.site_name, words.sentence)
-    environment.filters |= {function.__name__: function for function in spellers}
+    environment.filters |= {name: getattr(words, name) for name in _FILTERS}
     environment.globals |= {"charts": charts, "widgets": widgets, "version": version("tellwise"), "zip": zip}
     environment.globals |= figures.FOR_TEMPLATES
     return environment

@@ -4,17 +4,16 @@ import dataclasses
 from dataclasses import dataclass
 
 from tellwise.analysis.common_spots import CommonSpot, common_spots
+from tellwise.analysis.games import game_name
 from tellwise.analysis.stats.filter import EVERY_HAND, StatFilter
 from tellwise.analysis.stats.history import Period, stats_over_time
-from tellwise.analysis.stats.rows import POSITIONS
 from tellwise.analysis.stats.summary import PlayerStats, player_stats
 from tellwise.analysis.what_if import write_line
 from tellwise.cards.card import format_cards
-from tellwise.game.hand import Move, Player, Street
+from tellwise.game.hand import POSITIONS, Move, Player, Street
 from tellwise.game.table import Table
 from tellwise.library.library import Library
 from tellwise.models.model import Model
-from tellwise.report import words
 from tellwise.report.moments import Forecast, card_names, forecast_view, grid_of
 
 TRACKED = ("vpip", "pfr", "three_bet", "afq")
@@ -57,7 +56,7 @@ def _spot_view(spot: CommonSpot) -> SpotView:
     rivals = [seat for seat, live in enumerate(table.live) if live and seat != spot.seat]
     query: dict[str, str | int | list[str]] = {
         "site": hand.site,
-        "game": words.game(hand),
+        "game": game_name(hand.structure),
         "seats": len(hand.seats),
         "stack": round(hand.seats[spot.seat].stack / hand.big_blind),
         "player": ["" if seat.anonymous else seat.name for seat in hand.seats],

@@ -21,7 +21,7 @@ _COMPARED = ["majority", *tables.CLASSIFIERS]
 
 
 def study_page(study: Study) -> str:
-    """Return one self-contained HTML page."""
+    """Return a study's tables and figures as one self-contained HTML page."""
     results, names = study.results, study.players["player"].to_list()
     overview = tables.overview(results)
     summaries = {name: method.summary for name, method in METHODS.items()} | {POLICY: "Tellwise's own model"}

@@ -12,7 +12,7 @@ from tellwise.study.tuning_steps import RULES, SVM_GRIDS
 
 
 def tuning_page(tuning: pl.DataFrame) -> str:
-    """Return one self-contained HTML page."""
+    """Return what ``run_tuning`` found as one self-contained HTML page."""
     means = curves(tuning)
     sections = {
         "Topology (figure 5.2)": _topologies(means),

@@ -4,26 +4,15 @@ import math
 from collections.abc import Sequence
 from datetime import datetime
 
+from tellwise.analysis.games import game_name
 from tellwise.game.hand import Hand, Structure
 
 MISSING = "–"
 
 _CURRENCY_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
-_SITE_NAMES = {
-    name.lower(): name
-    for name in (
-        "PokerStars",
-        "GGPoker",
-        "iPoker",
-        "IRC",
-        "PokerNow",
-        "WPN",
-        "CoinPoker",
-        "ACPC",
-        "PHH",
-        "partypoker",
-    )
-} | {"888": "888poker", "fulltilt": "Full Tilt", "pokerbros": "PokerBros", "runitoncepoker": "Run It Once"}
+_OWN_SPELLING = "PokerStars GGPoker iPoker IRC PokerNow WPN CoinPoker ACPC PHH partypoker PokerBros"
+_SITE_NAMES = {name.lower(): name for name in _OWN_SPELLING.split()}
+_SITE_NAMES |= {"888": "888poker", "fulltilt": "Full Tilt", "runitoncepoker": "Run It Once"}
 
 
 def number(value: float | None, digits: int = 0, *, sign: str = "") -> str:
@@ -70,10 +59,6 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def game(hand: Hand) -> str:
-    return hand.structure.name.lower().replace("_", "-")
-
-
 def stakes(hand: Hand) -> str:
     """Name the game, as in "$0.25/$0.50 no-limit"."""
     limit = hand.structure == Structure.FIXED_LIMIT
@@ -83,7 +68,5 @@ def stakes(hand: Hand) -> str:
     ]
     digits = max(2, hand.decimals) if any(amount % 1 for amount in amounts) else 0
     sign = "" if hand.tournament else _CURRENCY_SIGNS.get(hand.currency, "")
-    return (
-        f"{'/'.join(f'{sign}{amount:,.{digits}f}' for amount in amounts)} {game(hand)}"
-        + " tournament" * hand.tournament
-    )
+    blinds = "/".join(f"{sign}{amount:,.{digits}f}" for amount in amounts)
+    return f"{blinds} {game_name(hand.structure)}" + " tournament" * hand.tournament

@@ -61,7 +61,7 @@ def run_study(
     known = [*METHODS, POLICY]
     if unknown := [name for name in methods or () if name not in known]:
         raise NotFoundError(f"There is no method {unknown[0]!r}. Choose from: {', '.join(known)}.")
-    out = Path(out)
+    out = Path(out).expanduser()
     subjects = load_subjects(library, players, default=TEST_PLAYERS, max_hands=max_hands, site=site)
     out.mkdir(parents=True, exist_ok=True)
     plan = list(_plan(subjects, methods, random_splits=splits == "all", runs=runs, seed=seed))

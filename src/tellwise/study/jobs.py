@@ -1,6 +1,7 @@
 """Running the pieces of a study in parallel, and keeping each result so that a rerun can resume."""
 
 import contextlib
+import functools
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from tellwise.library.export import inert
 from tellwise.library.files import digest, write_whole
 from tellwise.parallel import Workers
 from tellwise.study.splits import Row
+
+_FITTING_LIBRARIES = ("numpy", "numba", "scikit-learn", "jax", "optax")
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,14 @@ class Job:
 
 def part_path(out: Path, *causes: object) -> Path:
     """Name the file of a result after all that it depends on, so that a stale one is never used."""
-    return out / "parts" / f"{digest(repr((version('tellwise'), causes)).encode())}.json"
+    return out / "parts" / f"{digest(repr((_code(), causes)).encode())}.json"
+
+
+@functools.cache
+def _code() -> list[str]:
+    """Identify Tellwise's source and the libraries that fit for it."""
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return [digest(b"".join(path.read_bytes() for path in sources)), *map(version, _FITTING_LIBRARIES)]
 
 
 def read_part(path: Path) -> list[Row] | None:

@@ -40,7 +40,7 @@ def run_tuning(
     """
     if min(runs, iterations) < 1 or seed < 0:
         raise InputError("Runs and iterations count from 1, and seeds from 0.")
-    out = Path(out)
+    out = Path(out).expanduser()
     subjects = load_subjects(library, players, default=TUNING_PLAYERS, max_hands=max_hands, site=site)
     out.mkdir(parents=True, exist_ok=True)
     plan = list(_plan(subjects, runs=runs, iterations=iterations, seed=seed))

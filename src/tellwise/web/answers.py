@@ -86,14 +86,11 @@ def _real_action(work: Workspace, spot: Spot) -> Action | None:
     """What was done here in the stored hand, if the spot is still that hand's."""
     if not spot.query.hand or spot.query.player:
         return None
-    hand, (record, _) = spot.hand, work.hand(spot.query.hand, spot.query.site)
+    hand, record = spot.hand, work.hand(spot.query.hand, spot.query.site).hand
     step = len(hand.decisions)
     same_cards = record.board[: len(hand.board)] == hand.board and record.seats[spot.hero].cards == spot.cards
-    return (
-        next(iter(record.decisions[step:]), None)
-        if same_cards and record.decisions[:step] == hand.decisions
-        else None
-    )
+    same = same_cards and record.decisions[:step] == hand.decisions and step < len(record.decisions)
+    return record.decisions[step] if same else None
 
 
 def _option_view(option: Option, hand: Hand, real: Action | None) -> OptionView:

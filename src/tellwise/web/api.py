@@ -7,7 +7,7 @@ import tempfile
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Body, Query, Request
 
@@ -26,7 +26,7 @@ from tellwise.web.folders import found_folders
 from tellwise.web.guards import UPLOAD_PATH
 from tellwise.web.jobs import Job
 from tellwise.web.queries import HandsParams, HandStepParams, PlayerParams, PlayersParams, SpotParams
-from tellwise.web.workspace import Work, Workspace
+from tellwise.web.workspace import Work
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,9 +121,9 @@ def get_winnings(work: Work, query: PlayerParams) -> Winnings:
 
 
 @router.get("/player/review")
-def get_review(work: Work, name: str, site: str | None = None) -> dict[str, Any]:
+def get_review(work: Work, name: str, site: str | None = None) -> tasks.KeptReview:
     """The result of the latest review job on this player."""
-    return _kept(work, work.player(name, site))
+    return _finished(tasks.kept_review(work.library, work.player(name, site)))
 
 
 @router.put("/player/note", status_code=HTTPStatus.NO_CONTENT)
@@ -180,21 +180,21 @@ def get_range(work: Work, seat: int, query: SpotParams) -> answers.RangeText:
 
 
 @router.get("/evaluation")
-def get_evaluation(work: Work) -> dict[str, Any]:
+def get_evaluation(work: Work) -> tasks.KeptEvaluation:
     """The result of the latest evaluation job."""
-    return _kept(work, None)
+    return _finished(tasks.kept_evaluation(work.library))
 
 
 @start_job(UPLOAD_PATH.removeprefix(router.prefix), openapi_extra=_BINARY)
 async def start_import(
-    work: Work, request: Request, name: str = _BUNDLE, encoding: str = "utf-8", replace: bool = False
+    work: Work, request: Request, file_name: str = _BUNDLE, encoding: str = "utf-8", replace: bool = False
 ) -> Job:
     """Import the request's body: one hand history file, or a zip or tar archive of many."""
     check_encoding(encoding)
     folder = Path(tempfile.mkdtemp(prefix="tellwise-upload-")).resolve()
     tidy = functools.partial(shutil.rmtree, folder, ignore_errors=True)
     # Some formats take a hand's table from the file's name, so as much of it is kept as is safe.
-    path = folder / (re.sub(r"[^\w.@#$(), -]", "_", name)[-60:].strip(". ") or _BUNDLE)
+    path = folder / (re.sub(r"[^\w.@#$(), -]", "_", file_name)[-60:].strip(". ") or _BUNDLE)
     try:
         with path.open("wb") as file:
             async for chunk in request.stream():
@@ -202,7 +202,7 @@ async def start_import(
     except BaseException:
         tidy()
         raise
-    hidden = str(path if name == _BUNDLE else folder)
+    hidden = str(path if file_name == _BUNDLE else folder)
     task = functools.partial(
         tasks.import_hands, work.library, [path], hidden=hidden, encoding=encoding, replace=replace
     )
@@ -252,7 +252,7 @@ def stop_job(work: Work, job_id: int) -> Job:
     return job
 
 
-def _kept(work: Workspace, player: Player | None) -> dict[str, Any]:
-    if (kept := tasks.kept_result(work.library, player)) is None:
+def _finished(kept: tasks.Kept | None) -> tasks.Kept:
+    if kept is None:
         raise NotFoundError("No such job has finished on this library yet.")
     return kept

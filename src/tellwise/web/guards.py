@@ -82,10 +82,8 @@ class Guard:
                     HTTPStatus.UNAUTHORIZED, "Open the address with the token, as printed at the start."
                 )
         if request.method not in ("GET", "HEAD"):
-            own_origin = f"{request.scope['scheme']}://{host}"
-            if headers.get("origin", own_origin) != own_origin or headers.get(
-                "sec-fetch-site", "none"
-            ) not in ("same-origin", "none"):
+            own_origin, asker = f"{request.scope['scheme']}://{host}", headers.get("sec-fetch-site", "none")
+            if headers.get("origin", own_origin) != own_origin or asker not in ("same-origin", "none"):
                 return _refusal(HTTPStatus.FORBIDDEN, "Only this app's own pages may change anything.")
         length = headers.get("content-length", "")
         if length.isdecimal() and int(length) > limit:

@@ -50,9 +50,8 @@ class Jobs:
         """Queue a task that can be pickled. ``afterwards`` runs here, however the job ends."""
         with self._lock:
             job = Job(next(self._ids), kind)
-            self._jobs = {old.id: old for old in self.all() if old.active or old.id > job.id - _KEPT} | {
-                job.id: job
-            }
+            kept = [old for old in self.all() if old.active or old.id > job.id - _KEPT]
+            self._jobs = {each.id: each for each in (*kept, job)}
         self._queue.submit(self._run, job, task, afterwards)
         return job
 
@@ -107,11 +106,8 @@ class Jobs:
             with self._lock:
                 self._processes.pop(job.id, None)
                 if job.active:
-                    job.result, job.error, job.state = (
-                        outcome.get("result"),
-                        outcome.get("error"),
-                        outcome["state"],
-                    )
+                    job.result, job.error = outcome.get("result"), outcome.get("error")
+                    job.state = outcome["state"]
 
 
 def _work(task: Task, sender: Any) -> None:

@@ -10,7 +10,7 @@ from itertools import islice
 import polars as pl
 
 from tellwise.analysis.explain import Explanation, explain
-from tellwise.analysis.hand_search import Found, HandQuery, find_hands, hands_by_id
+from tellwise.analysis.hand_search import HandQuery, find_hands, hands_by_id
 from tellwise.analysis.stats.history import stat_hands
 from tellwise.analysis.stats.summary import players_table
 from tellwise.errors import InputError, NotFoundError
@@ -122,7 +122,7 @@ def list_hands(work: Workspace, query: HandsQuery) -> HandList:
         search = HandQuery(
             player=player,
             site=None if player or not query.site else query.site.lower(),
-            position=query.position or None,
+            positions=query.where().positions,
             street=Street[query.street.upper()] if query.street else None,
             line=query.line,
             raises=query.raises,
@@ -139,10 +139,8 @@ def hands_sharing_id(work: Workspace, hand_id: str, site: str | None) -> list[Ha
     rows: list[HandRow] = []
     with contextlib.suppress(NotFoundError):
         while len(rows) < _MOST_SHARING:
-            hand, position = work.hand(name := f"{hand_id}~{len(rows) + 1}", site)
-            rows.append(
-                dataclasses.replace(hand_row(Found(hand, len(hand.seats) - 1, position)), hand_id=name)
-            )
+            name = f"{hand_id}~{len(rows) + 1}"
+            rows.append(dataclasses.replace(hand_row(work.hand(name, site)), hand_id=name))
     return rows
 
 

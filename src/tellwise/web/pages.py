@@ -15,7 +15,7 @@ from tellwise.web.folders import SOURCES, found_folders
 from tellwise.web.guards import MAX_UPLOAD_BYTES
 from tellwise.web.queries import PlayerParams, PlayerQuery, PlayersParams
 from tellwise.web.rendering import render
-from tellwise.web.tasks import kept_result
+from tellwise.web.tasks import kept_evaluation, kept_review
 from tellwise.web.workspace import Work, Workspace
 
 router = APIRouter()
@@ -122,7 +122,7 @@ def my_game(work: Work, query: PlayerParams) -> Response:
         who=query.given(),
         profile=api.get_player(work, query),
         winnings=api.get_winnings(work, query),
-        review=kept_result(work.library, found),
+        review=found and kept_review(work.library, found),
         job=work.jobs.latest("review"),
     )
 
@@ -130,7 +130,7 @@ def my_game(work: Work, query: PlayerParams) -> Response:
 @router.get("/model")
 def model(work: Work) -> Response:
     return render(
-        "model.html", work, tab="/model", kept=kept_result(work.library), job=work.jobs.latest("evaluate")
+        "model.html", work, tab="/model", kept=kept_evaluation(work.library), job=work.jobs.latest("evaluate")
     )
 
 

@@ -54,7 +54,7 @@ class PlayerQuery(_Query):
     name: str | None = None
     """Without a name: the site's pool."""
     position: str = ""
-    """Such as `BTN`, or `CO,BTN` for statistics."""
+    """Such as `BTN` or `CO,BTN`."""
     stakes: str = ""
     """Such as `0.25/0.50`. This and the filters below apply to statistics."""
     table_size: str = ""

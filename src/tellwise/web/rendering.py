@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 from fastapi.responses import HTMLResponse
 
-from tellwise.analysis.stats.rows import POSITIONS
+from tellwise.game.hand import POSITIONS
 from tellwise.report.page import new_environment
 from tellwise.web.queries import url
 from tellwise.web.workspace import Workspace

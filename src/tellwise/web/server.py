@@ -18,7 +18,7 @@ from starlette.exceptions import HTTPException
 
 from tellwise.errors import InputError, NotFoundError, StorageError, TellwiseError
 from tellwise.library.library import Library
-from tellwise.web import api, pages, study_pages
+from tellwise.web import api, hand_pages, pages
 from tellwise.web.guards import Guard, is_loopback
 from tellwise.web.rendering import render
 from tellwise.web.warming import keep_warm
@@ -27,6 +27,7 @@ from tellwise.web.workspace import Workspace
 DEFAULT_PORT = 8642
 
 _TOKEN = re.compile(r"[\w.~-]+", re.ASCII)
+_STATUSES = {NotFoundError: HTTPStatus.NOT_FOUND, StorageError: HTTPStatus.INTERNAL_SERVER_ERROR}
 _TITLES = {HTTPStatus.NOT_FOUND: "Not found", HTTPStatus.INTERNAL_SERVER_ERROR: "Something went wrong"}
 
 
@@ -56,7 +57,7 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
     )
     app.state.workspace = workspace
     app.include_router(api.router)
-    for module in (pages, study_pages):
+    for module in (pages, hand_pages):
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("tellwise.web", "static")]))
     app.mount("/shared", StaticFiles(packages=[("tellwise.report", "static")]))
@@ -75,6 +76,9 @@ def serve(
     on_ready: Callable[[str], None] = print,
 ) -> None:
     """Run the app until Ctrl-C. ``on_ready`` gets its address, with the token if there is one.
+
+    The port is by default 8642, or any free one if that is taken. A ``host`` other than loopback needs a
+    ``token``, and one is made up if none is given.
 
     Jobs run in spawned processes, so a script needs the ``if __name__ == "__main__"`` guard.
     """
@@ -112,11 +116,8 @@ def _explain(request: Request, error: Exception) -> Response:
     elif isinstance(error, HTTPException):
         status, message, headers = HTTPStatus(error.status_code), error.detail, error.headers
     elif isinstance(error, TellwiseError):
-        statuses = {NotFoundError: HTTPStatus.NOT_FOUND, StorageError: HTTPStatus.INTERNAL_SERVER_ERROR}
-        status, message = (
-            next((code for kind, code in statuses.items() if isinstance(error, kind)), status),
-            str(error),
-        )
+        message = str(error)
+        status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), status)
     else:
         status = HTTPStatus.INTERNAL_SERVER_ERROR
         message = "This is a fault in Tellwise. The window in which it runs has the details."

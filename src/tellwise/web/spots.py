@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from tellwise.analysis.games import fresh_hand, game_name, read_game
 from tellwise.analysis.hand_search import HandQuery, find_hands
-from tellwise.analysis.reading import seated
-from tellwise.analysis.what_if import fresh_hand, what_if, write_line, write_raise
+from tellwise.analysis.what_if import what_if, write_line, write_raise
 from tellwise.cards.card import CARD_NAMES, Card, format_cards, parse_cards
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import BOARD_SIZE, Hand, Player, Structure
@@ -101,24 +101,25 @@ class Spot:
 
 
 def replay(work: Workspace, query: HandStepQuery) -> Moment:
-    hand, position = work.hand(query.id, query.site)
-    players = seated(work.library, hand)
-    return moment(work.tracker(hand, players, position), players, query.step)
+    found = work.hand(query.id, query.site)
+    return moment(work.tracker(found.hand, found.players, found.position), found.players, query.step)
 
 
 def resolve(work: Workspace, query: SpotQuery) -> Spot:
     position: int | None = None
     if query.hand:
-        base, position = work.hand(query.hand, query.site)
+        found = work.hand(query.hand, query.site)
+        base, position, seated = found.hand, found.position, found.players
         if query.step > len(base.decisions):
             raise NotFoundError(f"Hand {base.hand_id} has only {len(base.decisions)} decisions.")
     else:
         site = (query.site or next(iter(work.sites), "")).lower()
-        game = Structure[query.game.upper().replace("-", "_")] if query.game else _latest_game(work, site)
-        base = fresh_hand(site=site, seats=query.seats, stack_bb=query.stack, structure=game)
+        game = read_game(query.game) if query.game else _latest_game(work, site)
+        base = fresh_hand([query.stack] * query.seats, game, site=site)
+        seated = tuple(Player(site, seat.name) for seat in base.seats)
     hero = next((index for index, seat in enumerate(base.seats) if seat.hero), len(base.seats) - 1)
     hero = hero if query.hero is None else query.hero
-    base, players = _with_players(work, base, query.player, hero)
+    base, players = _with_players(work, base, seated, query.player, hero)
     own_cards = [card for seat in base.seats[hero : hero + 1] for card in seat.cards]
     board = parse_cards(query.board) if query.board else base.board
     cards = (
@@ -128,7 +129,7 @@ def resolve(work: Workspace, query: SpotQuery) -> Spot:
     hand = what_if(base, line=line, hero=hero, cards=cards, board=board)
     complete = {
         "site": base.site or None,
-        "game": None if query.hand else words.game(base),
+        "game": None if query.hand else game_name(base.structure),
         "step": 0,
         "hero": hero,
         "cards": format_cards(cards) or None,
@@ -144,16 +145,16 @@ def _latest_game(work: Workspace, site: str) -> Structure:
 
 
 def _with_players(
-    work: Workspace, hand: Hand, names: tuple[str, ...], hero: int
+    work: Workspace, hand: Hand, seated: tuple[Player, ...], names: tuple[str, ...], hero: int
 ) -> tuple[Hand, list[Player]]:
-    seats, players = list(hand.seats), seated(work.library, hand)
+    seats, players = list(hand.seats), list(seated)
     if names or not hand.hand_id:
         for index, name in enumerate((*names, *[""] * len(seats))[: len(seats)]):
             if not name.strip():
                 label = "You" if index == hero else f"Stranger {index + 1}"
                 label += " " * (label in names)  # seats are told apart by name
                 seats[index] = dataclasses.replace(seats[index], name=label, anonymous=True)
-            elif name != seats[index].name or seats[index].anonymous:
+            elif name != seats[index].name or seats[index].anonymous or not hand.hand_id:
                 players[index] = work.neighbour(name, hand.site)
                 seats[index] = dataclasses.replace(seats[index], name=name, anonymous=False)
     named = [player for player, seat in zip(players, seats, strict=True) if not seat.anonymous]

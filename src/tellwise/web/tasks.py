@@ -5,17 +5,40 @@ import dataclasses
 import json
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from pydantic import TypeAdapter
+
+from tellwise.analysis.review import Review, review
+from tellwise.analysis.stats.store import counts_of
+from tellwise.features.timeline import history_at
 from tellwise.game.hand import Player
 from tellwise.library.files import digest, write_whole
 from tellwise.library.library import Library
+from tellwise.models.evaluation import Evaluation, evaluate
+from tellwise.models.training import train
 from tellwise.web.jobs import Stage
 
 Result = dict[str, Any]
+Kept = TypeVar("Kept")
+
+
+@dataclass(frozen=True, slots=True)
+class KeptEvaluation:
+    result: Evaluation
+    time: datetime
+    hands: int
+    """In the library at that time."""
+
+
+@dataclass(frozen=True, slots=True)
+class KeptReview:
+    result: Review
+    time: datetime
+    hands: int
 
 
 def import_hands(
@@ -32,9 +55,6 @@ def import_hands(
         paths, encoding=encoding, replace=replace, jobs=None, progress=stage("Reading hands")
     )
     if report.imported:
-        from tellwise.analysis.stats.store import counts_of
-        from tellwise.features.timeline import history_at
-
         counts_of(library, progress=stage("Counting statistics"))
         stage("Reading the players")
         history_at(library, players=[])
@@ -48,42 +68,37 @@ def import_hands(
 
 
 def train_model(library: Library, stage: Stage) -> Result:
-    progress = stage("Training on your hands")
-    from tellwise.models.training import train
-
-    return {"fits": [dataclasses.asdict(fit) for fit in train(library, progress=progress).fits]}
+    fits = train(library, progress=stage("Training on your hands")).fits
+    return {"fits": [dataclasses.asdict(fit) for fit in fits]}
 
 
 def evaluate_model(library: Library, stage: Stage) -> Result:
-    progress = stage("Predicting your later hands")
-    from tellwise.models.evaluation import evaluate
-
-    return _keep(library, None, dataclasses.asdict(evaluate(library, progress=progress)))
+    return _keep(library, None, evaluate(library, progress=stage("Predicting your later hands")))
 
 
 def review_hands(library: Library, player: Player, last: int, stage: Stage) -> Result:
-    progress = stage("Going through your decisions")
-    from tellwise.analysis.review import review
-
-    return _keep(library, player, dataclasses.asdict(review(library, player, last=last, progress=progress)))
+    found = review(library, player, last=last, progress=stage("Going through your decisions"))
+    return _keep(library, player, found)
 
 
-def kept_result(library: Library, player: Player | None = None) -> Result | None:
-    """Return a player's latest review, else the latest evaluation, with its time and the hands held then."""
-    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-        kept = json.loads(_path(library, player).read_bytes())
-        if kept["version"] == version("tellwise"):
-            return {
-                "result": kept["result"],
-                "time": datetime.fromisoformat(kept["time"]),
-                "hands": kept["hands"],
-            }
+def kept_evaluation(library: Library) -> KeptEvaluation | None:
+    return _read(KeptEvaluation, _path(library, None))
+
+
+def kept_review(library: Library, player: Player) -> KeptReview | None:
+    return _read(KeptReview, _path(library, player))
+
+
+def _read(kind: type[Kept], path: Path) -> Kept | None:
+    with contextlib.suppress(OSError, ValueError):  # absent, damaged, or of another version's shape
+        return TypeAdapter(kind).validate_python(json.loads(path.read_bytes()))
     return None
 
 
-def _keep(library: Library, player: Player | None, result: Result) -> Result:
-    kept = {"version": version("tellwise"), "time": datetime.now(UTC).isoformat(), "hands": len(library)}
-    write_whole(_path(library, player), json.dumps(kept | {"result": result}).encode(), durable=False)
+def _keep(library: Library, player: Player | None, found: Evaluation | Review) -> Result:
+    result = dataclasses.asdict(found)
+    kept = {"result": result, "time": datetime.now(UTC).isoformat(), "hands": len(library)}
+    write_whole(_path(library, player), json.dumps(kept).encode(), durable=False)
     return result
 
 

@@ -9,10 +9,11 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 
+from tellwise.analysis.hand_search import Found, hand_by_id
 from tellwise.errors import InputError, NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
-from tellwise.library.library import Library, position_of, segments_of
+from tellwise.library.library import Library, segments_of
 from tellwise.library.players import PlayerSummary
 from tellwise.models.model import Model, model_path
 from tellwise.models.tracker import Tracker
@@ -118,13 +119,8 @@ class Workspace:
             raise InputError("An import is running. Try again once it has finished.")
         return self.library
 
-    def hand(self, hand_id: str, site: str | None) -> tuple[Hand, int]:
-        """Return a stored hand and its position in time."""
-        library = self.library
-        return self.kept(
-            ("hand", hand_id, site),
-            lambda: (library.hand(hand_id, site=site), position_of(library, hand_id, site=site)),
-        )
+    def hand(self, hand_id: str, site: str | None) -> Found:
+        return self.kept(("hand", hand_id, site), lambda: hand_by_id(self.library, hand_id, site))
 
     def tracker(self, hand: Hand, players: Sequence[Player], position: int | None) -> Tracker:
         """Start to follow a hand with what was known before ``position``; by default, with all that is."""

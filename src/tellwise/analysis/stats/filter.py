@@ -6,9 +6,9 @@ from datetime import UTC, date, datetime, timedelta
 
 import polars as pl
 
-from tellwise.analysis.stats.rows import POSITIONS
+from tellwise.analysis.games import read_game
 from tellwise.errors import InputError
-from tellwise.game.hand import MAX_SEATS, Structure
+from tellwise.game.hand import MAX_SEATS, POSITIONS, Structure
 from tellwise.library.selection import time_span
 
 _POSITION_WORDS = {
@@ -20,12 +20,9 @@ _POSITION_WORDS = {
     "CUTOFF": ("CO",),
     "BLINDS": ("SB", "BB"),
 }
-_GAMES = {"nl": Structure.NO_LIMIT, "pl": Structure.POT_LIMIT, "fl": Structure.FIXED_LIMIT}
-_GAMES |= {"limit": Structure.FIXED_LIMIT} | {each.name.lower().replace("_", ""): each for each in Structure}
 _AMOUNT = r"(?:\d*\.)?\d+"
-_DECIMAL_COMMA = re.compile(
-    r"(?<![\d.])(0(?=,\d)|\d(?=,[05]0\b)),"
-)  # as in 0,25 and 2,50; others separate stakes
+# As in 0,25 and 2,50. Other commas separate stakes.
+_DECIMAL_COMMA = re.compile(r"(?<![\d.])(0(?=,\d)|\d(?=,[05]0\b)),")
 _ANY_SIZE = (2, MAX_SEATS)
 
 
@@ -76,9 +73,6 @@ class StatFilter:
 
         Here ``until`` includes its day or month.
         """
-        structure = _GAMES.get(re.sub(r"[\W_]", "", game.lower()))
-        if game.strip() and structure is None:
-            raise InputError(f"{game!r} is not a game. Use no-limit, pot-limit or fixed-limit.")
         words = re.findall(r"[^\s,;]+", position.upper())
         return cls(
             site=site or None,
@@ -86,7 +80,7 @@ class StatFilter:
             stakes=_big_blinds(stakes),
             table_size=_sizes(table_size),
             players=_sizes(players),
-            structure=structure,
+            structure=read_game(game) if game.strip() else None,
             tournament=tournament,
             since=_period(since)[0] if since.strip() else None,
             until=_period(until)[1] if until.strip() else None,

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from tellwise.analysis.stats.definitions import STATS, index_of
 from tellwise.analysis.stats.filter import EVERY_HAND, StatFilter
 from tellwise.analysis.stats.marks import NO_STEP
-from tellwise.analysis.stats.rows import NET, POSITIONS, sum_rows
+from tellwise.analysis.stats.rows import NET, sum_rows
 from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.analysis.stats.summary import Stat, estimate, find
 from tellwise.errors import InputError
-from tellwise.game.hand import Player
+from tellwise.game.hand import POSITIONS, Player
 from tellwise.library.library import Library
 
 _FEWEST_IN_A_PERIOD = 100
@@ -40,6 +40,8 @@ class Occasion:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Period:
+    """A run of a player's hands, with the times of its first and last."""
+
     first: datetime | None
     last: datetime | None
     hands: int

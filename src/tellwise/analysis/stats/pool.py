@@ -21,9 +21,8 @@ Floats = NDArray[np.float64]
 
 # How many chances a setting needs before its own rate outweighs that of the wider pool. Money is noisier.
 _OWN_RATE_AFTER = np.where(np.arange(N_COLUMNS) < NET, 30.0, 20_000.0)
-_FULL_VOICE = (
-    20  # chances from which a player counts fully in the spread, so that regulars do not set it alone
-)
+# Chances from which a player counts fully in the spread, so that regulars do not set it alone.
+_FULL_VOICE = 20
 _USUAL_SPREAD, _USUAL_SPREAD_WEIGHT = 0.08, 10.0
 _FEWEST, _MOST = 2, 100
 

@@ -47,12 +47,14 @@ class Stat:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PlayerStats:
+    """Every statistic over the hands that passed a filter."""
+
     player: Player | None
     """None for the pool itself, whose ``hands`` count every seat."""
     hands: int
     style: str
     stats: Mapping[str, Stat]
-    """By the keys of ``STATS``."""
+    """By key, such as ``"vpip"`` or ``"cbet_flop"``."""
 
 
 def player_stats(

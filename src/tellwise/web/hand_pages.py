@@ -50,7 +50,7 @@ def hands(work: Work, query: HandsParams) -> Response:
 @router.get("/hand")
 def hand(work: Work, query: Annotated[_ReplayQuery, Query()]) -> Response:
     try:
-        record, _ = work.hand(query.id, query.site)
+        record = work.hand(query.id, query.site).hand
     except NotFoundError:
         if sharing := lists.hands_sharing_id(work, query.id, query.site):
             return render("namesakes.html", work, tab="/hands", hand_id=query.id, hands=sharing)
