@@ -8,7 +8,8 @@ It takes the last 30% of a library in which everyone's cards are known. Folds, w
 left out.
 """
 
-import sys
+import argparse
+from pathlib import Path
 
 import numpy as np
 
@@ -41,6 +42,8 @@ def predictions(library: Library, model: Model) -> np.ndarray:
                     value = simulation.run(int(np.clip(4 * pot, 24, 300))).means[0]
                     rows.append((index, action.street, pot, value, (seat.net + spent) / hand.big_blind))
         history.learn(batch.take(slice(index, index + 1)))
+    if not rows:
+        raise SystemExit("None of the last 30% of these hands has everyone's cards.")
     return np.array(rows)
 
 
@@ -55,7 +58,13 @@ def show(name: str, hands: np.ndarray, predicted: np.ndarray, real: np.ndarray) 
 
 
 if __name__ == "__main__":
-    hands, streets, pots, predicted, real = predictions(Library(sys.argv[1]), Model.load(sys.argv[2])).T
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("library", type=Library)
+    parser.add_argument("model", type=Path)
+    given = parser.parse_args()
+    if not len(given.library) or not given.model.is_file():
+        parser.error("give a library that holds hands, and a model file")
+    hands, streets, pots, predicted, real = predictions(given.library, Model.load(given.model)).T
     show("in big blinds", hands, predicted, real)
     for street, name in enumerate(("preflop", "flop", "turn", "river")):
         show(f"  {name}", *(column[streets == street] for column in (hands, predicted, real)))

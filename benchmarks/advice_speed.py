@@ -3,8 +3,8 @@
 tellwise --library pluribus import pluribus/pokerstars; python benchmarks/advice_speed.py pluribus
 """
 
+import argparse
 import statistics
-import sys
 import time
 from random import Random
 
@@ -58,18 +58,23 @@ def three_way_flops(library: Library) -> None:
         step = len(preflop) + len(cpu) % 3
         if live == 3 and step < len(hand.decisions) and len(cpu) <= N_FLOPS:
             tracker = track(library, hand.hand_id).seek(step)
-            if int(tracker.scene["state"]["live"]).bit_count() == 3:
+            cards = hand.seats[hand.decisions[step].seat].cards
+            if int(tracker.scene["state"]["live"]).bit_count() == 3 and len(cards) == 2:
                 start = time.process_time(), time.perf_counter()
-                advise_at(tracker, hand.seats[tracker.actor].cards, seconds=600)
+                advise_at(tracker, cards, seconds=600)
                 cpu.append(time.process_time() - start[0])
                 wall.append(time.perf_counter() - start[1])
+    if len(cpu) <= N_FLOPS:
+        raise SystemExit(f"{library.path} has too few three-way flops with known cards.")
     for name, times in (("CPU", cpu[1:]), ("elapsed", wall[1:])):
         low, median, high = statistics.quantiles(times)
         print(f"three-way flop to ±2%, {name}: median {median:.2f} s, quartiles {low:.2f} and {high:.2f}")
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("library", type=Library, help="hands in which the players' cards are known")
+    three_way_flops(parser.parse_args().library)
     for seats in (2, 6):
         ours, theirs = model_rate(seats), pokerkit_rate(seats)
         print(f"{seats} seats: {ours:,.0f} playouts/s, PokerKit {theirs:,.0f}: {ours / theirs:.0f} x")
-    three_way_flops(Library(sys.argv[1]))

@@ -1,10 +1,10 @@
-"""What pages cost on all IRC months beside one of them: python benchmarks/app.py DATA [FOLDER]
+"""What pages cost on all IRC months beside one of them: python benchmarks/app.py DATA
 
-DATA is the folder of public sets. The two libraries are kept in FOLDER, if one is given, for the next run.
 Each page is timed from a real server on loopback, for players and hands that it has not served yet.
 The app prepares the players with very many hands in the background, so two more rows show what it does not.
 """
 
+import argparse
 import contextlib
 import json
 import statistics
@@ -17,6 +17,7 @@ from pathlib import Path
 
 import httpx2
 import psutil
+from public_sets import add_arguments, open_set
 
 from tellwise.library.library import Library
 from tellwise.web.warming import PREPARED_PLAYERS
@@ -91,11 +92,10 @@ def during_import(data: Path, folder: Path) -> list[float]:
     return waits
 
 
-def main(data: Path, folder: Path, scratch: Path) -> None:
+def main(arguments: argparse.Namespace) -> None:
     costs = []
-    for name, pattern in (("month", MONTH), ("all", "holdem.*.tgz")):
-        if not len(library := Library(folder / name)):
-            library.import_paths(sorted((data / "irc").glob(pattern)), jobs=None)
+    for name in ("irc-199807", "irc"):
+        library = open_set(name, arguments)
         print(f"{name}: {len(library):,} hands; the top player has {library.players(limit=1)[0].hands:,}")
         costs.append(measure(library.path))
     print(f"{'median ms (CPU ms)':28}{'one month':>14}{'all months':>14}{'ratio':>14}")
@@ -106,7 +106,8 @@ def main(data: Path, folder: Path, scratch: Path) -> None:
         cells = [f"{wall:.0f} ({cpu:.0f})" for wall, cpu in (month, whole)]
         ratios = f"{whole[0] / month[0]:.1f} ({whole[1] / max(month[1], 10):.1f})"
         print(f"{name:28}{cells[0]:>14}{cells[1]:>14}{ratios:>14}")
-    waits = during_import(data, scratch / "importing")
+    with tempfile.TemporaryDirectory() as scratch:
+        waits = during_import(arguments.data, Path(scratch))
     print(
         f"players list during an import: {len(waits)} answers, "
         f"median {statistics.median(waits):.2f} s, slowest {max(waits):.2f} s"
@@ -114,5 +115,6 @@ def main(data: Path, folder: Path, scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), Path(sys.argv[2] if sys.argv[2:] else scratch), Path(scratch))
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_arguments(parser)
+    main(parser.parse_args())

@@ -86,5 +86,7 @@ if __name__ == "__main__":
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of hands")
     parser.add_argument("--jobs", type=int, default=1)
     given = parser.parse_args()
+    if not set(given.games) <= set(HANDS):
+        parser.error(f"the games are {' and '.join(HANDS)}")
     for name in given.games:
         run(name, given.scale, given.jobs)

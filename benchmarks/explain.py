@@ -1,7 +1,7 @@
 """How well and how quickly `explain` describes a library's regulars: python benchmarks/explain.py LIBRARY"""
 
+import argparse
 import statistics
-import sys
 import time
 
 from tellwise.analysis.explain import explain
@@ -10,6 +10,8 @@ from tellwise.library.library import Library
 
 def main(library: Library) -> None:
     players = [summary.player for summary in library.players(min_hands=1000, limit=20)]
+    if not players:
+        raise SystemExit(f"{library.path} has no player with 1,000 hands.")
     explain(library, players[-1])  # compiles
     found, seconds = [], []
     for player in players:
@@ -24,4 +26,6 @@ def main(library: Library) -> None:
 
 
 if __name__ == "__main__":
-    main(Library(sys.argv[1]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("library", type=Library)
+    main(parser.parse_args().library)

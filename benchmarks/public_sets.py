@@ -19,8 +19,14 @@ from tellwise.models.training import Corpus
 BIG_BET_SETS = ("pokerstars-2021", "ipoker-2022", "pluribus", "bovada-2019", "ggpoker-2025", "pokernow")
 
 
+def _folder(text: str) -> Path:
+    if not (Path(text) / "irc").is_dir():
+        raise argparse.ArgumentTypeError(f"{text} does not hold the sets that docs/benchmarks.md lists")
+    return Path(text)
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", type=Path, help="the folder of public sets")
+    parser.add_argument("data", type=_folder, help="the folder of public sets")
     parser.add_argument("--libraries", type=Path, help="keep the imported sets here for the next run")
 
 

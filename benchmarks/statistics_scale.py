@@ -4,18 +4,16 @@ python benchmarks/statistics_scale.py DATA_FOLDER
 """
 
 import argparse
-import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
+
+from public_sets import add_arguments, open_set
 
 from tellwise.analysis.stats.history import stats_over_time, winnings
 from tellwise.analysis.stats.summary import player_stats, players_table
 from tellwise.analysis.tendencies import tendencies
 from tellwise.game.hand import Player
 from tellwise.library.library import Library
-
-SETS = {"month": "holdem.199807.tgz", "irc": "holdem.*.tgz"}
 
 
 def milliseconds(job: Callable[[], object]) -> float:
@@ -44,17 +42,9 @@ def measure(library: Library) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--libraries", type=Path, help="keep the imported sets here for the next run")
+    add_arguments(parser)
     arguments = parser.parse_args()
-    results = []
-    with tempfile.TemporaryDirectory() as folder:
-        for name, pattern in SETS.items():
-            library = Library((arguments.libraries or Path(folder)) / name)
-            if not len(library):
-                library.import_paths(sorted((arguments.data / "irc").glob(pattern)))
-            results.append(measure(library))
-    month, whole = results
+    month, whole = (measure(open_set(name, arguments)) for name in ("irc-199807", "irc"))
     for name in month:
         print(f"{name:22} {month[name]:6.0f} ms {whole[name]:6.0f} ms {whole[name] / month[name]:5.1f} x")
 

@@ -130,6 +130,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--libraries", type=Path, help="keep the imported sets here for the next run")
     arguments = parser.parse_args()
+    if not all((arguments.data / f"{name}.tar.xz").is_file() for name in SETS):
+        parser.error(f"{arguments.data} does not hold the sets that docs/benchmarks.md lists")
     with tempfile.TemporaryDirectory() as folder:
         for name in SETS:
             library = Library((arguments.libraries or Path(folder)) / name)
