@@ -8,8 +8,7 @@ from typer.testing import CliRunner
 
 from tellwise.cards.all_in import all_in_equity
 from tellwise.cards.card import parse_cards
-from tellwise.cards.combos import COMBO_NAMES
-from tellwise.cards.equity import combo_equities, equity
+from tellwise.cards.equity import equity
 from tellwise.cards.evaluator import hand_rank
 from tellwise.cards.range import Range
 from tellwise.cards.strength import hand_strength
@@ -63,14 +62,6 @@ def test_the_sweep_matches_single_matchups(texts, board, dead):
     assert result.exact
     assert result.equities == pytest.approx(matched_up(texts, board, dead))
     assert sum(result.wins) + result.ties[0] == pytest.approx(1)
-
-
-def test_combo_equities():
-    equities = dict(zip(COMBO_NAMES, combo_equities("KK,AhQh:0.5", "Kh7h2c"), strict=True))
-    for name in ("AsAd", "AhAd", "7s7d", "9h8h", "KsKd"):
-        assert equities[name] == pytest.approx(matched_up([name, "KK,AhQh:0.5"], "Kh7h2c")[0])
-    assert np.isnan(equities["Kh2d"])
-    assert np.isnan(combo_equities("AsAd", "Kh7h2c")[COMBO_NAMES.index("AsKs")])
 
 
 def test_sampling_is_unbiased_and_its_error_is_true():

@@ -115,3 +115,13 @@ def test_grid_removal_and_scaling():
     assert hands.normalized().scaled().to_text() == "22,AKs,AKo:0.5"
     with pytest.raises(ValueError, match="read-only"):
         hands.weights[0] = 1
+
+
+@pytest.mark.parametrize("text", ["QQ+ and AKs.", "QQ+/AKs", "QQ+ | AKs", "`QQ+,\u200bAKs`", "‘QQ+, AKs’"])
+def test_a_range_from_a_forum(text):
+    assert Range(text) == Range("QQ+, AKs")
+
+
+@pytest.mark.parametrize("text", ["Kh-7c-2d 5s", "Kh7c2d/5s", "(K♥ 7♣ 2♦) | 5♠.", "'kh – 7c – 2d – 5s'"])
+def test_a_board_from_a_forum(text):
+    assert parse_cards(text) == parse_cards("Kh7c2d5s")

@@ -1,7 +1,7 @@
 import pytest
 
 from tellwise.cards.card import parse_cards
-from tellwise.errors import IllegalActionError, NotFoundError
+from tellwise.errors import IllegalActionError, InputError, NotFoundError
 from tellwise.game.hand import Move, Street, Structure, position_names
 from tellwise.game.table import Table
 
@@ -133,3 +133,19 @@ def test_illegal_actions_are_refused():
 )
 def test_positions(names):
     assert position_names(len(names.split())) == tuple(names.split())
+
+
+def test_fractions_of_a_chip_are_refused_and_not_rounded():
+    with pytest.raises(InputError, match="whole chips"):
+        Table.deal([100, 100], small_blind=0.5, big_blind=1)
+    with pytest.raises(InputError, match="whole chips"):
+        Table.deal([100, 100], small_blind=1, big_blind=2).bet_or_raise(4.5)
+    with pytest.raises(InputError, match="straddles"):
+        Table.deal([100, 100], small_blind=1, big_blind=2, straddles=[4])
+
+
+def test_a_hand_is_finished_with_cards_as_text():
+    table = Table.deal([100, 100], small_blind=1, big_blind=2)
+    table.bet_or_raise(100)
+    table.check_or_call()
+    assert [seat.net for seat in table.finish(["AsAd", "KsKd"], ["2c 7h 9d Jc 3s"]).seats] == [100, -100]

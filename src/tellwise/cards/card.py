@@ -17,11 +17,11 @@ CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 CARD_BY_NAME = {name: card for card, name in enumerate(CARD_NAMES)}
 
 SUIT_SIGNS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
-_SEPARATORS = re.compile(r"[\s,;\[\]]+")
+_SEPARATORS = re.compile(r"""[\s\u200b\ufeff,;.\[\]()/|"'“”‘’–—-]+""")
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:
-    """Read cards as people type them: ``AsKd``, ``as, kd``, ``[10h J♠]``. No card may come twice."""
+    """Read cards as people type them: ``AsKd``, ``as-kd``, ``[10h J♠]``. No card may come twice."""
     packed = _SEPARATORS.sub("", text).translate(SUIT_SIGNS).replace("10", "T")
     cards: list[Card] = []
     for start in range(0, len(packed), 2):

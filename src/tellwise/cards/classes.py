@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tellwise.cards.card import Card, Cards, as_cards
 from tellwise.cards.combos import COMBO_CARDS
 from tellwise.cards.evaluator import Category, card_mask, category, evaluate, major_ranks, straight_tops
-from tellwise.cards.range import Range
+from tellwise.cards.range import Range, live_weights
 from tellwise.errors import InputError
 
 GROUPS = ("value", "marginal", "draw", "air")
@@ -50,7 +50,7 @@ def range_classes(hands: Range | str, board: Cards) -> RangeClasses:
     """Split a range on a flop, turn or river. Combos that the board blocks are left out."""
     board = _checked(*as_cards(board))
     split = RangeClasses(*(dict.fromkeys(names, 0.0) for names in (GROUPS, MADE_HANDS, DRAWS)))
-    for weight, kind in zip(Range(hands).live_weights(board).tolist(), combo_classes(board), strict=True):
+    for weight, kind in zip(live_weights(hands, board).tolist(), combo_classes(board), strict=True):
         if kind:
             split.groups[kind.group] += weight
             split.made[kind.made] += weight

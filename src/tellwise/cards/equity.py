@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from tellwise.cards.all_in import SHARE, TIES, WINS, award, check_deal, known_hand_totals
 from tellwise.cards.card import Cards, as_cards
-from tellwise.cards.combos import COMBO_CARDS, COMBO_MASKS, N_COMBOS, Weights
+from tellwise.cards.combos import COMBO_CARDS, COMBO_MASKS, Weights
 from tellwise.cards.evaluator import card_bit, card_mask, count_bits, evaluate
-from tellwise.cards.range import Range
+from tellwise.cards.range import Range, live_weights
 from tellwise.cards.runouts import showdown_totals, symmetries
 from tellwise.cards.showdown import BEATEN, MET, TIED
 from tellwise.errors import InputError
@@ -60,7 +60,7 @@ def equity(
     check_deal(len(ranges), board_mask, dead_mask)
     if samples is not None and samples < 2:
         raise InputError("Sampling needs at least two deals.")
-    weights = np.array([Range(each).live_weights(board + dead) for each in ranges])
+    weights = np.array([live_weights(each, board + dead) for each in ranges])
     matchups = np.count_nonzero(weights, axis=1).prod(dtype=float)
     if samples or (len(ranges) > 2 and matchups > 1):
         return _sampled(weights, board_mask, dead_mask, samples or DEFAULT_SAMPLES, seed)
@@ -69,18 +69,6 @@ def equity(
     else:
         totals = _by_sweep(weights, board_mask, dead_mask)
     return _result(totals, np.zeros(len(ranges)), samples=0)
-
-
-def combo_equities(against: Range | str, board: Cards = (), *, dead: Cards = ()) -> Weights:
-    """The exact equity of each of the 1326 combos against a range; NaN where it cannot be dealt."""
-    board, dead = as_cards(board, dead)
-    board_mask, dead_mask = card_mask(board), card_mask(dead)
-    check_deal(2, board_mask, dead_mask)
-    weights = Range(against).live_weights(board + dead)
-    possible = _can_meet(weights) & (COMBO_MASKS & (board_mask | dead_mask) == 0)
-    totals = showdown_totals(possible, weights, board_mask, dead_mask)
-    shares = totals[:, BEATEN] + totals[:, TIED] / 2
-    return np.divide(shares, totals[:, MET], out=np.full(N_COMBOS, np.nan), where=possible).clip(0, 1)
 
 
 def _can_meet(weights: Weights) -> NDArray[np.bool_]:

@@ -54,16 +54,6 @@ class Range:
         """The range with its likeliest combo at 1, as solvers expect. An empty range stays empty."""
         return Range(self._weights / (self._weights.max() or 1))
 
-    def live_weights(self, cards: Cards) -> Weights:
-        """The chance of each combo once these cards are out. Refuses a range that has none left."""
-        (cards,) = as_cards(cards)
-        live = self.without(cards)
-        if not self.size:
-            raise InputError("A range holds no hand.")
-        if not live.size:
-            raise InputError(f"No hand of {self._brief()} is left once {format_cards(cards)} is out.")
-        return live.weights / live.size
-
     def grid(self) -> NDArray[np.float64]:
         """The mean weight in each cell of the 13×13 grid: aces top left, suited above the diagonal."""
         return (np.bincount(COMBO_CLASS, self._weights) / np.bincount(COMBO_CLASS)).reshape(13, 13)
@@ -79,11 +69,9 @@ class Range:
 
         Weights are rounded to a thousandth of the largest. Call ``scaled`` first on probabilities.
         """
+        if style not in ("pio", "gto+"):
+            raise InputError(f"style must be 'pio' or 'gto+', not {style!r}.")
         return write_range(self._weights, brackets=style == "gto+")
-
-    def _brief(self) -> str:
-        text = self.to_text()
-        return repr(text if len(text) <= 80 else text[:77] + "...")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Range) and np.array_equal(self._weights, other._weights)
@@ -95,4 +83,20 @@ class Range:
         return self.to_text()
 
     def __repr__(self) -> str:
-        return f"Range({self._brief()})"
+        return f"Range({_brief(self)})"
+
+
+def live_weights(hands: Range | str, cards: Cards) -> Weights:
+    """The chance of each combo once these cards are out. Refuses a range that has none left."""
+    hands, (cards,) = Range(hands), as_cards(cards)
+    live = hands.without(cards)
+    if not hands.size:
+        raise InputError("A range holds no hand.")
+    if not live.size:
+        raise InputError(f"No hand of {_brief(hands)} is left once {format_cards(cards)} is out.")
+    return live.weights / live.size
+
+
+def _brief(hands: Range) -> str:
+    text = hands.to_text()
+    return repr(text if len(text) <= 80 else text[:77] + "...")

@@ -34,7 +34,8 @@ _TOP = re.compile(rf"(?:({_NUMBER})%?-)?({_NUMBER})%")
 _EVERYTHING = ("random", "any", "all", "atc", "xx", "*")
 _RESPELLINGS = (
     (r"[‐-―−]", "-"),
-    (r"[\ufeff\"'“”{}()]|\btop(?=[\s\d])|(?<=\bany)\s*(?:two|2)(?:\s+cards)?\b", " "),
+    (r"[\u200b\ufeff\"'`“”‘’{}()|]|(?<!\[)/|\band\b|\.\s*$", " "),
+    (r"\btop(?=[\s\d])|(?<=\bany)\s*(?:two|2)(?:\s+cards)?\b", " "),
     (r"\s+", " "),
     (r" ?([:@]) ?", r"\1"),
     (r" ([+%])", r"\1"),

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tellwise.cards.card import Cards, as_cards
 from tellwise.cards.combos import COMBO_MASKS, N_COMBOS, Weights
 from tellwise.cards.evaluator import card_mask, evaluate
-from tellwise.cards.range import Range
+from tellwise.cards.range import Range, live_weights
 from tellwise.errors import InputError
 from tellwise.jit import kernel
 
@@ -55,9 +55,7 @@ def hand_strength(cards: Cards, board: Cards, against: Range | str = "random") -
         raise InputError("Hand strength needs two hole cards and a board of three to five.")
     deck = [card_mask([card]) for card in range(52) if card not in cards + board]
     runouts = np.array([sum(runout) for runout in combinations(deck, 5 - len(board))], dtype=np.int64)
-    table = _standings(
-        card_mask(cards), card_mask(board), runouts, Range(against).live_weights(cards + board)
-    )
+    table = _standings(card_mask(cards), card_mask(board), runouts, live_weights(against, cards + board))
     table /= table.sum()
     strength = float(table.sum(axis=1) @ _SCORES)
     change = _SCORES - _SCORES[:, None]

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import product
 from operator import attrgetter
 from typing import Any, TypeAlias
 
@@ -11,7 +12,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tellwise.cards.card import NO_CARD
-from tellwise.game.hand import MAX_BOARDS, Action, Hand, Move, Player, Seat, Street, Structure
+from tellwise.game.hand import (
+    MAX_BOARDS,
+    MAX_SEATS,
+    POSITIONS,
+    Action,
+    Hand,
+    Move,
+    Player,
+    Seat,
+    Street,
+    Structure,
+    position_names,
+    starts_with_big_blind,
+)
 
 Records: TypeAlias = NDArray[Any]
 Record: TypeAlias = Any
@@ -53,6 +67,11 @@ ACTION = np.dtype(
     align=True,
 )
 TEXT = np.dtype([(name, "O") for name in HAND_TEXTS])
+
+_POSITION_OF_SEAT = np.zeros((2, MAX_SEATS + 1, MAX_SEATS), np.int8)
+for _first, _n_seats in product((0, 1), range(2, MAX_SEATS + 1)):
+    _names = position_names(_n_seats, big_blind_first=bool(_first))
+    _POSITION_OF_SEAT[_first, _n_seats, :_n_seats] = list(map(POSITIONS.index, _names))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -110,6 +129,14 @@ class HandBatch:
 
     def hand_of_actions(self) -> NDArray[np.int64]:
         return np.repeat(np.arange(len(self)), self.hands["n_actions"])
+
+    def positions(self) -> NDArray[np.int8]:
+        """Return each seat's position, as an index into ``POSITIONS``."""
+        hands, posts, owner = self.hands, self.seats["blind"], self.hand_of_seats()
+        first, n_seats = hands["first_seat"], hands["n_seats"]
+        stakes = hands["small_blind"], hands["big_blind"]
+        no_small = starts_with_big_blind(n_seats, posts[first], posts[first + 1], *stakes)
+        return _POSITION_OF_SEAT[no_small[owner] * 1, n_seats[owner], np.arange(len(owner)) - first[owner]]
 
     def __len__(self) -> int:
         return len(self.hands)

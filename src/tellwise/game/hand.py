@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from enum import IntEnum
+from typing import Any
 
 from tellwise.cards.card import Card
 from tellwise.errors import NotFoundError
@@ -14,14 +15,22 @@ MAX_ACTIONS = 1000
 MAX_CHIPS = 10**15
 """The largest amount, and the stack of a player whose stack is unknown or unlimited."""
 
+_EARLY = ("UTG", "UTG+1", "UTG+2", "UTG+3", "UTG+4", "UTG+5")
+_LATE = ("LJ", "HJ", "CO", "BTN")
+POSITIONS = ("SB", "BB", *_EARLY, *_LATE)
+
 
 class Structure(IntEnum):
+    """How much may be bet."""
+
     NO_LIMIT = 0
     POT_LIMIT = 1
     FIXED_LIMIT = 2
 
 
 class Street(IntEnum):
+    """A round of betting."""
+
     PREFLOP = 0
     FLOP = 1
     TURN = 2
@@ -33,6 +42,8 @@ BOARD_SIZE = (0, 3, 4, 5)
 
 
 class Move(IntEnum):
+    """What kind of thing a player did. A post is none."""
+
     FOLD = 0
     CHECK = 1
     CALL = 2
@@ -52,6 +63,8 @@ class Player:
 
 @dataclass(frozen=True, slots=True)
 class Action:
+    """One move by one player, with its amounts in chips."""
+
     seat: int
     """Index into ``Hand.seats``."""
     street: Street
@@ -160,8 +173,9 @@ class Hand:
     @property
     def positions(self) -> tuple[str, ...]:
         """Each seat's position: SB, BB, UTG, …, CO, BTN."""
-        small_blind, second = self.seats[0].blind, self.seats[1].blind
-        return position_names(len(self.seats), dead_small_blind=small_blind >= self.big_blind and not second)
+        n_seats, (first, second, *_) = len(self.seats), self.seats
+        no_small = starts_with_big_blind(n_seats, first.blind, second.blind, self.small_blind, self.big_blind)
+        return position_names(n_seats, big_blind_first=no_small)
 
     def amount(self, chips: int) -> Decimal:
         """Convert chips to the table's own unit."""
@@ -175,10 +189,19 @@ class Hand:
         return names.index(name)
 
 
-def position_names(n_seats: int, *, dead_small_blind: bool = False) -> tuple[str, ...]:
+def starts_with_big_blind(n_seats: Any, first: Any, second: Any, small_blind: Any, big_blind: Any) -> Any:
+    """Tell from the first two seats' posts whether the first is the big blind. Takes numbers or arrays.
+
+    It is where the small blind is dead, and heads-up, except on IRC: there the blinds were never reversed.
+    """
+    full = first >= big_blind
+    return (full & (second == 0)) | ((n_seats == 2) & (full | (second <= small_blind)))
+
+
+def position_names(n_seats: int, *, big_blind_first: bool | None = None) -> tuple[str, ...]:
     """Name the positions in the order of ``Hand.seats``. Late seats are named back from the button."""
-    blinds = ("BB",) if dead_small_blind or n_seats == 2 else ("SB", "BB")
+    blinds = ("BB",) if big_blind_first or (big_blind_first is None and n_seats == 2) else ("SB", "BB")
     others = n_seats - len(blinds)
-    late = ("LJ", "HJ", "CO", "BTN")[-(min(others, 3) if others <= 4 else 4) :]
-    early = tuple(f"UTG+{index}" if index else "UTG" for index in range(others - len(late)))
+    late = _LATE[len(_LATE) - min(others, 3 if others <= 4 else 4) :]
+    early = tuple(_EARLY[min(index, len(_EARLY) - 1)] for index in range(others - len(late)))
     return blinds + early + late

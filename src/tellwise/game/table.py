@@ -1,12 +1,13 @@
 """The rules engine one decision at a time, for Python code that plays or walks through a hand."""
 
 import dataclasses
+import numbers
 from collections.abc import Sequence
 
 import numpy as np
 
-from tellwise.cards.card import Card
-from tellwise.errors import IllegalActionError, NotFoundError
+from tellwise.cards.card import Cards, as_cards
+from tellwise.errors import IllegalActionError, InputError, NotFoundError
 from tellwise.game import rules
 from tellwise.game.batch import HandBatch
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, draft_of
@@ -53,6 +54,9 @@ class Table:
         ``max_bets`` is by default 4 in fixed limit and unlimited otherwise.
         """
         names = names or [f"p{index + 1}" for index in range(len(stacks))]
+        _check_chips(*stacks, small_blind, big_blind, ante, *straddles)
+        if len(names) != len(stacks) or len(straddles) > max(0, len(stacks) - 2):
+            raise InputError("Give one name for each stack, and straddles only for seats after the blinds.")
         posts = [big_blind, small_blind] if len(stacks) == 2 else [small_blind, big_blind, *straddles]
         seats = [
             SeatDraft(name, stack, ante=min(ante, stack)) for name, stack in zip(names, stacks, strict=True)
@@ -125,6 +129,7 @@ class Table:
 
     def bet_or_raise(self, to: int) -> Action:
         """Bring the actor's total on this street to ``to``."""
+        _check_chips(to)
         bounds = self.raise_bounds
         if bounds is None:
             raise IllegalActionError("No bet or raise is allowed here.")
@@ -146,14 +151,15 @@ class Table:
             self._hand, seats=seats, actions=self.actions, boards=boards, rake=0, fees=0, house_kept=0
         )
 
-    def finish(
-        self, hole_cards: Sequence[Sequence[Card]], boards: Sequence[Sequence[Card]], *, rake: int = 0
-    ) -> Hand:
+    def finish(self, hole_cards: Sequence[Cards], boards: Sequence[Cards], *, rake: int = 0) -> Hand:
         """Pay the hand out. Everyone left shows; board cards that the hand did not reach are dropped."""
+        _check_chips(rake)
+        if len(hole_cards) != len(self.live) or isinstance(boards, str) or not len(boards):
+            raise InputError("Give a list of hole cards, one entry a seat, and a list of one or more boards.")
         draft, showdown = draft_of(self.spot()), sum(self.live) > 1
-        draft.boards, draft.rake = list(map(list, boards)), rake
+        draft.boards, draft.rake = [list(*as_cards(board)) for board in boards], rake
         for seat, cards, live in zip(draft.seats, hole_cards, self.live, strict=True):
-            seat.cards, seat.shown, seat.won = cards, showdown and live, UNKNOWN
+            seat.cards, seat.shown, seat.won = as_cards(cards)[0], showdown and live, UNKNOWN
         return verify_one(draft)
 
     def _decide(self, move: Move, paid: int) -> Action:
@@ -170,3 +176,9 @@ class Table:
 
     def _per_seat(self, name: str) -> tuple[int, ...]:
         return tuple(self._state[name][: len(self._hand.seats)].tolist())
+
+
+def _check_chips(*amounts: object) -> None:
+    for amount in amounts:
+        if not isinstance(amount, numbers.Integral):
+            raise InputError(f"Amounts are whole chips, not {amount!r}. Count in cents: 0.5 is 50.")

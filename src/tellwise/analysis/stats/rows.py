@@ -13,10 +13,9 @@ from tellwise.analysis.stats.marks import mark_hands
 from tellwise.cards.all_in import all_in_equity
 from tellwise.cards.evaluator import count_bits
 from tellwise.game.batch import NO_TIME, HandBatch, Records
-from tellwise.game.hand import BOARD_SIZE, MAX_SEATS, Player, Street, position_names
+from tellwise.game.hand import BOARD_SIZE, Player, Street
 from tellwise.jit import kernel
 
-POSITIONS = position_names(MAX_SEATS)
 ANONYMOUS = 0
 """The ``player`` of a seat whose name identifies nobody."""
 
@@ -31,13 +30,6 @@ NET_SQUARED, ADJUSTED_SQUARED, PLAYERS_DEALT, N_COLUMNS = range(len(INDEX), len(
 COUNT, CHANCES = 0, 1
 _N_STATS = len(INDEX)
 
-_POSITION_OF_SEAT = np.zeros((2, MAX_SEATS + 1, MAX_SEATS), np.int8)
-for _dead in (False, True):
-    for _n in range(2, MAX_SEATS + 1 - _dead):
-        _names = position_names(_n, dead_small_blind=_dead)
-        _POSITION_OF_SEAT[int(_dead), _n, :_n] = [POSITIONS.index(name) for name in _names]
-_POSITION_OF_SEAT[1, MAX_SEATS] = [1, 2, *range(2, MAX_SEATS)]
-
 
 def player_key(player: Player) -> int:
     """A number that stands for a player in every part of a library."""
@@ -49,8 +41,6 @@ def decision_rows(batch: HandBatch) -> pl.DataFrame:
     """One row for each ``MARK``, in order. A seat's last row has its result, in big blinds; the others 0."""
     marks, all_ins = mark_hands(batch)
     hands, seats, owner = batch.hands, batch.seats, batch.hand_of_seats()
-    first = hands["first_seat"]
-    dead_small_blind = (seats["blind"][first] >= hands["big_blind"]) & (seats["blind"][first + 1] == 0)
     stakes = np.where(hands["tournament"], 0, hands["big_blind"] / 10.0 ** hands["decimals"])
     by_hand = pl.DataFrame(
         {
@@ -70,7 +60,7 @@ def decision_rows(batch: HandBatch) -> pl.DataFrame:
     return by_hand[hand].with_columns(
         player=np.where(seats["anonymous"], ANONYMOUS, keys[seats["player"]])[seat],
         hero=seats["hero"][seat],
-        position=_POSITION_OF_SEAT[dead_small_blind[hand] * 1, hands["n_seats"][hand], seat - first[hand]],
+        position=batch.positions()[seat],
         **{name: np.ascontiguousarray(marks[name]) for name in ("step", "pot", "chances", "counts")},
         net=net[seat] * per_chip,
         adjusted=_adjusted(batch, all_ins, net)[seat] * per_chip,
