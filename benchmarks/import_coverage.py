@@ -1,6 +1,6 @@
 """The share of each public set that imports, and why the rest does not.
 
-Usage: python benchmarks/coverage.py DATA_FOLDER [NAME ...] [--jobs N] [--examples N]
+Usage: python benchmarks/import_coverage.py DATA_FOLDER [NAME ...] [--jobs N] [--examples N]
 
 Each archive in the folder goes through a whole import, into a library of its own. NAME picks archives by a
 part of their path. Other games and IRC hands with a missing player file are left out of the share.

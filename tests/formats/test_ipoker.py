@@ -85,3 +85,16 @@ def test_entities_are_not_expanded(tmp_path):
     doctype = f'<!DOCTYPE session [<!ENTITY flop SYSTEM "{secret.as_uri()}">]><session '
     hands, skips = load(edited(SESSION, "<session ", doctype, "S2 D7 HK", "&flop;"))
     assert (len(hands), [skip.reason for skip in skips]) == (1, ["malformed"])
+
+
+def test_a_cash_out_is_side_money_and_the_site_keeps_the_share():
+    hand = hands_of(
+        edited(SESSION, 'win="€18" bet="€51,59"', 'win="€15" cashout="1" rakeamount="€1" bet="€51,59"')
+    )[1]
+    assert nets(hand) == {"Aspen": -350, "Player 5": -50}
+    assert (hand.seats[0].side_money, hand.house_kept, hand.rake) == (1500, 1800, 100)
+
+
+def test_a_currency_that_is_written_as_its_code():
+    hand = hands_of(SESSION.replace("€", "RSD").replace("EUR", "RSD"))[0]
+    assert (hand.currency, hand.big_blind, nets(hand)) == ("RSD", 50, nets(hands_of(SESSION)[0]))

@@ -3,8 +3,9 @@ from datetime import UTC, datetime
 import pytest
 
 from tellwise.formats import irc
+from tellwise.game.batch import HandBatch
 from tellwise.game.draft import stage
-from tellwise.game.hand import Structure
+from tellwise.game.hand import POSITIONS, Structure
 from tellwise.game.verify import verify
 from tests.formats.open_formats import RECORDS, boards, edited, line_of
 from tests.formats.transcripts import cards, hands_of, load, nets
@@ -131,3 +132,23 @@ def test_missing_files_are_named():
 )
 def test_month_of(path, month):
     assert irc.month_of(path) == month
+
+
+def test_a_quit_comes_before_the_last_fold_if_no_card_followed():
+    text = """\
+900000000   1   101  3  0/0     0/0     0/0      1/50
+Aspen     900000000  3  1 Bc  -     -     -         1000   20   50
+Birch     900000000  3  2 Bf  -     -     -          500   10    0
+Cedar     900000000  3  3 rQ  -     -     -          500   20    0
+"""
+    (hand,) = hands_of(text)
+    assert line_of(hand) == ["Cedar raise 20", "Aspen call 20", "Cedar leave", "Birch fold"]
+    assert nets(hand) == {"Aspen": 30, "Birch": -10, "Cedar": -20}
+
+
+def test_positions_follow_the_blinds_in_a_hand_and_in_a_batch():
+    hands = [*hands_of(MONTH), *hands_of(RECORDS["ipoker"]), *hands_of(RECORDS["acpc"])]
+    assert hands[3].positions == ("SB", "BB")
+    assert hands_of(RECORDS["ipoker"])[1].positions == ("BB", "BTN")
+    in_batch = [POSITIONS[index] for index in HandBatch.of(hands).positions()]
+    assert in_batch == [name for hand in hands for name in hand.positions]

@@ -58,3 +58,13 @@ def test_skips_name_their_cause():
         hands, (skip,) = load(edited(HANDS, old, new))
         assert (len(hands), skip.reason) == (1, reason)
         assert detail in skip.detail
+
+
+def test_fields_that_the_specification_makes_optional():
+    text = edited(HANDS, '"small_blind_amount": 0.25, "big_blind_amount": 0.5, ', "", '"rake": 0, ', "")
+    assert hands_of(text)[0] == hands_of(HANDS)[0]
+    assert hands_of(edited(text, '"win_amount": 3.5', '"win_amount": 3.4'))[0].rake == 10
+
+
+def test_play_money_has_no_currency():
+    assert hands_of(edited(HANDS, '"EUR"', '"XPM"'))[0].currency == ""

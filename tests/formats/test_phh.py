@@ -168,3 +168,37 @@ def test_a_raise_cut_to_the_rivals_stack_is_written_as_a_legal_one():
     assert "p2 cbr 16 # really 11" in format_phh(hand)
     assert kit_nets(hand) == [-1, 15, -14]
     assert hands_of(format_phh(hand)) == [hand]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        ("variant", "What would you do here?\n\nVariant"),
+        ('"NT"', "“nt”", '"p1 f"', "‘p1 f’"),
+        (" = [1, 2]", "\xa0=\xa0[1,2]"),
+        ("starting", "> starting"),
+        ("CBR 6", "cbr $6", "cbr 8", "cbr 8,00"),
+        ("Kd 7s 10c", "K♦-7♠-T♣"),
+    ],
+)
+def test_a_spot_from_a_word_processor_or_a_forum(changes):
+    spot, plain = parse_spot(edited(SPOT, *changes)), parse_spot(SPOT)
+    assert (spot.actions, spot.seats, spot.boards) == (plain.actions, plain.seats, plain.boards)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "detail"),
+    [
+        ("[1, 2]", "[0,5, 1]", r"line 2\). A comma between digits"),
+        ("[1, 2]", "[1, 2]\nante = [1, 1, 1]", r"line 3\). There is no field ante. Write antes"),
+        ("starting_stacks", "stacks", "Write starting_stacks"),
+    ],
+)
+def test_a_slip_in_a_spot_is_not_read_as_something_else(old, new, detail):
+    with pytest.raises(InputError, match=detail):
+        parse_spot(edited(SPOT, old, new))
+
+
+def test_a_post_to_come_in_of_less_than_the_big_blind_is_dead():
+    text = edited(SPOT, "[1, 2]", "[1, 2, -1]", '"p3 cbr 8"]', '"p3 cbr 8", "p2 f"]\nwinnings = [0, 0, 14]')
+    assert [(seat.dead_blind, seat.net) for seat in hands_of(text)[0].seats] == [(0, -1), (0, -6), (1, 7)]

@@ -101,3 +101,62 @@ def test_skips_name_their_cause():
     assert (len(hands), skip.reason, skip.line) == (1, "not_holdem", 23)
     assert [skip.reason for skip in load(saved([HEADER, *ROWS[:-5]]))[1]] == ["incomplete"]
     assert [skip.reason for skip in load(edited(LOG, "bets 2.00", "wagers 2.00"))[1]] == ["unbalanced"]
+
+
+def test_a_bomb_pot_on_two_boards():
+    (hand,) = hands_of(
+        log_of(
+            *("B posts a bet of 5 (bomb pot bet)", "C calls 5 (bomb pot bet)", "A calls 5 (bomb pot bet)"),
+            *(
+                "Flop:  [2♠, 7♦, K♥]",
+                "Flop (second board):  [3♠, 8♦, Q♥]",
+                "B bets 10",
+                "C calls 10",
+                "A folds",
+            ),
+            *("Turn: 2♠, 7♦, K♥ [4♣]", "Turn (second board): 3♠, 8♦, Q♥ [5♣]", "B checks", "C checks"),
+            *(
+                "River: 2♠, 7♦, K♥, 4♣ [9♣]",
+                "River (second board): 3♠, 8♦, Q♥, 5♣ [J♦]",
+                "B checks",
+                "C checks",
+            ),
+            *("B shows a K♠, K♦.", "C shows a Q♠, Q♦.", "B collected 18 from pot with Three of a Kind"),
+            "C collected 17 from pot with Three of a Kind on the second board  (combination: Q♠, Q♦, Q♥)",
+        )
+    )
+    assert boards(hand) == ["2s7dKh4c9c", "3s8dQh5cJd"]
+    assert nets(hand) == {"A @ id": -5, "B @ id": 3, "C @ id": 2}
+
+
+def test_a_log_that_opens_with_a_bomb_pot_takes_its_stakes_from_the_next_hand():
+    first = log_of(
+        *("B posts a bet of 6 (bomb pot bet)", "C calls 6 (bomb pot bet)", "A calls 6 (bomb pot bet)"),
+        *("Flop:  [2♠, 7♦, K♥]", "B checks", "C folds", "A folds", "B collected 18 from pot"),
+        *("-- starting hand #2  No Limit Texas Hold'em (dead button) --", "B posts a small blind of 1"),
+        "C posts a big blind of 2",
+    )
+    (hand,), _ = load(first)
+    assert (hand.small_blind, hand.big_blind) == (1, 2)
+
+
+def test_a_newcomer_behind_a_dead_button_is_first_after_the_flop():
+    text = log_of(
+        *("B posts a small blind of 1", "C posts a big blind of 2", "A posts a missing small blind of 1"),
+        *("A posts a missed big blind of 2", "A checks", "B calls 2", "C checks", "Flop:  [2♠, 7♦, K♥]"),
+        *("A bets 4", "B folds", "C folds", "Uncalled bet of 4 returned to A", "A collected 7 from pot"),
+    )
+    (hand,) = hands_of(re.sub(r"\(dealer: .*?\)", "(dead button)", text))
+    assert nets(hand) == {"A @ id": 4, "B @ id": -2, "C @ id": -2}
+
+
+@pytest.mark.parametrize("text", [LOG.encode().decode("cp1252"), LOG.encode("cp1252", "replace").decode()])
+def test_suits_that_a_spreadsheet_garbled_are_named_as_the_cause(text):
+    hands, (skip,) = load(text)
+    assert (hands, skip.line) == ([], 11)
+    assert "spreadsheet" in skip.detail
+
+
+def test_the_ledger_is_told_from_the_log():
+    (skip,) = load("player_nickname,player_id,session_start_at,buy_in,net\nAspen,a1,2022-03-14,50,3\n")[1]
+    assert "ledger" in skip.detail

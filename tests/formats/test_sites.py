@@ -6,6 +6,7 @@ import pytest
 
 from tellwise.cards.card import format_cards
 from tellwise.game.hand import MAX_CHIPS, Street, Structure
+from tests.formats.open_formats import boards, edited
 from tests.formats.transcripts import HISTORIES, cards, hands_of, load, nets
 
 
@@ -142,3 +143,89 @@ def test_a_file_that_cannot_be_read_says_why(text, reason, advice):
     hands, [skip] = load(text)
     assert (hands, skip.reason) == ([], reason)
     assert advice in skip.detail
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        ("888poker Hand", "888poker.ca-on Hand"),
+        ("***** 888poker", "**** 888.de"),
+        ("Apple collected", "First runout Apple collected"),
+        ("Тh, Кh", "Eh, Kh", "Дd", "Dd"),
+    ],
+)
+def test_888_as_other_clients_word_it(changes):
+    assert hands_of(edited(HISTORIES["pacific"], *changes)) == hands_of(HISTORIES["pacific"])
+
+
+def test_888_play_money_has_no_currency():
+    assert hands_of(edited(HISTORIES["pacific"], "Real Money", "Play Money"))[0].currency == ""
+
+
+@pytest.mark.parametrize(
+    ("seller", "old", "new", "expected", "kept"),
+    [
+        (
+            "Hero",
+            "$0, lost $100",
+            "$60, bet $100, collected $60, net -$40",
+            {"Hero": -4000, "Player2": 9700},
+            0,
+        ),
+        (
+            "Player2",
+            "$197, bet $100, collected $197, net +$97",
+            "$60, bet $100, collected $60, net -$40",
+            {"Hero": -10000, "Player2": -4000},
+            19700,
+        ),
+    ],
+)
+def test_partypoker_cash_out(seller, old, new, expected, kept):
+    sale = ("Cash-out Premium % is 1.0", "opted for cash-out", "probabilty is 30.76", "Cashout Amount is 60")
+    flop = "** Dealing Flop ** : [ 9h"
+    text = edited(
+        HISTORIES["partypoker"],
+        *(flop, "".join(f"{seller} {line}\n" for line in sale) + flop),
+        *(f"{seller} balance {old}", f"{seller} Cashed out  balance {new}"),
+    )
+    hand = hands_of(text)[2]
+    assert (nets(hand), hand.house_kept, hand.rake) == (expected, kept, 300)
+
+
+def test_partypoker_newcomer_listed_with_no_chips():
+    text = edited(
+        HISTORIES["partypoker"], "Cherry has joined", "Seat 3: Cherry ( $0 USD )\nCherry has joined"
+    )
+    assert nets(hands_of(text)[0]) == nets(hands_of(HISTORIES["partypoker"])[0])
+
+
+def test_wpn_runs_it_twice():
+    start, _, rest = HISTORIES["wpn"].partition("*** TURN ***")
+    runs = """\
+*** RUN IT TWICE ***
+*** TURN 1 *** [2c 7d 9h] [3s]
+Main pot 1 $0.58 | Rake $0.03
+*** RIVER 1 *** [2c 7d 9h 3s] [4d]
+*** SHOW DOWN 1 ***
+Apple shows [Ac As] (a pair of Aces)
+Banana split shows [Kc Ks] (a pair of Kings)
+Apple collected $0.58 from main pot 1
+*** TURN 2 *** [2c 7d 9h] [Kd]
+*** RIVER 2 *** [2c 7d 9h Kd] [5h]
+*** SHOW DOWN 2 ***
+Banana split collected $0.58 from main pot 2
+"""
+    hand = hands_of(start + runs + rest[rest.index("*** SUMMARY") :])[0]
+    assert boards(hand) == ["2c7d9h3s4d", "2c7d9hKd5h"]
+    assert nets(hand) == {"Apple": -2, "Banana split": -2, "Cherry": -2}
+
+
+def test_a_converter_that_names_players_by_seat_makes_no_false_players():
+    hand = hands_of(HISTORIES["pokerstars"].replace("Apple", "Hero").replace("Banana", "Seat 2"))[0]
+    assert [seat.name for seat in hand.seats if seat.anonymous] == ["Seat 2"]
+
+
+def test_a_tracker_s_export_has_the_site_key_of_the_original():
+    text = edited(HISTORIES["partypoker"], "9801 *****", "9801 ***** (Winning Poker)")
+    assert hands_of(text)[0].site == "wpn"

@@ -96,6 +96,19 @@ def test_nothing_is_never_the_answer(tmp_path):
     assert outcome(tmp_path, b"Rar!\x1a\x07") == ["unknown_format"]
 
 
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [
+        (zipped({"[Content_Types].xml": "", "xl/sharedStrings.xml": "entry"}), "Save it as CSV"),
+        (rb"{\rtf1\ansi PokerStars Hand #1:", "Save it as plain text"),
+    ],
+)
+def test_a_document_of_an_office_program_says_how_to_save_it(tmp_path, content, advice):
+    (tmp_path / "hands").write_bytes(content)
+    (skip,) = found(tmp_path)
+    assert advice in skip.detail
+
+
 def test_the_files_of_an_irc_month_become_one_document(tmp_path):
     months = {
         f"{month}/{name}": f"{month} {name}".encode() for month in "12" for name in ("pdb/pdb.x", "hdb")

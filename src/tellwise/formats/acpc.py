@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tellwise.cards.card import Card, parse_cards
 from tellwise.errors import InputError
 from tellwise.formats import records
-from tellwise.formats.transcript import OPENING, UnreadableError
+from tellwise.formats.reading import OPENING, UnreadableError
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import MAX_CHIPS, MAX_SEATS, Move, Structure
 

@@ -12,9 +12,8 @@ _CURRENCY_OF_SIGN = {
     "₱": "PHP", "₴": "UAH", "₺": "TRY", "₪": "ILS", "฿": "THB", "₫": "VND", "₸": "KZT", "₦": "NGN",
     "₮": "USDT", "₿": "BTC", "Rs.": "INR", "zł": "PLN", "Kč": "CZK",
 }  # fmt: skip
-_CODES = "|".join(
-    sorted({*_CURRENCY_OF_SIGN.values(), "CHF", "DKK", "JPY", "MXN", "NOK", "RON", "SEK"})[::-1]
-)
+_OTHER_CODES = "ARS BGN CHF DKK HUF JPY MXN MYR NOK NZD RON RSD SEK SGD ZAR"
+_CODES = "|".join(sorted({*_CURRENCY_OF_SIGN.values(), *_OTHER_CODES.split()}, reverse=True))
 _SIGNS = "|".join(map(re.escape, _CURRENCY_OF_SIGN))
 _GAPS = " \xa0\u202f\u2009'’"
 

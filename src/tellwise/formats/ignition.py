@@ -5,8 +5,9 @@ import re
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT
 from tellwise.formats.grammar import LONGEST_LINE, Grammar, ignore
+from tellwise.formats.reading import UnreadableError, read_cards
 from tellwise.formats.times import EASTERN, find_time
-from tellwise.formats.transcript import Transcript, UnreadableError, read_cards
+from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import ALL_IN, UNKNOWN, SeatDraft
 from tellwise.game.hand import MAX_SEATS, Structure
 

@@ -18,8 +18,8 @@ from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT, FractionError, find_currency, parse_chips
 from tellwise.formats.games import find_structure, is_holdem
 from tellwise.formats.grammar import Memo
+from tellwise.formats.reading import OPENING, UnreadableError, not_holdem, skip_for
 from tellwise.formats.times import find_time
-from tellwise.formats.transcript import OPENING, UnreadableError
 from tellwise.game.draft import ALL_IN, UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import MAX_BOARDS, Move, Structure
 
@@ -74,12 +74,10 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
         try:
             yield _read_game(etree.fromstring(body + "</game>", parser), session, line)
         except etree.XMLSyntaxError as error:
-            problem = (
-                ("malformed", f"The XML is damaged: {error.msg}") if closed else ("incomplete", _CUT_OFF)
-            )
-            yield Skip(*problem, line=line, hand_id=start[1])
+            detail = f"The XML is damaged: {error.msg}" if closed else "The file ends inside the hand."
+            yield Skip("malformed" if closed else "incomplete", detail, line=line, hand_id=start[1])
         except InputError as error:
-            yield Skip(getattr(error, "reason", "malformed"), str(error), line=line, hand_id=start[1])
+            yield skip_for(error, line=line, hand_id=start[1])
         except (ValueError, KeyError) as error:
             detail = f"A seat, player, card or attribute is missing or unknown: {str(error)[-60:]}"
             yield Skip("malformed", detail, line=line, hand_id=start[1])
@@ -87,15 +85,14 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
         yield Skip("no_hands", "This iPoker session holds no hands.", line=1)
 
 
-_CUT_OFF = "The file ends inside the hand."
-
-
 def _read_game(game: Any, session: _Session, line: int) -> Draft:
     fields = session.fields
     if "gametype" not in fields:
         raise UnreadableError("incomplete", "The session's header, which names the game, is missing.")
     if not is_holdem(fields["gametype"]):
-        raise UnreadableError("not_holdem", f"The game is not Texas hold'em: {fields['gametype']}")
+        raise not_holdem(fields["gametype"])
+    if not game.get("gamecode"):
+        raise InputError("The hand has no gamecode.")
     try:
         return _draft(game, session, line, 0 if "tournamentname" in fields else 2)
     except FractionError:  # some tournaments split chips
@@ -153,8 +150,12 @@ def _seat_players(draft: Draft, game: Any, hero: str) -> dict[str, SeatDraft]:
             seat.put_in = chips[given["bet"]]
             seat.hero, seat.anonymous = name == hero, name == f"Player {number}"
             draft.seats.append(seat)
+            if given.get("cashout") == "1":  # ``win`` is then what the site paid for the share of the pot
+                seat.side_money, seat.won, draft.house_kept = seat.won, 0, UNKNOWN
             if given.get("dealer") == "1":
                 draft.button = number
+    if draft.house_kept:
+        draft.rake = sum(chips[player.get("rakeamount") or "0"] for player in game.iter("player"))
     draft.seats.sort(key=lambda seat: seat.number)
     return {seat.name: seat for seat in draft.seats}
 
@@ -252,6 +253,8 @@ def _take_out_uncalled(draft: Draft, session: _Session) -> None:
         return
     bettor = draft.seats[wagers[-1][1]]
     bettor.put_in -= uncalled
+    if draft.house_kept:  # the sums tell nothing, but clients that offer a cash-out leave the bet out
+        return
     pot = sum(seat.put_in for seat in draft.seats)
     unpaid = pot - sum(seat.won for seat in draft.seats)
     most_rake = 0 if draft.tournament else pot // 12

@@ -14,7 +14,7 @@ from operator import attrgetter
 from tellwise.cards.card import CARD_BY_NAME
 from tellwise.formats.irc_amounts import estimate_amounts
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, Skip
-from tellwise.game.hand import MAX_SEATS, Move, Structure
+from tellwise.game.hand import BOARD_SIZE, MAX_SEATS, Move, Street, Structure
 
 _MEMBER = re.compile(r"(?:(.*?)[/\\])??(?:hdb|hroster|pdb/pdb\.[^/]*|pdb\\pdb\..*|pdb\.[^/\\]*)")
 _FIRST_LINE = re.compile(
@@ -156,11 +156,28 @@ def _fill(draft: Draft, summary: list[str], lines: list[str]) -> tuple[str, str]
             if move != _LEAVE or not seats[at].won  # a winner quit only after the hand
         ]
     if draft.actions and draft.actions[-1][2] == _LEAVE:
+        _quit_before_last_fold(draft)
         _forfeit_uncalled(seats)
     if draft.structure != Structure.FIXED_LIMIT:
         draft.exact = False
         estimate_amounts(draft, [int(field.partition("/")[2]) for field in summary[4:7]])
     return None
+
+
+def _quit_before_last_fold(draft: Draft) -> None:
+    """Mend the order where a fold would close a street and quits follow, yet no further card was dealt."""
+    actions = draft.actions
+    decisions = [action for action in actions if action[2] != _LEAVE]
+    if not decisions:
+        return
+    _, street, move, _, _ = last = decisions[-1]
+    at = actions.index(last)
+    gone = {action[0] for action in actions[: at + 1] if action[2] in (Move.FOLD, _LEAVE)}
+    left = set(draft.seats) - gone
+    acted = {action[0] for action in decisions if action[1] == street}
+    closed = move == Move.FOLD and left <= acted and len({seat.put_in for seat in left}) == 1
+    if closed and len(left) > 1 and street < Street.RIVER and len(draft.boards[0]) == BOARD_SIZE[street]:
+        actions.append(actions.pop(at))
 
 
 def _forfeit_uncalled(seats: list[SeatDraft]) -> None:

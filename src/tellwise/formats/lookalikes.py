@@ -2,6 +2,7 @@
 
 import re
 
+from tellwise.formats.records import site_key
 from tellwise.formats.stars_layout import StarsTranscript
 
 _FAST_FOLD = ("Rush ", "Zoom ")
@@ -17,7 +18,9 @@ class Lookalike(StarsTranscript):
     def read_header(self, line: str) -> None:
         super().read_header(line)
         brand = line.partition(" #")[0].split()[:-1]
-        self.draft.site = "".join(word for word in brand if word + " " not in _FAST_FOLD).lower() or "unknown"
+        self.draft.site = (
+            site_key("".join(word for word in brand if word + " " not in _FAST_FOLD)) or "unknown"
+        )
 
     def finish(self) -> None:
         if self.draft.site == "runitoncepoker":  # deals the hero first, and makes up the others' names

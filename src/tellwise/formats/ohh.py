@@ -11,8 +11,15 @@ from tellwise.cards.card import Card
 from tellwise.errors import InputError
 from tellwise.formats import records
 from tellwise.formats.amounts import FractionError
+from tellwise.formats.reading import (
+    LONGEST_HAND,
+    OPENING,
+    UnreadableError,
+    add_cards,
+    not_holdem,
+    read_cards,
+)
 from tellwise.formats.times import find_time
-from tellwise.formats.transcript import LONGEST_HAND, OPENING, UnreadableError, read_cards
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import BOARD_SIZE, Move, Structure
 
@@ -23,7 +30,7 @@ _STREETS = {"preflop": 0, "flop": 1, "turn": 2, "river": 3}
 _MOVES = {"fold": Move.FOLD, "check": Move.CHECK, "call": Move.CALL, "bet": Move.BET, "raise": Move.RAISE}
 _LIVE_POSTS = ("post sb", "post bb", "straddle", "post extra blind")
 _BESIDE_THE_HAND = ("added chips", "sits down", "stands up")
-_NO_CURRENCY = ("", "T$", "XSC", "PLAY", "CHIPS")
+_NO_CURRENCY = ("", "T$", "XSC", "XPM", "PPC", "PLAY", "CHIPS")
 
 Fields = dict[str, Any]
 
@@ -53,9 +60,7 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
 
 def _draft(fields: Fields) -> Draft:
     if _word(fields["game_type"]) != "holdem":
-        raise UnreadableError(
-            "not_holdem", f"The game is not Texas hold'em: {_text(fields['game_type'])[:40]}"
-        )
+        raise not_holdem(_text(fields["game_type"]))
     tournament = bool(fields.get("tournament"))
     currency = "" if tournament else _text(fields.get("currency")).upper()
     currency = "" if currency in _NO_CURRENCY else currency
@@ -173,14 +178,17 @@ class _Reading:
             return
         seat = self.player(action)
         if cards := _cards(action):
-            seat.cards = list(dict.fromkeys([*seat.cards, *cards]))
+            add_cards(seat, cards)
             seat.shown |= kind == "shows cards"
-            if len(cards) <= 2 < len(seat.cards):
-                raise UnreadableError("bad_cards", f"{seat.name} is given two different hands.")
         if kind in _MOVES:
-            self.draft.actions.append((seat, street, _MOVES[kind], UNKNOWN, paid))
+            stated = action.get("amount") is not None
+            self.draft.actions.append((seat, street, _MOVES[kind], UNKNOWN, paid if stated else UNKNOWN))
         elif kind in _LIVE_POSTS:
             seat.blind += paid
+            if kind == "post sb":  # the stakes are optional
+                self.draft.small_blind = self.draft.small_blind or paid
+            elif kind == "post bb":
+                self.draft.big_blind = self.draft.big_blind or paid
         elif kind == "post ante":
             seat.ante += paid
         elif kind == "post dead":
@@ -193,7 +201,8 @@ class _Reading:
 
     def settle(self, pots: list[Fields]) -> None:
         draft = self.draft
-        draft.rake = sum(self.chips(pot, "rake") for pot in pots)
+        if draft.tournament or any(pot.get("rake") is not None for pot in pots):
+            draft.rake = sum(self.chips(pot, "rake") for pot in pots)
         draft.fees = sum(self.chips(pot, "jackpot") for pot in pots)
         draft.won_includes_uncalled = UNKNOWN
         for pot in pots:

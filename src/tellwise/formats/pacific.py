@@ -9,18 +9,19 @@ from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import UNKNOWN, SeatDraft
 
 _TABLE = re.compile(r"(?:Table )?(.*?)(?: (\d\d?) Max)?(?: \([A-Za-z ]+\))?")
-_CARDS = re.compile(r"\[[^\]\n]{1,40}\]")
-_RUSSIAN_RANKS = str.maketrans("ТКДВ", "AKQJ")
+# The Russian and Swedish clients translate the ranks, and nothing else.
+_RANKS = {"Т": "A", "К": "K", "Д": "Q", "В": "J", "E": "A", "D": "Q", "Kn": "J"}
+_FOREIGN_RANK = re.compile(rf"(?<=[\[,] )(?:{'|'.join(_RANKS)})(?=[cdhs](?:,| \]))")
+# Where running it twice is on offer, each payment names its run, even if there was only one.
+_RUNOUT = re.compile(r"\n(?:First|Second) runout ")
 
 
 class Pacific(PartyTranscript):
     SITE = "888"
-    START = re.compile(r"\*\*\*\*\* \w[\w. ]{1,40} Hand History for Game (\d{1,30})")
+    START = re.compile(r"\*\*\*\*\*? \w[\w. -]{1,40} Hand History for Game (\d{1,30})")
 
     def follow(self, text: str) -> None:
-        if not text.isascii():  # the Russian client translates the ranks, and nothing else
-            text = _CARDS.sub(lambda cards: cards[0].translate(_RUSSIAN_RANKS), text)
-        super().follow(text)
+        super().follow(_RUNOUT.sub("\n", _FOREIGN_RANK.sub(lambda rank: _RANKS[rank[0]], text)))
 
     def read_header(self, title: str, game: str, table: str) -> None:
         draft = self.draft
@@ -33,7 +34,8 @@ class Pacific(PartyTranscript):
         draft.tournament, draft.fast_fold = table.startswith("Tournament"), "snap" in (title + game).lower()
         draft.won_includes_uncalled = UNKNOWN
         draft.time = find_time(time) if time.strip() else None
-        self.set_stakes(*stakes.groups(), currency_in="play" if "(Practice" in table else stakes[2])
+        for_play = "(Practice" in table or "(Play Money" in table
+        self.set_stakes(*stakes.groups(), currency_in="play" if for_play else stakes[2])
 
     def post_dead_and_live(self, seat: SeatDraft, dead: str, live: str) -> None:
         self.post_dead(seat, dead)

@@ -5,7 +5,8 @@ import re
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT
 from tellwise.formats.grammar import LONGEST_LINE, Grammar, ignore
-from tellwise.formats.transcript import Transcript, UnreadableError
+from tellwise.formats.reading import UnreadableError
+from tellwise.formats.transcript import Transcript
 
 SUM = r" ?[\[(] ?{amount} ?[\])]\.?"
 """An amount in brackets, as it follows a verb."""
@@ -30,7 +31,7 @@ class PartyTranscript(Transcript):
             raise InputError("The button is not named.")
         self.draft.button = int(button[1])
         self.read_lines(play)
-        if not any(seat.won for seat in self.seats.values()):
+        if not any(seat.won or seat.side_money for seat in self.seats.values()):
             raise UnreadableError("incomplete", "The hand stops before anyone is paid.")
 
     def read_header(self, title: str, game: str, table: str) -> None:

@@ -5,6 +5,7 @@ import re
 from tellwise.formats.games import find_structure
 from tellwise.formats.grammar import ignore
 from tellwise.formats.party_layout import STAKES, SUM, PartyTranscript
+from tellwise.formats.records import site_key
 from tellwise.formats.times import find_time
 from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import ALL_IN, UNKNOWN, SeatDraft
@@ -50,13 +51,15 @@ class PartyPoker(PartyTranscript):
         if stakes := STAKES.search(game):
             self.set_stakes(*stakes.groups())
         if source := _SOURCE.search(title):
-            draft.site = source[1].replace(" ", "").lower().replace("888poker", "888")
+            draft.site = site_key(source[1]) or draft.site
         if draft.hand_id == _NO_ID:
             draft.hand_id = f"{draft.time:%Y%m%d%H%M%S}-{draft.table}"
 
     def read_seats(self, text: str) -> str:
-        """Also admit those who join as the hand starts. They may play with no seat or stack listed."""
+        """Also admit those who join as the hand starts. They may play with no seat, or a stack of 0."""
         rest = super().read_seats(text)
+        for name in self.newcomers.keys() & self.seats.keys():
+            self.seats[name].stack = self.seats[name].stack or MAX_CHIPS
         self.newcomers = {name: seat for name, seat in self.newcomers.items() if name not in self.seats}
         self.seats |= self.newcomers
         return rest
@@ -118,7 +121,7 @@ class PartyPoker(PartyTranscript):
         self.draft.actions.append((seat, self.street, Move.RAISE, self.chips[total], self.chips[added]))
 
     def settle(self, seat: SeatDraft, bet: str | None, won: str | None, lost: str | None, cards: str) -> None:
-        seat.put_in, seat.won = self.chips[bet or lost or "0"], self.chips[won or "0"]
+        seat.put_in, seat.won = self.chips[bet or lost or "0"], self.chips[won or "0"] - seat.side_money
         if cards:
             self.show(seat, cards)
 
@@ -138,8 +141,10 @@ class PartyPoker(PartyTranscript):
             r"posts big blind \+ dead" + SUM: Transcript.post_both,
             # Something must follow the number, or the line may have been cut off in it.
             "wins {amount}(?:(?<=[A-Z]{3})| chips| from .*| chips from .*)": Transcript.collect,
-            "balance .+?, (?:bet {amount}, collected {amount}, (?:net|lost) |lost {amount})"
+            "(?:Cashed out )?balance .+?, (?:bet {amount}, collected {amount}, (?:net|lost) |lost {amount})"
             r"(?![.,]?\d)[^\[]*(?:{cards}.*)?": settle,
+            "Cashout Amount is {amount}": Transcript.cash_out,
+            "Cash-out Premium .*|opted for cash-out|probabili?ty is .*": ignore,
             r"is all-In\.|balance .*, (?:sits out|didn't bet).*": ignore,
         }
     )

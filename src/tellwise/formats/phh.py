@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
@@ -13,10 +14,17 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from tellwise.cards.card import Card
 from tellwise.errors import IllegalActionError, InputError
 from tellwise.formats import records
-from tellwise.formats.amounts import find_currency
+from tellwise.formats.amounts import AMOUNT, find_currency, parse_amount
 from tellwise.formats.phh_extras import EXTRAS, apply_extras
+from tellwise.formats.phh_typed import as_toml
+from tellwise.formats.reading import (
+    LONGEST_HAND,
+    OPENING,
+    UnreadableError,
+    add_cards,
+    read_cards,
+)
 from tellwise.formats.times import find_time
-from tellwise.formats.transcript import LONGEST_HAND, OPENING, UnreadableError, read_cards
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import BOARD_SIZE, MAX_CHIPS, MAX_SEATS, Hand, Move, Street, Structure
 
@@ -26,6 +34,7 @@ _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _ERROR_PLACE = re.compile(r" \(at line (\d+), column \d+\)")
 _LEAVES = re.compile(r"# (p\d+) leaves")
 _REALLY = re.compile(r"(p\d+) cbr \S+ # really (\S+)")
+_PLAIN_NUMBER = re.compile(r"[0-9.]+")
 _VARIANTS = {"NT": Structure.NO_LIMIT, "FT": Structure.FIXED_LIMIT, "PT": Structure.POT_LIMIT}
 _MOVES = {"f": Move.FOLD, "cc": Move.CALL}
 
@@ -47,7 +56,7 @@ def parse_spot(text: str) -> Hand:
     from tellwise.game.table import Table  # loads Numba, which reading alone does not need
     from tellwise.game.verify import verify_one
 
-    found = list(_read(text.lstrip("\ufeff").replace("\r\n", "\n"), finished=False))
+    found = list(_read(as_toml(text), finished=False))
     if len(found) > 1:
         raise InputError(f"A spot is one hand, but this text holds {len(found)}.")
     if isinstance(found[0], Skip):
@@ -93,7 +102,7 @@ def _read_hand(text: str, line: int, finished: bool) -> Draft | Skip:
 
 
 def _draft(fields: Fields, finished: bool) -> Draft:
-    variant = str(fields["variant"]).upper()
+    variant = unicodedata.normalize("NFKC", str(fields["variant"])).strip(" .").upper()
     if variant not in _VARIANTS:
         reason = "not_holdem" if re.fullmatch(r"[FNP][A-Z0-9/]{1,5}", variant) else "malformed"
         raise UnreadableError(reason, f"The variant is {variant[:20]!r}. Texas hold'em is NT or FT.")
@@ -133,6 +142,9 @@ def _draft(fields: Fields, finished: bool) -> Draft:
     if extras is not None:
         apply_extras(draft, extras, records.whole_chips(winnings, draft.decimals))
         return draft
+    for seat, blind in zip(draft.seats[2:], blinds[2:], strict=True):
+        if 0 < -blind * scale < min(draft.big_blind, seat.stack):  # a missed small blind
+            seat.blind, seat.dead_blind = 0, seat.blind
     if finished:
         _settle(draft, stacks, ends, winnings, mucked)
     # An online site's hand number is unique. Any other counts from 1 in each event.
@@ -155,7 +167,9 @@ def _split(action: str) -> list[str]:
 
 
 def _raise_amount(words: list[str]) -> Number:
-    return records.as_number("".join(words[2:]), f"The amount in {' '.join(words)[:40]!r}")
+    text = "".join(words[2:])
+    typed = not _PLAIN_NUMBER.fullmatch(text) and re.fullmatch(AMOUNT, text)  # such as $6, 2,5 or 1,200
+    return records.as_number(parse_amount(text) if typed else text, f"The amount in {' '.join(words)[:40]!r}")
 
 
 def _listed(fields: Fields, name: str, n_seats: int) -> list[Any]:
@@ -240,10 +254,8 @@ def _follow(draft: Draft, steps: list[list[str]], scale: int) -> list[SeatDraft]
                 mucked.append(seats[player])
             case [player, "sm", *cards] if player in seats:
                 shown = list(seats[player].cards) if cards == ["-"] else _cards(cards)
-                seats[player].cards = list(dict.fromkeys([*seats[player].cards, *shown]))
+                add_cards(seats[player], shown)
                 seats[player].shown |= bool(shown)
-                if len(seats[player].cards) > 2:
-                    raise UnreadableError("bad_cards", f"{player} shows other cards than they were dealt.")
             case _:
                 raise InputError(
                     f"{' '.join(words)[:60]!r} is no action of this hand. Write them like 'd dh p1 AsKd', "
@@ -284,9 +296,7 @@ def _settle(
         records.add_up_wagers(draft)
         out = {*mucked, *(seat for seat, _, move, _, _ in draft.actions if move == Move.FOLD)}
         left = [seat for seat in draft.seats if seat not in out]
-        if (
-            mucked and len(left) == 1 and left[0].put_in < left[0].stack
-        ):  # wins whatever the others threw away
+        if mucked and len(left) == 1 and left[0].put_in < left[0].stack:  # whatever the others threw away
             left[0].won = sum(seat.put_in for seat in draft.seats)
         else:
             draft.seats[0].won = UNKNOWN

@@ -5,13 +5,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from typing import ClassVar, NamedTuple
 
 from tellwise.errors import InputError
 from tellwise.formats import records
 from tellwise.formats.grammar import Grammar
+from tellwise.formats.reading import OPENING, UnreadableError, read_cards
 from tellwise.formats.times import find_time
-from tellwise.formats.transcript import OPENING, Transcript, UnreadableError, read_cards
+from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import Move
 
@@ -24,7 +26,10 @@ _STACK = re.compile(r'#(\d\d?) "(.+?)" \(([0-9][0-9.,]*)\)(?= \| #|$)')
 _SHOWS = re.compile(r'"(.+)" shows a (.+)\.')
 _BLIND_CHANGE = re.compile(r"The game's (small|big) blind was changed from \S+ to ([0-9.,]*[0-9])")
 _TOURNAMENT = ("is in the tournament with a stack", "will start to play in this table")
+_FIRST_POST = re.compile(r'" posts a (small|big) blind of ([0-9.,]*[0-9])$')
+_GARBLED_SUIT = re.compile(r"(?:Your hand is |Flop: +\[)(?:10|[2-9JQKA])[^\scdhsCDHS]")
 _OWN_CARDS = "Your hand is "
+_HANDS_TO_STAKES = 20
 _ALL_IN = "(?: and go all in)?"
 
 
@@ -53,6 +58,10 @@ def recognises(text: str) -> bool:
 
 def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
     """Read a log. Its name, ``poker_now_log_ID.csv``, gives the table's."""
+    if not any(map(text.__contains__, "♣♦♥♠")) and (garbled := _GARBLED_SUIT.search(text)):
+        detail = "The suits are garbled, as by a spreadsheet. Import the log as it was downloaded, in UTF-8."
+        yield Skip("bad_cards", detail, line=1 + text.count("\n", 0, garbled.start()))
+        return
     try:
         before, *hands = _split_hands(_rows(text))
     except (csv.Error, InputError) as error:
@@ -60,6 +69,10 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
         return
     table = re.search(r"poker_now_log_([\w-]+)[^/\\]*$", file_name)
     log = _Log(table[1] if table else "", any(map(text.__contains__, _TOURNAMENT)), _find_heroes(hands))
+    # A log may open with a bomb pot or a short blind, which do not tell the stakes.
+    for row in chain(*hands[:_HANDS_TO_STAKES]):
+        if post := _FIRST_POST.search(row.entry):
+            log.blinds.setdefault(post[1], post[2])
     if end := next((row for row in before if row.entry.startswith("-- ending hand")), None):
         yield Skip("incomplete", "The log starts in the middle of a hand.", line=end.line)
     for earlier, rows in zip([before, *hands], hands, strict=False):
@@ -200,6 +213,13 @@ class _Hand(Transcript):
             raise UnreadableError("incomplete", "The start of the next hand is missing.")
         self.ended = True
 
+    def _first_after_dead_button(self) -> SeatDraft:
+        """This is the first blind, unless a newcomer sat down between it and the button."""
+        seats, blind = self.draft.seats, self.blinds[0]
+        opener = next((action[0] for action in self.draft.actions if action[1] > 0), None)
+        before = seats[seats.index(blind) - 1]
+        return before if opener is before and before.blind and before not in self.blinds else blind
+
     def close(self, dealer: str | None) -> None:
         draft = self.draft
         if not self.ended and not any(seat.won for seat in draft.seats):
@@ -211,7 +231,7 @@ class _Hand(Transcript):
         if button := self.seats.get(f'"{dealer}'):
             draft.button = button.number
         elif self.blinds:
-            draft.button = self.blinds[0].number - 1
+            draft.button = self._first_after_dead_button().number - 1
         heroes = [seat for seat in draft.seats if seat.name in self.log.heroes]
         if len(heroes) == 1 and (own := read_cards(self.own_cards)) and set(heroes[0].cards) <= set(own):
             heroes[0].cards, heroes[0].hero = own, True

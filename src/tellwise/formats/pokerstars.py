@@ -16,10 +16,13 @@ class PokerStars(StarsTranscript):
 
     def finish(self) -> None:
         super().finish()
-        # Converters write hands from anonymous sites in this format, with positions for names.
+        # Converters write hands from anonymous sites in this format, with positions or seats for names.
         if "Big Blind" in self.seats or "Small Blind" in self.seats:
             for name in filter(_POSITION.fullmatch, self.seats):
                 self.seats[name].anonymous = True
+        if "Hero" in self.seats:
+            for seat in self.draft.seats:
+                seat.anonymous |= seat.name == f"Seat {seat.number}"
 
 
 recognises = PokerStars.recognises

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 
 from tellwise.errors import InputError
-from tellwise.formats.transcript import UnreadableError
+from tellwise.formats.reading import UnreadableError, skip_for
 from tellwise.game.draft import Draft, Skip
 from tellwise.game.hand import MAX_CHIPS, Move
 
@@ -20,7 +20,7 @@ SITES = {key: key for key in _KEYS.split()} | {
     "bodog": "ignition",
     "winningpoker": "wpn",
     "americascardroom": "wpn",
-    "pacificpoker": "888",
+    "pacific": "888",
     "partygaming": "partypoker",
 }
 """The key of each site that has a reader of its own, by how its name starts."""
@@ -65,9 +65,8 @@ def whole_chips(results: Sequence[Decimal | int], decimals: int) -> list[int]:
     """Convert results to chips without changing their sum: the largest remainders get the odd chips."""
     exact = [result * 10**decimals for result in results]
     chips = [int(Decimal(each).to_integral_value("ROUND_FLOOR")) for each in exact]
-    for index in sorted(range(len(chips)), key=lambda at: chips[at] - exact[at])[
-        : round(sum(exact)) - sum(chips)
-    ]:
+    by_remainder = sorted(range(len(chips)), key=lambda at: chips[at] - exact[at])
+    for index in by_remainder[: round(sum(exact)) - sum(chips)]:
         chips[index] += 1
     return chips
 
@@ -106,7 +105,7 @@ def draft_or_skip(build: Callable[[], Draft], line: int) -> Draft | Skip:
     try:
         draft = build()
     except InputError as error:
-        return Skip(getattr(error, "reason", "malformed"), str(error), line=line)
+        return skip_for(error, line=line)
     except KeyError as error:
         return Skip("malformed", f"{str(error)[:60]} is missing or unknown.", line=line)
     except (TypeError, AttributeError, ValueError, IndexError, ArithmeticError, RecursionError) as error:

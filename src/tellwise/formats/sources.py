@@ -34,7 +34,15 @@ _COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
     b"\xfd7zXZ\x00": lzma.open,
 }
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
-_FOREIGN = {b"Rar!\x1a": "RAR", b"7z\xbc\xaf": "7-Zip", b"\x28\xb5\x2f\xfd": "Zstandard"}
+_OFFICE = "This is a workbook or a word processor's document. Save it as CSV or as plain text."
+_OFFICE_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml"}
+_FOREIGN = {
+    b"Rar!\x1a": "This is a RAR archive. Unpack it first.",
+    b"7z\xbc\xaf": "This is a 7-Zip archive. Unpack it first.",
+    b"\x28\xb5\x2f\xfd": "This is a Zstandard archive. Unpack it first.",
+    b"{\\rtf": "This is rich text (RTF). Save it as plain text.",
+    b"\xd0\xcf\x11\xe0": _OFFICE,
+}
 _ARCHIVE_ERRORS = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, *_ARCHIVE_ERRORS)
 
@@ -184,8 +192,8 @@ class _Unpacker:
                 yield from self._tar(name, stream, depth + 1)
             elif is_zip and stream.seekable():
                 yield from self._zip(name, stream, depth + 1)
-            elif kind := _by_mark(_FOREIGN, head):
-                yield Skip("unknown_format", f"This is a {kind} archive. Unpack it first.", name)
+            elif advice := _by_mark(_FOREIGN, head):
+                yield Skip("unknown_format", advice, name)
             elif not is_zip and b"\0\0\0\0" in head:
                 yield Skip("unknown_format", "This is not a text file.", name)
             elif (content := _read_all(stream, size)) is None:
@@ -209,6 +217,9 @@ class _Unpacker:
 
     def _zip(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Document | Skip]:
         with zipfile.ZipFile(stream) as archive:
+            if _OFFICE_MEMBERS.intersection(archive.namelist()):
+                yield Skip("unknown_format", _OFFICE, name)
+                return
             for member in sorted(archive.infolist(), key=lambda member: member.filename):
                 if member.is_dir() or _is_clutter(member.filename):
                     continue

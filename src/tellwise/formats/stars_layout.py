@@ -7,8 +7,9 @@ from typing import ClassVar, NamedTuple
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT
 from tellwise.formats.grammar import LONGEST_LINE, Grammar, Memo, ignore
+from tellwise.formats.reading import UnreadableError
 from tellwise.formats.times import find_time
-from tellwise.formats.transcript import Transcript, UnreadableError
+from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft
 
 ALL_IN = r"(?:,? and is all[- ]in| and has reached the .+ cap)?"
@@ -108,6 +109,9 @@ class StarsTranscript(Transcript):
     def deal_run(self, run: str | None, street: str, cards: str) -> None:
         self.deal(street, cards, _RUNS[run.lower()] if run else None)
 
+    def deal_numbered_run(self, street: str, run: str, cards: str) -> None:
+        self.deal(street, cards, int(run) - 1)
+
     def raise_by_to(self, seat: SeatDraft, _by: str, amount: str) -> None:
         self.raise_to(seat, amount)
 
@@ -116,10 +120,8 @@ class StarsTranscript(Transcript):
         self.collected[seat] = self.collected.get(seat, 0) + self.chips[amount]
 
     def cash_out(self, seat: SeatDraft, amount: str) -> None:
-        """Sell a share of the pot to the site, which then keeps whatever the hand wins. The fee is off."""
-        self.receive(seat, amount)
+        super().cash_out(seat, amount)
         self.cashed_out.append(seat)
-        self.draft.house_kept = UNKNOWN
 
     PHRASES = Grammar(
         {
@@ -143,6 +145,7 @@ class StarsTranscript(Transcript):
     LINES = Grammar(
         {
             r"\*\*\* (?:(FIRST|SECOND|THIRD|FOURTH) )?(FLOP|TURN|RIVER) \*\*\* *(\[.*\])": deal_run,
+            r"\*\*\* (FLOP|TURN|RIVER) ([1-4]) \*\*\* *(\[.*\])": deal_numbered_run,
             r"Uncalled bet \({amount}\) returned to (.+)": Transcript.give_back_to,
             "Dealt to (.+) {cards}.*": Transcript.deal_to,
             r"Dealt to .*|\*\*\* [A-Z -]+ \*\*\*|": ignore,

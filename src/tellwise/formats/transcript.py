@@ -5,37 +5,32 @@ from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
 
-from tellwise.cards.card import CARD_BY_NAME, Card, parse_cards
 from tellwise.errors import InputError
 from tellwise.formats.amounts import NUMBER, UNIT, FractionError, find_currency, parse_chips
 from tellwise.formats.games import find_structure, is_holdem
 from tellwise.formats.grammar import LONGEST_LINE, Grammar, Memo
+from tellwise.formats.reading import (
+    LONGEST_HAND,
+    OPENING,
+    UnreadableError,
+    add_cards,
+    not_holdem,
+    read_cards,
+    skip_for,
+)
 from tellwise.game.draft import ALL_IN, UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import BOARD_SIZE, MAX_SEATS, Move, Structure
 
-OPENING = 20_000
-"""How far into a file its first hand may start, as below the preamble of an e-mail."""
-LONGEST_HAND = 60_000
-"""Characters that are read of a hand and whatever trails it."""
 IN_ENGLISH = "Tellwise reads English: set the client's hand history language to English and export again."
 
 _FOLD, _CHECK, _CALL, _BET, _RAISE = map(int, (Move.FOLD, Move.CHECK, Move.CALL, Move.BET, Move.RAISE))
 _STREETS = {"flop": 1, "turn": 2, "river": 3}
 _CHIPS = {decimals: Memo(partial(parse_chips, decimals=decimals)) for decimals in (0, 2)}
 _INDENT = re.compile(r"\n[ \t>]+")
-_HIDDEN_CARD = re.compile(r"[Xx?*_-]{1,2}")
 _MONEY = re.compile(rf"{UNIT} ?\d|\d ?{UNIT}|\d[.,]\d\d?\b")
 _WAGER = re.compile(
     rf"\b(?:posts?|ante|all-?in|bets|calls|raises|collect(?:s|ed)|pays|straddles?)\b.*{NUMBER}"
 )
-
-
-class UnreadableError(InputError):
-    """A hand cannot be read. ``reason`` is that of its ``Skip``."""
-
-    def __init__(self, reason: str, detail: str) -> None:
-        super().__init__(detail)
-        self.reason = reason
 
 
 class Transcript:
@@ -100,7 +95,7 @@ class Transcript:
                 if isinstance(error, FractionError) and not fractions:
                     fractions = True  # play money, and some tournaments, split chips
                     continue
-                return Skip(getattr(error, "reason", "malformed"), str(error), line=line, hand_id=hand_id)
+                return skip_for(error, line=line, hand_id=hand_id)
             return transcript.draft
 
     def follow(self, text: str) -> None:
@@ -254,10 +249,7 @@ class Transcript:
     def hold(self, seat: SeatDraft, cards: str | None) -> None:
         """Note cards that the record gives, though the table may not have seen them."""
         if cards:
-            known = read_cards(cards)
-            seat.cards = list(dict.fromkeys([*seat.cards, *known])) if seat.cards else known
-            if len(known) <= 2 < len(seat.cards):
-                raise UnreadableError("bad_cards", f"{seat.name} is given two different hands.")
+            add_cards(seat, read_cards(cards))
 
     def show(self, seat: SeatDraft, cards: str) -> None:
         self.hold(seat, cards)
@@ -325,6 +317,11 @@ class Transcript:
     def receive(self, seat: SeatDraft, amount: str) -> None:
         seat.side_money += self.chips[amount]
 
+    def cash_out(self, seat: SeatDraft, amount: str) -> None:
+        """Sell a share of the pot to the site, which then keeps whatever the hand wins. The fee is off."""
+        self.receive(seat, amount)
+        self.draft.house_kept = UNKNOWN
+
     def pay(self, seat: SeatDraft, amount: str) -> None:
         seat.side_money -= self.chips[amount]
 
@@ -332,27 +329,14 @@ class Transcript:
         raise UnreadableError("cancelled", "The site cancelled the hand.")
 
 
-def read_cards(text: str) -> list[Card]:
-    """Read cards in any spelling, leaving out those that are written face down."""
-    try:
-        return list(map(CARD_BY_NAME.__getitem__, text.split()))
-    except KeyError:
-        try:
-            return list(parse_cards(_HIDDEN_CARD.sub("", text[:LONGEST_LINE])))
-        except InputError:
-            raise UnreadableError("bad_cards", f"These are not cards: {text.strip()[:40]}") from None
-
-
 def _tidy(text: str) -> str:
     """Undo what mail programs, forums and word processors do to pasted text."""
-    return _INDENT.sub("\n", text.replace("\xa0", " ").replace(" – ", " - "))
+    return _INDENT.sub("\n", text.replace("\xa0", " ").replace(" – ", " - ").replace("\ufeff", ""))
 
 
 def _holdem_structure(description: str) -> Structure:
     if not is_holdem(description):
-        raise UnreadableError(
-            "not_holdem", f"The game is not Texas hold'em: {description.strip(' :-')[-80:]}"
-        )
+        raise not_holdem(description)
     structure = find_structure(description)
     return Structure.NO_LIMIT if structure is None else structure
 

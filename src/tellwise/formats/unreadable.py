@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from tellwise.formats.transcript import IN_ENGLISH, OPENING
+from tellwise.formats.reading import OPENING
+from tellwise.formats.transcript import IN_ENGLISH
 from tellwise.game.draft import Draft, Skip
 
 _SUMMARY = re.compile(r"Tournament summary|^(?:PokerStars )?Tournament #\d+, .*\s+Buy-in", re.I | re.M)
+_LEDGER = re.compile(r"player_nickname\W{1,3}player_id", re.IGNORECASE)
 _SITE = re.compile(r"PokerStars|Winamax|888|PartyPoker|Покер|扑克|ポーカー", re.IGNORECASE)
 _HAND_NUMBER = re.compile(r"\d{7}")
 _CLOCK = re.compile(r"\d:\d\d:\d\d")
@@ -29,6 +31,8 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
 def _explain(opening: str) -> Skip | None:
     if _SUMMARY.search(opening):
         return Skip("no_hands", "This is a tournament summary, which lists results and no hands.", line=1)
+    if _LEDGER.search(opening):
+        return Skip("no_hands", "This is a PokerNow ledger, which holds no hands. Download the log.", line=1)
     titled = any(
         _SITE.search(line) and _HAND_NUMBER.search(line) for line in opening.split("\n")
     ) and _CLOCK.search(opening)

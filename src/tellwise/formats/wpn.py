@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT
 from tellwise.formats.grammar import LONGEST_LINE, Grammar, ignore
+from tellwise.formats.reading import UnreadableError
 from tellwise.formats.stars_layout import ALL_IN, StarsTranscript
 from tellwise.formats.times import find_time
-from tellwise.formats.transcript import Transcript, UnreadableError
+from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import Draft, SeatDraft, Skip
 from tellwise.game.hand import Structure
 
@@ -54,10 +55,13 @@ class Current(StarsTranscript):
             "caps {amount}" + ALL_IN: _cap,
             "posts {amount}" + ALL_IN: Transcript.post_live,
             "posts dead {amount}" + ALL_IN: Transcript.post_both,
+            r"collected {amount} from (?:main|side) pot[- (\d)]*": StarsTranscript.collect_pot,
             "does not show|waits for big blind": ignore,
         }
     )
-    LINES = StarsTranscript.LINES.extended({r"(?:Main|Side) pot(?:\(\d+\))? {amount}(?: \|.*)?": ignore})
+    LINES = StarsTranscript.LINES.extended(
+        {r"(?:Main|Side) pot(?:\(\d+\))?(?: \d)? {amount}(?: \|.*)?": ignore}
+    )
 
 
 class Old(Transcript):

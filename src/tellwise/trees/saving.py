@@ -63,9 +63,8 @@ def from_json(text: str | bytes) -> tuple[LabelledTree, bool]:
         document = json.loads(text)
         if document["format"] != _FORMAT:
             raise StorageError(f"The tree has format {document['format']!r}: it needs a newer Tellwise.")
-        return LabelledTree(_to_tree(document), str(document["target"]), document["classes"]), document[
-            "named"
-        ]
+        labelled = LabelledTree(_to_tree(document), str(document["target"]), document["classes"])
+        return labelled, bool(document["named"])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError) as error:
         raise StorageError(f"This is not a saved tree ({type(error).__name__}: {error}).") from None
 

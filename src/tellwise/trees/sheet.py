@@ -160,16 +160,17 @@ def _without_remarks(rows: list[Row]) -> list[Row]:
     totals = [
         line
         for line, cells in rows[-5:]
-        if len(
-            words := [cell for cell in cells if cell and not is_placeholder(cell) and not parse_number(cell)]
-        )
-        == 1
+        if len(words := _words(cells)) == 1
         and _SUMMARY.fullmatch(words[0].rstrip(":"))
         and sum(words[0] in others for _, others in rows) == 1
     ]
     if totals:
         _log.warning("Left out the totals: %s.", lines_text(totals))
     return [row for row in rows if row[0] not in totals]
+
+
+def _words(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if cell and not is_placeholder(cell) and not parse_number(cell)]
 
 
 def _holds_units(first: list[str], others: list[list[str]]) -> bool:
