@@ -30,7 +30,6 @@ from tellwise.game.hand import BOARD_SIZE, MAX_CHIPS, MAX_SEATS, Hand, Move, Str
 
 _FIELD = re.compile(r"""^[ \t]*["']?(?:variant|starting_stacks)["']?[ \t]*=""", re.MULTILINE)
 _TABLE = re.compile(r"""^[ \t]*\[ ?(?:[\w-]+|"[^"\n]*"|'[^'\n]*') ?\][ \t]*(?:#.*)?$""", re.MULTILINE)
-_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _ERROR_PLACE = re.compile(r" \(at line (\d+), column \d+\)")
 _LEAVES = re.compile(r"# (p\d+) leaves")
 _REALLY = re.compile(r"(p\d+) cbr \S+ # really (\S+)")
@@ -77,7 +76,6 @@ def parse_spot(text: str) -> Hand:
 
 
 def _read(text: str, *, finished: bool) -> Iterator[Draft | Skip]:
-    text = _FENCE.sub("", text)  # as copied from a forum or a chat
     tables = list(_TABLE.finditer(text))
     if not tables or _FIELD.search(text, 0, tables[0].start()):
         yield _read_hand(text, 1, finished)

@@ -4,6 +4,7 @@ import difflib
 import re
 
 from tellwise.errors import InputError
+from tellwise.formats.readers import without_markup
 
 _NEEDED = ("variant", "antes", "blinds_or_straddles", "min_bet", "starting_stacks", "actions", "players")
 _RESPELLINGS = (
@@ -23,6 +24,7 @@ def as_toml(text: str) -> str:
     """Mend the spelling, keeping each line's number. Refuse what TOML would read as other than was meant."""
     for pattern, replacement in _RESPELLINGS:
         text = re.sub(pattern, replacement, text)
+    text = without_markup(text)
     if start := _START.search(text):  # a title, or a question to a forum
         text = "\n" * text.count("\n", 0, start.start()) + text[start.start() :]
     text = _KEY.sub(lambda key: key[0].lower(), text)

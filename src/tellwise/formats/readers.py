@@ -1,6 +1,7 @@
 """The table of readers, and the way from a file's bytes to hands that are ready to verify."""
 
 import importlib
+import re
 from collections.abc import Iterator
 from types import ModuleType
 
@@ -32,6 +33,7 @@ READERS = (
 _WITHOUT_LINES = ("ipoker", "ohh", "phh")
 """XML, JSON and TOML, where a whole hand or file may stand on one line."""
 MAX_LINE_LENGTH = 20_000
+_MARKUP = re.compile(r"^```\w*$|^\[(?:code|quote)\]|\[/(?:code|quote)\]$", re.MULTILINE)
 
 
 def check_encoding(label: str) -> None:
@@ -47,6 +49,7 @@ def decode(content: bytes, *, encoding: str = "utf-8") -> str:
 
 def read_text(text: str, *, file_name: str) -> Iterator[Draft | Skip]:
     """Yield a draft or a skip for each hand, in whichever format the text is. Never nothing."""
+    text = without_markup(text)
     if not text or text.isspace():
         yield Skip("no_hands", "The file is empty.")
     elif (reader := _reader_for(text)) is None:
@@ -58,6 +61,13 @@ def read_text(text: str, *, file_name: str) -> Iterator[Draft | Skip]:
         found = _guarded(reader.read(text, file_name=file_name))
         yield next(found, Skip("no_hands", "The file holds no hands."))
         yield from found
+
+
+def without_markup(text: str) -> str:
+    """Drop what a forum puts around pasted text, and the BOMs of files that were joined into one."""
+    if "```" in text or "[/code]" in text or "[/quote]" in text:
+        text = _MARKUP.sub("", text)
+    return text.replace("\n\ufeff", "\n")
 
 
 def _reader_for(text: str) -> ModuleType | None:

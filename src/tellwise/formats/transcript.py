@@ -26,7 +26,7 @@ IN_ENGLISH = "Tellwise reads English: set the client's hand history language to 
 _FOLD, _CHECK, _CALL, _BET, _RAISE = map(int, (Move.FOLD, Move.CHECK, Move.CALL, Move.BET, Move.RAISE))
 _STREETS = {"flop": 1, "turn": 2, "river": 3}
 _CHIPS = {decimals: Memo(partial(parse_chips, decimals=decimals)) for decimals in (0, 2)}
-_INDENT = re.compile(r"\n[ \t>]+")
+_INDENT = re.compile(r"\n[ >]+")
 _MONEY = re.compile(rf"{UNIT} ?\d|\d ?{UNIT}|\d[.,]\d\d?\b")
 _WAGER = re.compile(
     rf"\b(?:posts?|ante|all-?in|bets|calls|raises|collect(?:s|ed)|pays|straddles?)\b.*{NUMBER}"
@@ -330,8 +330,8 @@ class Transcript:
 
 
 def _tidy(text: str) -> str:
-    """Undo what mail programs, forums and word processors do to pasted text."""
-    return _INDENT.sub("\n", text.replace("\xa0", " ").replace(" – ", " - ").replace("\ufeff", ""))
+    """Undo what mail programs, forums, spreadsheets and word processors do to pasted text."""
+    return _INDENT.sub("\n", text.replace("\xa0", " ").replace("\t", " ").replace(" – ", " - "))
 
 
 def _holdem_structure(description: str) -> Structure:

@@ -29,7 +29,8 @@ class Winamax(StarsTranscript):
     )
 
     def read_header(self, line: str) -> None:
-        super().read_header(_ANTE_IN_STAKES.sub("(", line))
+        # The euro is the site's only currency, so a sign that could not be decoded is that.
+        super().read_header(_ANTE_IN_STAKES.sub("(", line).replace("\ufffd", "€"))
 
     def read_summary(self, text: str) -> None:
         super().read_summary(text.replace("| No rake", "| Rake 0"))
