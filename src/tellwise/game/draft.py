@@ -107,7 +107,9 @@ def draft_of(hand: Hand) -> Draft:
     """Return a draft that states all that the hand does."""
     seats = [SeatDraft(**_shared(SeatDraft, seat)) for seat in hand.seats]
     actions = [(seats[each.seat], each.street, each.move, each.to, each.paid) for each in hand.actions]
-    return Draft(**_shared(Draft, hand) | {"seats": seats, "actions": actions})
+    draft = Draft(**_shared(Draft, hand))
+    draft.seats, draft.actions = seats, list(actions)
+    return draft
 
 
 def _shared(kind: type, record: object) -> dict[str, Any]:
