@@ -41,6 +41,16 @@ def test_an_error_in_a_task_comes_through_without_a_wait_for_the_others():
         list(pool.map(time.sleep, [-1, 3600]))
 
 
+def test_ctrl_c_ends_a_job_whose_workers_are_sending_their_results():
+    script = (
+        "import time; from tellwise.parallel import workers\n"
+        "with workers(jobs=2) as pool:\n"
+        "    for _ in pool.map(bytes, [2**25] * 1000): time.sleep(0.02); raise KeyboardInterrupt"
+    )
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert ended.stderr.count(b"Traceback") == 1 and b"KeyboardInterrupt" in ended.stderr
+
+
 def test_a_dead_process_is_a_plain_error():
     with pytest.raises(TellwiseError, match="worker process died"), workers(jobs=2) as pool:
         list(pool.map(os._exit, [1, 1]))

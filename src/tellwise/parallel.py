@@ -4,13 +4,15 @@ import contextlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TypeVar
+from multiprocessing.process import BaseProcess
+from typing import Any, TypeVar
 
 from tellwise.errors import InputError, TellwiseError
 
@@ -30,6 +32,7 @@ class Workers:
     executor: Executor | None
     """None runs everything in this process."""
     count: int
+    bytes_ahead: int = _BYTES_AHEAD
 
     def map(
         self,
@@ -51,11 +54,11 @@ class Workers:
             yield from map(function, first)
             return
         running: deque[tuple[Future[Result], int]] = deque()
-        for task in chain(first, tasks):
+        for task in chain((first.pop(0) for _ in range(len(first))), tasks):  # ``first`` must not keep them
             results = []
             while len(running) >= 2 and (
                 len(running) >= _TASKS_AHEAD * self.count
-                or sum(size for _, size in running) + size(task) > _BYTES_AHEAD * self.count
+                or sum(size for _, size in running) + size(task) > self.bytes_ahead * self.count
             ):
                 results.append(_awaited(running.popleft()[0]))
             running.append((self.executor.submit(function, task), size(task)))
@@ -102,13 +105,23 @@ def _processes(count: int) -> Iterator[Workers]:
     try:
         yield Workers(pool, count)
     except BaseException as error:
-        for process in set(multiprocessing.active_children()) - others:
-            process.terminate()  # or Ctrl-C would wait for the tasks under way
+        _abandon(pool, set(multiprocessing.active_children()) - others)
         if isinstance(error, BrokenExecutor):
             raise TellwiseError("A worker process died. If memory ran out, try fewer --jobs.") from error
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _abandon(pool: Any, processes: Iterable[BaseProcess]) -> None:
+    """End the workers at once, or Ctrl-C would wait for the tasks under way."""
+    for process in processes:
+        process.terminate()
+    # One may have been halfway through a message. The pool would wait for the rest for ever, since it holds
+    # both ends of each pipe, and it has no public way to let go.
+    pool._result_queue._writer.close()
+    if sys.version_info < (3, 11, 5):
+        pool._call_queue._reader.close()
 
 
 def _prepare_worker() -> None:
@@ -142,7 +155,8 @@ def _cluster(address: str) -> Iterator[Workers]:
         except TimeoutError as error:
             raise InputError(f"The Dask scheduler at {address} has no workers.") from error
         try:
-            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()))
+            # These workers bring their own memory.
+            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), 2 * _BYTES_AHEAD)
         except KilledWorker as error:
             raise TellwiseError("One task killed several Dask workers. Give them more memory.") from error
         except Exception as error:  # Dask has several errors for this
