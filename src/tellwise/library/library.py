@@ -117,7 +117,7 @@ class Library:
         segment, row = find_hand(segments_of(self), hand_id, site)
         return segment.load()[row]
 
-    def player(self, name: str, *, site: str | None = None) -> Player:
+    def player(self, name: Player | str, *, site: str | None = None) -> Player:
         """Find a player by any of their names. A miss raises ``NotFoundError`` with suggestions."""
         [found] = self._as_recorded([name], site)
         return self.aliases().get(found, found)

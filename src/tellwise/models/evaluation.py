@@ -40,6 +40,8 @@ class Estimate:
 
 @dataclass(frozen=True, slots=True)
 class Score:
+    """How well one method predicts fold, call or raise. Losses are in nats."""
+
     method: str
     decisions: int
     """Some classic methods cover only a player's first action on the flop, turn and river."""
@@ -52,6 +54,8 @@ class Score:
 
 @dataclass(frozen=True, slots=True)
 class Slice:
+    """Tellwise's score on some of the decisions, such as those of one street."""
+
     label: str
     decisions: int
     log_loss: float
@@ -61,6 +65,8 @@ class Slice:
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
+    """For one choice, in bins of like forecasts: the mean forecast, and how often it came true."""
+
     choice: str
     forecast: tuple[float, ...]
     observed: tuple[float, ...]
@@ -68,6 +74,8 @@ class Calibration:
 
 @dataclass(frozen=True, slots=True)
 class SizeScore:
+    """How well the size of a bet or raise is predicted, beside a histogram of sizes."""
+
     bets: int
     log_loss: Estimate
     histogram_log_loss: Estimate
@@ -87,6 +95,8 @@ class RangeScore:
 
 @dataclass(frozen=True, slots=True)
 class Evaluation:
+    """What ``evaluate`` measured on the later hands."""
+
     model: str
     """In words, which model was scored."""
     earlier_hands: int

@@ -26,6 +26,8 @@ from tellwise.models.ranging import embed_all, narrow, weigh_choices, weigh_size
 
 @dataclass(frozen=True, slots=True)
 class SizeChance:
+    """One class of sizes that a bet or raise may have."""
+
     name: str
     to: int
     """A typical total of this size, in chips."""

@@ -41,6 +41,8 @@ class Fit:
 
 @dataclass(frozen=True, slots=True)
 class Training:
+    """The model that ``train`` saved, and how the fit of each game went."""
+
     model: Model
     fits: tuple[Fit, ...]
 
