@@ -82,7 +82,7 @@ def test_clones_play_like_their_players(library, tmp_path):
         np.mean(
             [
                 hand.seats[hand.seat_of(name)].put_in > hand.seats[hand.seat_of(name)].blind
-                for hand in played.load()
+                for hand in played.hands()
             ]
         )
         for name in bots[:2]

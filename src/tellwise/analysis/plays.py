@@ -16,14 +16,14 @@ FAMILIAR = 0.02
 MAX_SIZES = 4
 
 
-def usual_sizes(chances: Sequence[float], *, most: int = MAX_SIZES) -> list[int]:
+def usual_sizes(chances: Sequence[float]) -> list[int]:
     """Pick among sizes in rising order: the likeliest, the largest and smallest familiar, then by chance."""
     familiar = [index for index, chance in enumerate(chances) if chance >= FAMILIAR]
     by_chance = sorted(familiar, key=lambda index: -chances[index])
-    return sorted(list(dict.fromkeys([by_chance[0], familiar[-1], familiar[0], *by_chance]))[:most])
+    return sorted(list(dict.fromkeys([by_chance[0], familiar[-1], familiar[0], *by_chance]))[:MAX_SIZES])
 
 
-def usual_plays(tracker: Tracker, prediction: Prediction, *, most: int = MAX_SIZES) -> list[Play]:
+def usual_plays(tracker: Tracker, prediction: Prediction) -> list[Play]:
     """List a fold unless checking is free, a check or call, and the sizes that ``prediction`` finds usual."""
     state = tracker.scene["state"]
     plays = [Play(FOLD), Play(CALL)] if call_price(state) else [Play(CALL)]
@@ -31,7 +31,7 @@ def usual_plays(tracker: Tracker, prediction: Prediction, *, most: int = MAX_SIZ
         return plays
     if not prediction.sizes:
         return [*plays, Play(RAISE, raise_bounds(state)[0])]
-    chosen = usual_sizes([size.chance for size in prediction.sizes], most=most)
+    chosen = usual_sizes([size.chance for size in prediction.sizes])
     return plays + [Play(RAISE, to) for to in sorted({prediction.sizes[index].to for index in chosen})]
 
 

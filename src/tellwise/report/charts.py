@@ -123,7 +123,6 @@ def scatter_chart(
     y_format: Format = "",
     x_limits: Limits | None = None,
     y_limits: Limits | None = None,
-    diagonal: bool = False,
     groups: Sequence[str] = (),
     height: int = 320,
 ) -> Markup:
@@ -132,11 +131,7 @@ def scatter_chart(
     y = _Axis((point.y for point in points), y_format, y_limits)
     names = dict.fromkeys([*groups, *(point.group for point in points)])
     colours = {name: _colour(index) for index, name in enumerate(names)}
-    marks: list[object] = []
-    if diagonal:
-        low, high = max(x.low, y.low), min(x.high, y.high)
-        marks.append(_line(x.across(low), y.down(low), x.across(high), y.down(high), "reference"))
-    marks += [_dot(point, x, y, colours[point.group]) for point in points]
+    marks = [_dot(point, x, y, colours[point.group]) for point in points]
     return _frame(marks, x, y, x_label, y_label, colours, height)
 
 
