@@ -18,8 +18,8 @@ from tellwise.analysis.simulation import Play, Simulation
 from tellwise.features.scene import CHOICE_OF_MOVE, FOLD
 from tellwise.features.timeline import history_at
 from tellwise.library.library import Library, load_batch
+from tellwise.models.follower import Follower
 from tellwise.models.model import Model, was_fitted_on
-from tellwise.models.tracker import Tracker
 
 
 def predictions(library: Library, model: Model) -> np.ndarray:
@@ -32,13 +32,13 @@ def predictions(library: Library, model: Model) -> np.ndarray:
         if all(len(seat.cards) == 2 for seat in hand.seats):
             if hand.big_blind not in rakes:
                 rakes[hand.big_blind] = usual_rake(library, hand, position=first + index)
-            tracker = Tracker(model, hand, history)
+            follower = Follower(model, hand, history)
             for step, action in enumerate(hand.decisions):
                 if (choice := int(CHOICE_OF_MOVE[action.move])) != FOLD:
-                    state, seat = tracker.seek(step).scene["state"], hand.seats[action.seat]
+                    state, seat = follower.seek(step).scene["state"], hand.seats[action.seat]
                     pot, spent = state["pot"] / hand.big_blind, seat.stack - state["stack"][action.seat]
                     play, rake = Play(choice, action.to), rakes[hand.big_blind]
-                    simulation = Simulation(tracker, seat.cards, [play], rake=rake, seed=len(rows))
+                    simulation = Simulation(follower, seat.cards, [play], rake=rake, seed=len(rows))
                     value = simulation.run(int(np.clip(4 * pot, 24, 300))).means[0]
                     rows.append((index, action.street, pot, value, (seat.net + spent) / hand.big_blind))
         history.learn(batch.take(slice(index, index + 1)))

@@ -11,15 +11,15 @@ from random import Random
 from pokerkit import Automation, NoLimitTexasHoldem
 
 from tellwise.analysis.advice import advise_at
-from tellwise.analysis.reading import track
+from tellwise.analysis.reading import follow
 from tellwise.analysis.simulation import Play, Simulation
 from tellwise.cards.card import parse_cards
 from tellwise.features.history import History
 from tellwise.features.scene import RAISE
 from tellwise.game.hand import Move, Street
 from tellwise.library.library import Library
+from tellwise.models.follower import Follower
 from tellwise.models.model import Model
-from tellwise.models.tracker import Tracker
 from tellwise.play.dealer import new_table
 
 N_FLOPS = 15
@@ -42,8 +42,8 @@ def pokerkit_rate(n_seats: int, hands: int = 200) -> float:
 
 def model_rate(n_seats: int, hands: int = 20_000) -> float:
     """Each playout has a deal of its own and one set of hole cards, from an opening raise to the end."""
-    tracker = Tracker(Model.bundled(), new_table("nolimit", n_seats), History()).seek()
-    simulation = Simulation(tracker, parse_cards("AsJd"), [Play(RAISE, 250)], n_sets=1)
+    follower = Follower(Model.bundled(), new_table("nolimit", n_seats), History()).seek()
+    simulation = Simulation(follower, parse_cards("AsJd"), [Play(RAISE, 250)], n_sets=1)
     simulation.run(10)
     start = time.process_time()
     simulation.run(hands)
@@ -57,11 +57,11 @@ def three_way_flops(library: Library) -> None:
         live = len(hand.seats) - sum(action.move == Move.FOLD for action in preflop)
         step = len(preflop) + len(cpu) % 3
         if live == 3 and step < len(hand.decisions) and len(cpu) <= N_FLOPS:
-            tracker = track(library, hand.hand_id).seek(step)
+            follower = follow(library, hand.hand_id).seek(step)
             cards = hand.seats[hand.decisions[step].seat].cards
-            if int(tracker.scene["state"]["live"]).bit_count() == 3 and len(cards) == 2:
+            if int(follower.scene["state"]["live"]).bit_count() == 3 and len(cards) == 2:
                 start = time.process_time(), time.perf_counter()
-                advise_at(tracker, cards, seconds=600)
+                advise_at(follower, cards, seconds=600)
                 cpu.append(time.process_time() - start[0])
                 wall.append(time.perf_counter() - start[1])
     if len(cpu) <= N_FLOPS:

@@ -13,8 +13,8 @@ from public_sets import add_arguments, open_set
 from tellwise.features.decisions import describe
 from tellwise.features.history import History
 from tellwise.library.library import load_batch
+from tellwise.models.follower import Follower
 from tellwise.models.model import Model
-from tellwise.models.tracker import Tracker
 
 
 def main() -> None:
@@ -32,12 +32,12 @@ def main() -> None:
 
     steps = []
     for hand in load_batch(library, start=3000, stop=3500):
-        tracker = Tracker(Model.bundled(), hand, history)
-        tracker.predict()
+        follower = Follower(Model.bundled(), hand, history)
+        follower.predict()
         for _ in hand.decisions[1:]:
             started = time.thread_time()
-            tracker.advance()
-            tracker.predict()
+            follower.advance()
+            follower.predict()
             steps.append(time.thread_time() - started)
     step = np.mean(steps[100:])  # the first ones load the kernels
     print(

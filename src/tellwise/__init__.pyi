@@ -8,7 +8,7 @@ from .analysis.explain import (
     explain as explain,
 )
 from .analysis.rake import Rake as Rake
-from .analysis.reading import RangeRead as RangeRead, read_range as read_range, track as track
+from .analysis.reading import RangeRead as RangeRead, read_range as read_range
 from .analysis.review import Mistake as Mistake, Review as Review, review as review
 from .analysis.stats.filter import StatFilter as StatFilter
 from .analysis.stats.history import (
@@ -21,6 +21,7 @@ from .analysis.stats.history import (
 )
 from .analysis.stats.summary import PlayerStats as PlayerStats, Stat as Stat, player_stats as player_stats
 from .analysis.tendencies import Tendencies as Tendencies, Tendency as Tendency, tendencies as tendencies
+from .analysis.tracker import Tracker as Tracker, track as track
 from .cards.card import format_cards as format_cards, parse_cards as parse_cards
 from .cards.classes import RangeClasses as RangeClasses, range_classes as range_classes
 from .cards.equity import Equity as Equity, equity as equity
@@ -67,9 +68,9 @@ from .models.evaluation import (
     Slice as Slice,
     evaluate as evaluate,
 )
+from .models.follower import Prediction as Prediction, SizeChance as SizeChance
 from .models.model import Model as Model
 from .models.predictions import predict as predict, write_predictions as write_predictions
-from .models.tracker import Prediction as Prediction, SizeChance as SizeChance, Tracker as Tracker
 from .models.training import Fit as Fit, Training as Training, train as train
 from .play.acpc_client import DealerMatch as DealerMatch, play_acpc as play_acpc
 from .play.arena import Match as Match, Standing as Standing, play_match as play_match

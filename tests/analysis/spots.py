@@ -9,20 +9,20 @@ from tellwise.cards.range import live_weights
 from tellwise.features.history import Game, History
 from tellwise.game.hand import Structure
 from tellwise.game.table import Table
+from tellwise.models.follower import Follower
 from tellwise.models.model import Model, policy_for
 from tellwise.models.network import EMBEDDING
-from tellwise.models.tracker import Tracker
 
 
 def spot(line, board, *, stacks=(100, 100), structure=Structure.NO_LIMIT, model=None, ranges=None):
-    """A tracker after a line such as ``r3 c c``. Amounts are big blinds; ``ranges`` are by seat."""
+    """A follower after a line such as ``r3 c c``. Amounts are big blinds; ``ranges`` are by seat."""
     table = Table.deal([100 * stack for stack in stacks], small_blind=50, big_blind=100, structure=structure)
     hand = what_if(table.spot(), line=line.split(), hero=0, cards=(), board=board)
     assert len(hand.decisions) == len(line.split())
-    tracker = Tracker(model or Model.bundled(), hand, History()).seek()
+    follower = Follower(model or Model.bundled(), hand, History()).seek()
     for seat, text in (ranges or {}).items():
-        tracker.weights[seat] = live_weights(text, board)
-    return tracker
+        follower.weights[seat] = live_weights(text, board)
+    return follower
 
 
 def always(*, fold):

@@ -27,10 +27,10 @@ def agrees(values, exact):
 
 
 def test_the_stated_interval_covers_the_exact_river_value_95_times_in_100():
-    tracker = spot(TO_RIVER, RIVER, stacks=(30, 30))
-    cards, plays, rake = parse_cards("KsTd"), usual_plays(tracker, tracker.predict()), Rake(0.05, 1.0)
-    exact = river_values(tracker, plays, rake=rake, best=False, rare=1e-7)[:, COMBO_INDEX[cards]]
-    runs = [Simulation(tracker, cards, plays, rake=rake, seed=seed).run(600) for seed in range(40)]
+    follower = spot(TO_RIVER, RIVER, stacks=(30, 30))
+    cards, plays, rake = parse_cards("KsTd"), usual_plays(follower, follower.predict()), Rake(0.05, 1.0)
+    exact = river_values(follower, plays, rake=rake, best=False, rare=1e-7)[:, COMBO_INDEX[cards]]
+    runs = [Simulation(follower, cards, plays, rake=rake, seed=seed).run(600) for seed in range(40)]
     covered = np.mean([np.abs(run.means - exact) <= run.errors for run in runs])
     assert 0.87 <= covered < 1
     assert np.mean([run.means for run in runs], axis=0) == pytest.approx(exact, abs=0.06)
@@ -55,42 +55,42 @@ def test_a_turn_call_is_the_mean_over_all_rivers():
 
 def test_side_pots_and_card_removal_match_enumeration():
     board, cards, ranges = "Qh9h4c", parse_cards("AhKh"), {0: "QQ,AQs", 1: "KK,AQs,99"}
-    tracker = spot("r3 c c r7 r37", board, stacks=(10, 40, 100), ranges=ranges)
+    follower = spot("r3 c c r7 r37", board, stacks=(10, 40, 100), ranges=ranges)
     results = []
-    for short, deep in itertools.product(*(np.flatnonzero(tracker.weights[seat]) for seat in (0, 1))):
+    for short, deep in itertools.product(*(np.flatnonzero(follower.weights[seat]) for seat in (0, 1))):
         short, deep = COMBO_CARDS[short].tolist(), COMBO_CARDS[deep].tolist()
         if len({*short, *deep, *cards}) == 6:
             main = all_in_equity([cards, short, deep], board)[0]
             results.append(30 * main + 60 * all_in_equity([cards, deep], board, dead=short)[0] - 37)
-    values = Simulation(tracker, cards, [Play(CALL)]).run(20_000)
+    values = Simulation(follower, cards, [Play(CALL)]).run(20_000)
     assert agrees(values, np.mean(results))
     assert values.errors[0] < 0.3
 
 
 def test_against_callers_a_bet_is_worth_its_equity_of_the_final_pot():
     ranges = {1: "TT+,AJ+", 2: "22-99,KQ"}
-    tracker = spot("r3 c c", "Jd7c2h", stacks=(100,) * 3, model=always(fold=False), ranges=ranges)
+    follower = spot("r3 c c", "Jd7c2h", stacks=(100,) * 3, model=always(fold=False), ranges=ranges)
     share = equity(["KhJh", *ranges.values()], "Jd7c2h").equities[0]
-    values = Simulation(tracker, parse_cards("KhJh"), [Play(CALL), Play(RAISE, 500)]).run(3000)
+    values = Simulation(follower, parse_cards("KhJh"), [Play(CALL), Play(RAISE, 500)]).run(3000)
     assert values.means == pytest.approx([9 * share, 24 * share - 5], abs=0.12)
 
 
 def test_options_share_their_random_numbers():
-    tracker = spot("r3 c", "Jd7c2h")
-    values = Simulation(tracker, parse_cards("KhJh"), [Play(RAISE, 300), Play(RAISE, 301)]).run(500)
+    follower = spot("r3 c", "Jd7c2h")
+    values = Simulation(follower, parse_cards("KhJh"), [Play(RAISE, 300), Play(RAISE, 301)]).run(500)
     assert values.errors_against(0)[1] < values.errors[1] / 2
 
 
 def test_threads_do_not_change_the_result():
-    tracker, cards = spot("r3 c", "Jd7c2h"), parse_cards("KhJh")
-    first, second = (Simulation(tracker, cards, [Play(CALL)], streams=4).run(200).means for _ in range(2))
+    follower, cards = spot("r3 c", "Jd7c2h"), parse_cards("KhJh")
+    first, second = (Simulation(follower, cards, [Play(CALL)], streams=4).run(200).means for _ in range(2))
     assert first == second
 
 
 def test_the_best_response_earns_at_least_what_the_model_would():
-    tracker = spot(TO_RIVER, RIVER, stacks=(30, 30))
+    follower = spot(TO_RIVER, RIVER, stacks=(30, 30))
     plays = [Play(CALL), Play(RAISE, 2300)]
-    best, own = (river_values(tracker, plays, best=best) for best in (True, False))
+    best, own = (river_values(follower, plays, best=best) for best in (True, False))
     assert np.nanmean(best[0] - own[0]) > 0.05
     np.testing.assert_allclose(best[1], own[1])  # after an all-in there is nothing left to choose
 

@@ -87,7 +87,8 @@ def test_checkpoints_give_what_one_pass_gives(hands, tmp_path):
         time=None,
     )
     library.add([earlier])
-    assert (
-        timeline.history_at(library).hands_seen(NIT, Game.BIG_BET)
-        == expected.hands_seen(NIT, Game.BIG_BET) + 1
+    before, after = (
+        history.players["hands"][history.player_rows[NIT, Game.BIG_BET]]
+        for history in (expected, timeline.history_at(library))
     )
+    assert after == before + 1

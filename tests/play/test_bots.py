@@ -13,7 +13,7 @@ from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model
 from tellwise.play.arena import play_match
 from tellwise.play.dealer import Deal, Entrant, new_table, play_hand
-from tellwise.play.model_bots import Follower
+from tellwise.play.model_bots import Observer
 from tellwise.play.roster import find_bot
 from tellwise.play.simulated import HERO, simulated_hands
 from tellwise.play.styles import MANIAC, NIT, REGULAR, STATION
@@ -48,15 +48,15 @@ def test_the_nuts_are_raised_and_the_worst_hand_never_calls(name, game):
 
 def test_only_an_adaptive_bot_tells_its_opponents_apart():
     def expected_folds(rival, reads_rivals):
-        follower, folds = Follower(Model.bundled(), reads_rivals=reads_rivals), []
+        observer, folds = Observer(Model.bundled(), reads_rivals=reads_rivals), []
 
         class Watcher:
             def act(self, view):
                 if len(view.past) >= 100 and not view.actions:
-                    tracker = follower.follow(view).copy()
+                    follower = observer.follow(view).copy()
                     table = Table(view.hand)
-                    tracker.observe(table.bet_or_raise(300))
-                    folds.append(tracker.predict().fold)
+                    follower.observe(table.bet_or_raise(300))
+                    folds.append(follower.predict().fold)
                 return view.raise_pot(1) if not view.actions else view.call()
 
         random, start = np.random.default_rng(0), new_table("nolimit", 2)

@@ -13,9 +13,9 @@ from tellwise.analysis.best_response import is_heads_up_river, river_values
 from tellwise.analysis.hand_search import hand_by_id
 from tellwise.analysis.plays import FAMILIAR, as_action, label, like_the_pool, usual_plays
 from tellwise.analysis.rake import NO_RAKE, Rake, usual_rake
-from tellwise.analysis.reading import track_found
-from tellwise.analysis.simulation import Play, Simulation, Values, dealt_board, live_rivals
-from tellwise.analysis.typed_spot import track_spot
+from tellwise.analysis.reading import follow_found
+from tellwise.analysis.simulation import Play, Simulation, Values, live_rivals
+from tellwise.analysis.typed_spot import follow_spot
 from tellwise.cards.card import Card, Cards, as_cards
 from tellwise.cards.combos import COMBO_INDEX, N_COMBOS
 from tellwise.cards.equity import equity
@@ -26,8 +26,8 @@ from tellwise.features.sizes import SIZE_NAMES, size_of
 from tellwise.game.hand import Hand
 from tellwise.game.rules import can_raise, raise_bounds
 from tellwise.library.library import Library
+from tellwise.models.follower import Follower, Prediction
 from tellwise.models.model import Model
-from tellwise.models.tracker import Prediction, Tracker
 
 SECONDS = 5.0
 PRECISION = 0.02
@@ -113,21 +113,21 @@ def advise(
     notes: tuple[str, ...] = ()
     if isinstance(hand, str):
         found = hand_by_id(library, hand, site)
-        tracker, position = track_found(library, found, model), found.position
-        if step is None or not 0 <= step < len(tracker.hand.decisions):
-            raise NotFoundError(_steps_of(tracker.hand))
+        follower, position = follow_found(library, found, model), found.position
+        if step is None or not 0 <= step < len(follower.hand.decisions):
+            raise NotFoundError(_steps_of(follower.hand))
     else:
-        (tracker, notes), position = track_spot(library, hand, site=site, model=model), None
-    record = tracker.seek(step).hand
-    if tracker.actor is None:
+        (follower, notes), position = follow_spot(library, hand, site=site, model=model), None
+    record = follower.seek(step).hand
+    if follower.actor is None:
         raise InputError("The betting is over, so there is nothing to decide.")
-    seat = record.seats[tracker.actor]
+    seat = record.seats[follower.actor]
     if cards is None and len(seat.cards) < 2:
         raise InputError(f"{seat.name} is to act, and their cards are not on record. Give them with --cards.")
     if not all(map(math.isfinite, sizes)):
         raise InputError("A size must be a number.")
     advice = advise_at(
-        tracker,
+        follower,
         seat.cards if cards is None else cards,
         sizes=[round(size * 10**record.decimals) for size in sizes],
         rake=usual_rake(library, record, position=position) if rake is None else rake,
@@ -139,7 +139,7 @@ def advise(
 
 
 def advise_at(
-    tracker: Tracker,
+    follower: Follower,
     cards: Cards,
     *,
     sizes: Sequence[int] = (),
@@ -148,26 +148,26 @@ def advise_at(
     precision: float = PRECISION,
     seed: int = 0,
 ) -> Advice:
-    """``advise`` the actor of a tracker that has followed its hand to a decision. ``sizes`` are in chips."""
+    """``advise`` the actor of a follower that has followed its hand to a decision. ``sizes`` are in chips."""
     if not (seconds > 0 and precision >= 0):
         raise InputError("The time must be above 0, and the precision 0 or more.")
-    cautions, seat = tracker.predict().cautions, tracker.predict().seat
-    cards, board = as_cards(cards, tracker.hand.board[: tracker.board["n_cards"]])
+    cautions, seat = follower.predict().cautions, follower.predict().seat
+    cards, board = as_cards(cards, follower.dealt)
     if len(cards) != 2:
         raise InputError(f"A player holds two cards, not {len(cards)}.")
-    usual, rivals = like_the_pool(tracker).predict(), live_rivals(tracker)
-    plays = sorted({*usual_plays(tracker, usual), *_asked(tracker, sizes)})
-    familiar = np.array([_is_familiar(tracker, usual, play) for play in plays])
-    pot_bb = int(tracker.scene["state"]["pot"]) / tracker.hand.big_blind
+    usual, rivals = like_the_pool(follower).predict(), live_rivals(follower)
+    plays = sorted({*usual_plays(follower, usual), *_asked(follower, sizes)})
+    familiar = np.array([_is_familiar(follower, usual, play) for play in plays])
+    pot_bb = int(follower.scene["state"]["pot"]) / follower.hand.big_blind
 
-    known = tracker.habits["hands"][rivals].any()
+    known = follower.habits["hands"][rivals].any()
     job = _Job(cards, plays, familiar, rake, seed)
-    values, deals, by_combo = job.values(tracker, seconds * (0.7 if known else 1), precision * pot_bb)
+    values, deals, by_combo = job.values(follower, seconds * (0.7 if known else 1), precision * pot_bb)
     best, pool_values, pool_best = _best(values, familiar), None, None
     close = values.means[best] - values.means <= values.errors_against(best) + _NEGLIGIBLE * pot_bb
     if known:
         pool_values, _, _ = job.values(
-            like_the_pool(tracker, keep=seat), seconds * 0.3, 2 * precision * pot_bb
+            like_the_pool(follower, keep=seat), seconds * 0.3, 2 * precision * pot_bb
         )
         pool_best = _best(pool_values, familiar)
         lead = pool_values.means[pool_best] - pool_values.means[best]
@@ -176,25 +176,25 @@ def advise_at(
 
     options = []
     for index, play in enumerate(plays):
-        action = as_action(tracker, play)
+        action = as_action(follower, play)
         option = Option(
             action=action.move.name.lower(),
             to=action.to,
-            label=label(tracker.hand, action),
+            label=label(follower.hand, action),
             ev_bb=float(values.means[index]),
             error_bb=float(values.errors[index]),
             close=bool(close[index] and familiar[index] and index != best),
             familiar=bool(familiar[index]),
             pool_ev_bb=None if pool_values is None else float(pool_values.means[index]),
-            best_with=None if by_combo is None else Range(tracker.weights[seat] * (by_combo == index)),
+            best_with=None if by_combo is None else Range(follower.weights[seat] * (by_combo == index)),
         )
-        options.append(_with_answers(option, tracker, play, cards) if play.choice == RAISE else option)
+        options.append(_with_answers(option, follower, play, cards) if play.choice == RAISE else option)
     return Advice(
         seat=seat,
         cards=cards,
         board=board,
         pot_bb=pot_bb,
-        equity=_equity(cards, [Range(tracker.weights[rival]) for rival in rivals], board),
+        equity=_equity(cards, [Range(follower.weights[rival]) for rival in rivals], board),
         exact=by_combo is not None,
         deals=deals,
         rake=rake,
@@ -214,15 +214,15 @@ class _Job:
     seed: int
 
     def values(
-        self, tracker: Tracker, seconds: float, error_bb: float
+        self, follower: Follower, seconds: float, error_bb: float
     ) -> tuple[Values, int, NDArray[np.intp] | None]:
         """Return the values, the deals simulated and, where it is exact, the best play of every combo."""
-        if is_heads_up_river(tracker):
-            table = river_values(tracker, self.plays, rake=self.rake)
+        if is_heads_up_river(follower):
+            table = river_values(follower, self.plays, rake=self.rake)
             values = Values(table[:, COMBO_INDEX[self.cards]], np.zeros((len(table), len(table))))
             return values, 0, np.where(self.familiar[:, None], np.nan_to_num(table), -np.inf).argmax(axis=0)
         simulation = Simulation(
-            tracker, self.cards, self.plays, rake=self.rake, seed=self.seed, streams=_STREAMS
+            follower, self.cards, self.plays, rake=self.rake, seed=self.seed, streams=_STREAMS
         )
         simulation.run(_STREAMS)  # compiling, the first time, is not part of the time allowed
         start, values = time.perf_counter(), simulation.run(_FIRST_DEALS)
@@ -251,8 +251,8 @@ def _steps_of(hand: Hand) -> str:
     return f"{steps} The player's cards are known at: {', '.join(known) or 'none'}."
 
 
-def _asked(tracker: Tracker, sizes: Sequence[int]) -> list[Play]:
-    state = tracker.scene["state"]
+def _asked(follower: Follower, sizes: Sequence[int]) -> list[Play]:
+    state = follower.scene["state"]
     if sizes and not can_raise(state):
         raise InputError("No bet or raise is allowed here.")
     if len(sizes) > MAX_SIZES_ASKED:
@@ -260,15 +260,15 @@ def _asked(tracker: Tracker, sizes: Sequence[int]) -> list[Play]:
     low, high = raise_bounds(state)
     for size in sizes:
         if not low <= size <= high:
-            least, most, asked = map(tracker.hand.amount, (low, high, size))
+            least, most, asked = map(follower.hand.amount, (low, high, size))
             raise InputError(f"A bet or raise must be to between {least} and {most}, not {asked}.")
     return [Play(RAISE, size) for size in sizes]
 
 
-def _is_familiar(tracker: Tracker, usual: Prediction, play: Play) -> bool:
+def _is_familiar(follower: Follower, usual: Prediction, play: Play) -> bool:
     if play.choice != RAISE or not usual.sizes:
         return True
-    name = SIZE_NAMES[size_of(tracker.scene["state"], play.to)]
+    name = SIZE_NAMES[size_of(follower.scene["state"], play.to)]
     return any(size.chance >= FAMILIAR and (size.name == name or size.to == play.to) for size in usual.sizes)
 
 
@@ -279,12 +279,12 @@ def _equity(cards: tuple[Card, ...], against: list[Range], board: tuple[Card, ..
     return equity([Range(own), *against], board, samples=None if exact else _EQUITY_DEALS).equities[0]
 
 
-def _with_answers(option: Option, tracker: Tracker, play: Play, cards: tuple[Card, ...]) -> Option:
+def _with_answers(option: Option, follower: Follower, play: Play, cards: tuple[Card, ...]) -> Option:
     """Add how the others answer a bet or raise, by letting each in turn fold to it."""
-    board, all_fold, calling = dealt_board(tracker), 1.0, np.zeros(N_COMBOS)
-    after = tracker.copy()
-    after.observe(as_action(tracker, play))
-    while after.actor not in (None, tracker.actor):
+    board, all_fold, calling = follower.dealt, 1.0, np.zeros(N_COMBOS)
+    after = follower.copy()
+    after.observe(as_action(follower, play))
+    while after.actor not in (None, follower.actor):
         answer = after.predict()
         weights = live_weights(Range(after.weights[answer.seat]), cards)
         calling += all_fold * weights * (1 - answer.by_combo[:, FOLD])

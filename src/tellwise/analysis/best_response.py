@@ -17,47 +17,47 @@ from tellwise.game.batch import Record
 from tellwise.game.hand import MAX_SEATS, Street
 from tellwise.game.payout import pay_out
 from tellwise.game.rules import NOBODY
+from tellwise.models.follower import Follower
 from tellwise.models.network import EMBEDDING, MIND, consider
 from tellwise.models.ranging import embed_all, weigh_choices, weigh_sizes
-from tellwise.models.tracker import Tracker
 
 RARE = 1e-3
 """On a line that the opponent takes less often than this, the hero does not raise again."""
 _MAX_RAISES = 8  # of the hero's own; only fixed limit without a cap gets there
 
 
-def is_heads_up_river(tracker: Tracker) -> bool:
-    return tracker.scene["state"]["street"] == Street.RIVER and len(live_rivals(tracker)) == 1
+def is_heads_up_river(follower: Follower) -> bool:
+    return follower.scene["state"]["street"] == Street.RIVER and len(live_rivals(follower)) == 1
 
 
 def river_values(
-    tracker: Tracker, plays: Sequence[Play], *, rake: Rake = NO_RAKE, best: bool = True, rare: float = RARE
+    follower: Follower, plays: Sequence[Play], *, rake: Rake = NO_RAKE, best: bool = True, rare: float = RARE
 ) -> NDArray[np.float64]:
     """Return what each play gains from now on, in big blinds, for each of the actor's 1326 combos.
 
     Later in the hand the actor takes whatever earns most, or without ``best`` follows their own model.
     Combos that the board rules out get NaN.
     """
-    return _Tree(tracker, rake, best, rare).values(plays)
+    return _Tree(follower, rake, best, rare).values(plays)
 
 
 class _Tree:
     """The value of a node is, for each of the hero's combos, the sum over the rival's of reach × gain."""
 
-    def __init__(self, tracker: Tracker, rake: Rake, best: bool, rare: float) -> None:
-        assert tracker.actor is not None
-        self._tracker, self._best, self._rare = tracker, best, rare
+    def __init__(self, follower: Follower, rake: Rake, best: bool, rare: float) -> None:
+        assert follower.actor is not None
+        self._follower, self._best, self._rare = follower, best, rare
         self._rake = typed_rake(rake)
-        self._hero, [self._rival] = tracker.actor, live_rivals(tracker)
+        self._hero, [self._rival] = follower.actor, live_rivals(follower)
         self._mind = np.zeros(1, MIND)[0]
         self._embeddings = np.zeros((N_COMBOS, EMBEDDING), np.float32)
-        embed_all(tracker.policy.network, self._mind, tracker.board, self._embeddings)
-        self._combos = np.flatnonzero(COMBO_MASKS & tracker.board["mask"] == 0).astype(np.uint16)
+        embed_all(follower.policy.network, self._mind, follower.board, self._embeddings)
+        self._combos = np.flatnonzero(COMBO_MASKS & follower.board["mask"] == 0).astype(np.uint16)
         self._levels = np.zeros(N_COMBOS, np.uint16)
-        self._top = order_combos(int(tracker.board["mask"]), self._combos, self._levels)
+        self._top = order_combos(int(follower.board["mask"]), self._combos, self._levels)
 
     def values(self, plays: Sequence[Play]) -> NDArray[np.float64]:
-        start, reach = self._tracker.scene, self._tracker.weights[self._rival]
+        start, reach = self._follower.scene, self._follower.weights[self._rival]
         met = np.where(self._levels > 0, self._meetings(reach)[:, MET], np.nan)
         return (
             np.array([self._after(start, play, reach, 1.0) for play in plays])
@@ -81,7 +81,7 @@ class _Tree:
             return np.sum(
                 [self._after(scene, each, reach * chance, own_reach) for each, chance in branches], axis=0
             )
-        own = self._tracker.weights[self._hero]
+        own = self._follower.weights[self._hero]
         may_raise = reach.sum() * own_reach >= self._rare and scene["raises"][-1, actor] < _MAX_RAISES
         if self._best:
             branches = self._branches(scene, own, may_raise=may_raise, only_usual=True)
@@ -96,10 +96,10 @@ class _Tree:
         self, scene: Record, weights: Weights, *, may_raise: bool, only_usual: bool = False
     ) -> list[tuple[Play, NDArray[np.float32]]]:
         """List the actor's plays, with each combo's chance of making them."""
-        tracker, mind, state = self._tracker, self._mind, scene["state"]
-        network, options = tracker.policy.network, mind["options"]
+        follower, mind, state = self._follower, self._mind, scene["state"]
+        network, options = follower.policy.network, mind["options"]
         consider(
-            network, mind, scene, tracker.board, tracker.habits, tracker.rows, tracker.pool, tracker.time
+            network, mind, scene, follower.board, follower.habits, follower.rows, follower.pool, follower.time
         )
         options["can_raise"] &= may_raise
         chances = np.zeros((N_COMBOS, 3), np.float32)
@@ -119,7 +119,7 @@ class _Tree:
 
     def _settle(self, state: Record, reach: Weights) -> Weights:
         ranks, won = np.ones((1, MAX_SEATS), np.int64), np.zeros(MAX_SEATS, np.int64)
-        spent = self._tracker.scene["state"]["stack"][self._hero] - state["stack"][self._hero]
+        spent = self._follower.scene["state"]["stack"][self._hero] - state["stack"][self._hero]
         rake, gains = raked(state, self._rake), []
         for rank in range(3):
             ranks[0, self._hero] = rank

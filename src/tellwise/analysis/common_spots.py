@@ -14,8 +14,8 @@ from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player, position_names
 from tellwise.game.table import Table
 from tellwise.library.library import Library, load_batch
+from tellwise.models.follower import Follower, Prediction
 from tellwise.models.model import Model
-from tellwise.models.tracker import Prediction, Tracker
 
 _Line = tuple[tuple[str, float | str], ...]
 
@@ -97,7 +97,7 @@ def common_spots(
         start = fresh_hand(stacks, like.structure, site=like.site)
         hand = _seat_player(_play(start, line, seat), like, seat, player)
         players = [player if player and not each.anonymous else Player("", each.name) for each in hand.seats]
-        read, pool = (Tracker(model, hand, known, players=players).seek() for known in histories)
+        read, pool = (Follower(model, hand, known, players=players).seek() for known in histories)
         spots.append(CommonSpot(group, title, hand, seat, read.range(seat), read.predict(), pool.predict()))
     return spots
 

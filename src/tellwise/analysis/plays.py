@@ -8,8 +8,8 @@ from tellwise.features.history import Game, History
 from tellwise.features.scene import CALL, FOLD, RAISE
 from tellwise.game.hand import Action, Hand, Move, Street
 from tellwise.game.rules import call_price, can_raise, raise_bounds
+from tellwise.models.follower import Follower, Prediction
 from tellwise.models.model import Model
-from tellwise.models.tracker import Prediction, Tracker
 
 FAMILIAR = 0.02
 """A size is familiar if at least this share of the bets or raises in the spot have it."""
@@ -23,9 +23,9 @@ def usual_sizes(chances: Sequence[float]) -> list[int]:
     return sorted(list(dict.fromkeys([by_chance[0], familiar[-1], familiar[0], *by_chance]))[:MAX_SIZES])
 
 
-def usual_plays(tracker: Tracker, prediction: Prediction) -> list[Play]:
+def usual_plays(follower: Follower, prediction: Prediction) -> list[Play]:
     """List a fold unless checking is free, a check or call, and the sizes that ``prediction`` finds usual."""
-    state = tracker.scene["state"]
+    state = follower.scene["state"]
     plays = [Play(FOLD), Play(CALL)] if call_price(state) else [Play(CALL)]
     if not can_raise(state):
         return plays
@@ -35,19 +35,19 @@ def usual_plays(tracker: Tracker, prediction: Prediction) -> list[Play]:
     return plays + [Play(RAISE, to) for to in sorted({prediction.sizes[index].to for index in chosen})]
 
 
-def like_the_pool(tracker: Tracker, *, keep: int | None = None) -> Tracker:
+def like_the_pool(follower: Follower, *, keep: int | None = None) -> Follower:
     """Follow the hand to the same step again, with every seat but ``keep`` playing just like the pool."""
-    twin = Tracker(Model(dict.fromkeys(Game, tracker.policy)), tracker.hand, History())
-    twin.habits, twin.pool = tracker.habits.copy(), tracker.pool
+    twin = Follower(Model(dict.fromkeys(Game, follower.policy)), follower.hand, History())
+    twin.habits, twin.pool = follower.habits.copy(), follower.pool
     forget_leans(twin.habits)
     if keep is not None:
-        twin.habits[keep] = tracker.habits[keep]
-    return twin.seek(tracker.step)
+        twin.habits[keep] = follower.habits[keep]
+    return twin.seek(follower.step)
 
 
-def as_action(tracker: Tracker, play: Play) -> Action:
+def as_action(follower: Follower, play: Play) -> Action:
     """Spell out a play of the actor."""
-    state, seat = tracker.scene["state"], tracker.actor
+    state, seat = follower.scene["state"], follower.actor
     assert seat is not None
     move, paid, before = Move.FOLD, 0, int(state["street_bet"][seat])
     if play.choice == CALL:

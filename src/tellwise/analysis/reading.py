@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tellwise.analysis.hand_search import Found, hand_by_id
-from tellwise.analysis.typed_spot import track_spot
+from tellwise.analysis.typed_spot import follow_spot
 from tellwise.cards.card import Card
 from tellwise.cards.classes import RangeClasses, range_classes
 from tellwise.cards.range import Range
@@ -12,8 +12,8 @@ from tellwise.errors import NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import BOARD_SIZE, Hand
 from tellwise.library.library import Library
+from tellwise.models.follower import Follower
 from tellwise.models.model import Model
-from tellwise.models.tracker import Tracker
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,23 +32,19 @@ class RangeRead:
     cautions: tuple[str, ...]
 
 
-def track(
+def follow(
     library: Library, hand: Hand | str, *, site: str | None = None, model: Model | None = None
-) -> Tracker:
-    """Start to follow a hand.
-
-    Given the id of a stored hand, the players are read from the hands before it. Given a ``Hand``, such as a
-    typed spot, they are looked up by name and read from the whole library.
-    """
+) -> Follower:
+    """Start to follow the stored hand with an id, or a typed spot."""
     if isinstance(hand, str):
-        return track_found(library, hand_by_id(library, hand, site), model)
-    return track_spot(library, hand, site=site, model=model)[0]
+        return follow_found(library, hand_by_id(library, hand, site), model)
+    return follow_spot(library, hand, site=site, model=model)[0]
 
 
-def track_found(library: Library, found: Found, model: Model | None) -> Tracker:
+def follow_found(library: Library, found: Found, model: Model | None) -> Follower:
     """Start to follow a stored hand, with what was known before it."""
     history = history_at(library, found.position, players=found.players)
-    return Tracker(model or Model.of(library), found.hand, history, players=found.players)
+    return Follower(model or Model.of(library), found.hand, history, players=found.players)
 
 
 def find_seat(library: Library, hand: Hand, name: str) -> int:
@@ -73,18 +69,18 @@ def read_range(
     model: Model | None = None,
 ) -> RangeRead:
     """Return what a player may hold after ``step``, by default after their last decision."""
-    tracker = track(library, hand, site=site, model=model)
-    hand = tracker.hand
+    follower = follow(library, hand, site=site, model=model)
+    hand = follower.hand
     seat, decisions = find_seat(library, hand, player), hand.decisions
     if step is None:
         step = last_step(hand, seat)
     elif not 0 <= step < len(decisions):
         raise NotFoundError(f"Hand {hand.hand_id} has steps 0 to {len(decisions) - 1}, not {step}.")
     if step is None:
-        return RangeRead(tracker.range(seat), None, (), None, None, ())
-    cautions = tracker.seek(step).predict().cautions
-    board = hand.board[: BOARD_SIZE[tracker.advance().street]]
-    held = tracker.range(seat)
+        return RangeRead(follower.range(seat), None, (), None, None, ())
+    cautions = follower.seek(step).predict().cautions
+    board = hand.board[: BOARD_SIZE[follower.advance().street]]
+    held = follower.range(seat)
     if not board:
         return RangeRead(held, step, board, None, None, cautions)
     hero = next((each.cards for each in hand.seats if each.hero and each is not hand.seats[seat]), ())

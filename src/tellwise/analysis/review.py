@@ -20,8 +20,8 @@ from tellwise.game.batch import HandBatch
 from tellwise.game.hand import BOARD_SIZE, Player
 from tellwise.library.library import Library, segments_of
 from tellwise.library.segments import Segment
+from tellwise.models.follower import Follower
 from tellwise.models.model import Model
-from tellwise.models.tracker import Tracker
 
 LEAST_LOSS = 0.25
 """In big blinds. Smaller losses are within the model's own error, and are not listed."""
@@ -82,10 +82,10 @@ def review(
         raise NotFoundError(f"No hand in the library has {whose}.")
     mistakes: list[Mistake] = []
     decisions = 0
-    for done, (tracker, seat, rake) in enumerate(_tracked(library, chosen, model), 1):
-        steps = [step for step, action in enumerate(tracker.hand.decisions) if action.seat == seat]
+    for done, (follower, seat, rake) in enumerate(_followed(library, chosen, model), 1):
+        steps = [step for step, action in enumerate(follower.hand.decisions) if action.seat == seat]
         decisions += len(steps)
-        mistakes += filter(None, (_mistake(tracker.seek(step), rake, seed) for step in steps))
+        mistakes += filter(None, (_mistake(follower.seek(step), rake, seed) for step in steps))
         if progress:
             progress(done, total)
     return Review(total, decisions, tuple(sorted(mistakes, key=lambda each: -each.loss_bb)[:limit]))
@@ -111,9 +111,9 @@ def _own_seats(batch: HandBatch, player: Player | None, site: str | None) -> NDA
     return own & (batch.seats["cards"][:, 1] >= 0)
 
 
-def _tracked(
+def _followed(
     library: Library, chosen: list[tuple[Segment, NDArray[np.intp]]], model: Model
-) -> Iterator[tuple[Tracker, int, Rake]]:
+) -> Iterator[tuple[Follower, int, Rake]]:
     for segment, seats in chosen:
         batch = segment.load()
         history, learned = history_at(library, segment.start, players=batch.players), 0
@@ -121,27 +121,27 @@ def _tracked(
             history.learn(batch.take(slice(learned, row)))
             hand, learned = batch[row], row
             earlier = batch.take(slice(max(0, row - RECENT_HANDS), row))
-            tracker = Tracker(model, hand, history, players=players_in(batch, row))
-            yield tracker, seat - batch.hands["first_seat"][row], rake_among(earlier, hand)
+            follower = Follower(model, hand, history, players=players_in(batch, row))
+            yield follower, seat - batch.hands["first_seat"][row], rake_among(earlier, hand)
 
 
-def _mistake(tracker: Tracker, rake: Rake, seed: int) -> Mistake | None:
-    hand, action = tracker.hand, tracker.hand.decisions[tracker.step]
+def _mistake(follower: Follower, rake: Rake, seed: int) -> Mistake | None:
+    hand, action = follower.hand, follower.hand.decisions[follower.step]
     cards, choice = hand.seats[action.seat].cards, int(CHOICE_OF_MOVE[action.move])
-    others = usual_plays(tracker, like_the_pool(tracker).predict())
+    others = usual_plays(follower, like_the_pool(follower).predict())
     plays = [Play(choice, action.to if choice == RAISE else 0), *others]
-    if is_heads_up_river(tracker):
-        exact = river_values(tracker, plays, rake=rake)[:, COMBO_INDEX[cards]]
+    if is_heads_up_river(follower):
+        exact = river_values(follower, plays, rake=rake)[:, COMBO_INDEX[cards]]
         values = Values(exact, np.zeros((len(plays), len(plays))))
     else:
-        screening = Simulation(tracker, cards, plays, rake=rake, seed=2 * seed)
+        screening = Simulation(follower, cards, plays, rake=rake, seed=2 * seed)
         for deals in _SCREENING_DEALS:
             values = screening.run(deals)
             if (values.means + values.errors_against(0) / 2).max() - values.means[0] < LEAST_LOSS:
                 return None
         # Fresh deals for the likeliest two, so that picking them out does not inflate the loss.
         plays = [plays[0], *(others[index] for index in np.argsort(-values.means[1:])[:2])]
-        values = Simulation(tracker, cards, plays, rake=rake, seed=2 * seed + 1).run(_MEASURING_DEALS)
+        values = Simulation(follower, cards, plays, rake=rake, seed=2 * seed + 1).run(_MEASURING_DEALS)
     best = int(values.means.argmax())
     loss, error = float(values.means[best] - values.means[0]), float(values.errors_against(0)[best])
     if loss < max(LEAST_LOSS, error):
@@ -149,13 +149,13 @@ def _mistake(tracker: Tracker, rake: Rake, seed: int) -> Mistake | None:
     return Mistake(
         site=hand.site,
         hand_id=hand.hand_id,
-        step=tracker.step,
+        step=follower.step,
         street=action.street.name.lower(),
         cards=format_cards(cards),
         board=format_cards(hand.board[: BOARD_SIZE[action.street]]),
-        pot_bb=int(tracker.scene["state"]["pot"]) / hand.big_blind,
+        pot_bb=int(follower.scene["state"]["pot"]) / hand.big_blind,
         taken=label(hand, action, in_bb=True),
-        best=label(hand, as_action(tracker, plays[best]), in_bb=True),
+        best=label(hand, as_action(follower, plays[best]), in_bb=True),
         loss_bb=loss,
         error_bb=error,
     )

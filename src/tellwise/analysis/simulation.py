@@ -14,12 +14,11 @@ from tellwise.analysis.rake import NO_RAKE, Rake, typed_rake
 from tellwise.analysis.sampling import MAX_SETS, draw_shares, new_deal
 from tellwise.cards.card import Card
 from tellwise.cards.combos import COMBO_INDEX
-from tellwise.cards.evaluator import card_mask
 from tellwise.features.board import BOARD
 from tellwise.features.scene import SCENE
 from tellwise.game.batch import Record
+from tellwise.models.follower import Follower
 from tellwise.models.network import MIND
-from tellwise.models.tracker import Tracker
 
 Z95 = 1.96
 _SHARES_PER_DEAL = 10  # dealing costs about a hundredth of playing out
@@ -51,28 +50,22 @@ class Values:
         return Z95 * np.sqrt((variances + variances[index] - 2 * self.covariance[index]).clip(0))
 
 
-def live_rivals(tracker: Tracker) -> list[int]:
-    live = int(tracker.scene["state"]["live"])
-    return [seat for seat in range(len(tracker.hand.seats)) if live >> seat & 1 and seat != tracker.actor]
-
-
-def dealt_board(tracker: Tracker) -> tuple[Card, ...]:
-    """Return the board cards that the tracker has turned up, from low to high."""
-    mask = int(tracker.board["mask"])
-    return tuple(card for card in range(52) if mask & card_mask([card]))
+def live_rivals(follower: Follower) -> list[int]:
+    live = int(follower.scene["state"]["live"])
+    return [seat for seat in range(len(follower.hand.seats)) if live >> seat & 1 and seat != follower.actor]
 
 
 class _Stream:
     """One sequence of deals, with all the memory that playing them takes."""
 
-    def __init__(self, tracker: Tracker, deal: Record, rake: Rake, random: np.random.Generator) -> None:
+    def __init__(self, follower: Follower, deal: Record, rake: Rake, random: np.random.Generator) -> None:
         scenes, boards = np.zeros(3, SCENE), np.empty(4, BOARD)
-        scenes[0], boards[tracker.scene["state"]["street"]] = tracker.scene, tracker.board
+        scenes[0], boards[follower.scene["state"]["street"]] = follower.scene, follower.board
         scratch = scenes, boards, np.empty(REMEMBERED + 1, MIND), np.empty(deal["n_sets"])
         self._setting = Setting(
-            tracker.habits, tracker.rows, tracker.pool, tracker.time, typed_rake(rake), *scratch
+            follower.habits, follower.rows, follower.pool, follower.time, typed_rake(rake), *scratch
         )
-        self._network, self._deal, self._random = tracker.policy.network, deal.copy(), random
+        self._network, self._deal, self._random = follower.policy.network, deal.copy(), random
         self._work = np.zeros(1, WORK)[0]
 
     def play(self, plays: NDArray[np.int64], deals: int) -> tuple[NDArray[np.float64], ...]:
@@ -97,13 +90,13 @@ class _Stream:
 class Simulation:
     """Plays out each of the actor's ``plays`` on the same deals. Later, the actor follows their own model.
 
-    The tracker must stand at a decision with its board dealt. ``n_sets`` sets of hole cards share each line
+    The follower must stand at a decision with its board dealt. ``n_sets`` sets of hole cards share each line
     of play. ``streams`` run side by side in threads; the result depends on their number, not on the cores'.
     """
 
     def __init__(
         self,
-        tracker: Tracker,
+        follower: Follower,
         cards: Sequence[Card],
         plays: Sequence[Play],
         *,
@@ -112,21 +105,21 @@ class Simulation:
         n_sets: int | None = None,
         streams: int = 1,
     ) -> None:
-        assert tracker.actor is not None
-        rivals = live_rivals(tracker)
+        assert follower.actor is not None
+        rivals = live_rivals(follower)
         deal = new_deal(
-            tracker.weights,
-            hero=tracker.actor,
+            follower.weights,
+            hero=follower.actor,
             combo=int(COMBO_INDEX[cards[0], cards[1]]),
             rivals=rivals,
-            board=dealt_board(tracker),
+            board=follower.dealt,
             # With many rivals, few sets stay likely along one line, and the rest are wasted work.
             n_sets=n_sets or MAX_SETS // len(rivals),
         )
         self._streams = [
-            _Stream(tracker, deal, rake, np.random.default_rng([seed, each])) for each in range(streams)
+            _Stream(follower, deal, rake, np.random.default_rng([seed, each])) for each in range(streams)
         ]
-        self._plays, self._big_blind = np.array(plays, np.int64), tracker.hand.big_blind
+        self._plays, self._big_blind = np.array(plays, np.int64), follower.hand.big_blind
         self._results: list[tuple[NDArray[np.float64], ...]] = []
         self.deals = 0
 

@@ -7,13 +7,13 @@ from tellwise.errors import NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
 from tellwise.library.library import Library, load_batch
+from tellwise.models.follower import Follower
 from tellwise.models.model import Model
-from tellwise.models.tracker import Tracker
 
 
-def track_spot(
+def follow_spot(
     library: Library, spot: Hand, *, site: str | None = None, model: Model | None = None
-) -> tuple[Tracker, tuple[str, ...]]:
+) -> tuple[Follower, tuple[str, ...]]:
     """Start to follow a spot, and return a sentence for each name that the library does not know.
 
     Names are looked up on ``site``, else on the spot's own site, else wherever they are. The pool is that
@@ -34,7 +34,7 @@ def track_spot(
     site = site.lower() if site else sites[0][0] if sites else latest[0] if latest else spot.site
     players = [found.get(seat.name, Player("", seat.name)) for seat in spot.seats]
     history = history_at(library, players=players)
-    tracker = Tracker(
+    follower = Follower(
         model or Model.of(library), dataclasses.replace(spot, site=site), history, players=players
     )
-    return tracker, tuple(notes)
+    return follower, tuple(notes)

@@ -98,9 +98,6 @@ class History:
         self.players = _with_room(self.players, DISCARD + 1 + len(self.player_rows))
         self.pools = _with_room(self.pools, len(self.pool_rows))
 
-    def hands_seen(self, player: Player, game: Game) -> int:
-        return int(self.players["hands"][self.player_rows.get((player, game), NOBODY_KNOWN)])
-
 
 def _rows(known: dict[Key, int], keys: list[Key], *, first: int) -> NDArray[np.int64]:
     return np.array([known.setdefault(key, first + len(known)) for key in keys], np.int64)

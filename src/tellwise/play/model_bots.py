@@ -19,9 +19,9 @@ from tellwise.features.timeline import history_at
 from tellwise.game.batch import HandBatch, Record
 from tellwise.game.hand import Player
 from tellwise.library.library import Library
+from tellwise.models.follower import Follower
 from tellwise.models.model import Model
 from tellwise.models.network import EMBEDDING, embed, size_chances
-from tellwise.models.tracker import Tracker
 from tellwise.play.bot import Decision, View
 
 BUNDLED = Path(__file__).parent / "bundled"
@@ -46,39 +46,39 @@ def usual_pool(game: Game) -> Record:
     return pool
 
 
-class Follower:
+class Observer:
     """Keeps a bot's reads of the table, and follows the current hand with them."""
 
     def __init__(self, model: Model, *, reads_rivals: bool = True, pool: Record | None = None) -> None:
         self._model, self._reads_rivals, self._pool = model, reads_rivals, pool
         self._history, self._n_learned = History(), 0
-        self._tracker: Tracker | None = None
+        self._follower: Follower | None = None
 
-    def follow(self, view: View, *, own_habits: Record | None = None) -> Tracker:
-        """Return a tracker that stands at the view's decision."""
-        if self._tracker is None or len(view.past) > self._n_learned:
-            self._tracker = self._new_hand(view, own_habits)
-        tracker = self._tracker
-        tracker.deal(view.board)
-        for action in view.actions[tracker.step :]:
-            tracker.observe(action)
-        tracker.deal()
-        return tracker
+    def follow(self, view: View, *, own_habits: Record | None = None) -> Follower:
+        """Return a follower that stands at the view's decision."""
+        if self._follower is None or len(view.past) > self._n_learned:
+            self._follower = self._new_hand(view, own_habits)
+        follower = self._follower
+        follower.deal(view.board)
+        for action in view.actions[follower.step :]:
+            follower.observe(action)
+        follower.deal()
+        return follower
 
-    def _new_hand(self, view: View, own_habits: Record | None) -> Tracker:
+    def _new_hand(self, view: View, own_habits: Record | None) -> Follower:
         hand, history = view.hand, self._history
         game = Game.FIXED_LIMIT if view.fixed_limit else Game.BIG_BET
         pool = usual_pool(game) if self._pool is None else self._pool
         history.set_pools([(hand.site, game, False)], pool)
         history.learn(HandBatch.of(view.past[self._n_learned :]))
         self._n_learned = len(view.past)
-        tracker = Tracker(self._model, hand, history)
-        tracker.pool = pool
-        own = tracker.habits[view.seat].copy() if own_habits is None else own_habits
+        follower = Follower(self._model, hand, history)
+        follower.pool = pool
+        own = follower.habits[view.seat].copy() if own_habits is None else own_habits
         if not self._reads_rivals:
-            forget_leans(tracker.habits)
-        tracker.habits[view.seat] = own
-        return tracker
+            forget_leans(follower.habits)
+        follower.habits[view.seat] = own
+        return follower
 
 
 def decision_of(view: View, play: Play) -> Decision:
@@ -93,17 +93,17 @@ class SimulationBot:
     """
 
     def __init__(self, model: Model | None = None, *, adaptive: bool = True, deals: int = 48) -> None:
-        self._follower, self._deals = Follower(model or Model.bundled(), reads_rivals=adaptive), deals
+        self._observer, self._deals = Observer(model or Model.bundled(), reads_rivals=adaptive), deals
 
     def act(self, view: View) -> Decision:
-        tracker = self._follower.follow(view)
+        follower = self._observer.follow(view)
         totals = sorted({view.raise_pot(share).to for share in _SHARES}) if view.raise_bounds else []
         plays = [Play(FOLD)] * (view.call_price > 0) + [Play(CALL)] + [Play(RAISE, to) for to in totals]
-        chances = tracker.predict().by_combo[COMBO_INDEX[view.cards]]
+        chances = follower.predict().by_combo[COMBO_INDEX[view.cards]]
         liking = np.log(chances[[play.choice for play in plays]] + 0.002)
         pot = view.pot / view.big_blind
         seed, n_sets = int(view.random.integers(2**62)), _SETS // (sum(view.live) - 1)
-        simulation = Simulation(tracker, view.cards, plays, seed=seed, n_sets=n_sets)
+        simulation = Simulation(follower, view.cards, plays, seed=seed, n_sets=n_sets)
         most = int(self._deals * np.clip(pot / 8, 1, 3))
         while True:
             values = simulation.run(max(_FIRST_DEALS, min(simulation.deals, most - simulation.deals)))
@@ -150,18 +150,18 @@ class Clone:
     """Draws each action and size from what the model expects of a library player with these cards."""
 
     def __init__(self, likeness: Likeness) -> None:
-        self._follower, self._habits = Follower(likeness.model, pool=likeness.pool), likeness.habits
+        self._observer, self._habits = Observer(likeness.model, pool=likeness.pool), likeness.habits
 
     def act(self, view: View) -> Decision:
-        tracker, combo = self._follower.follow(view, own_habits=self._habits), int(COMBO_INDEX[view.cards])
-        prediction, size = tracker.predict(), NO_SIZE
+        follower, combo = self._observer.follow(view, own_habits=self._habits), int(COMBO_INDEX[view.cards])
+        prediction, size = follower.predict(), NO_SIZE
         choice = _draw(view, prediction.by_combo[combo])
         if choice == RAISE and prediction.sizes:
             embedding, chances = np.empty(EMBEDDING, np.float32), np.empty(N_SIZES, np.float32)
-            embed(tracker.policy.network, tracker.mind, tracker.board, combo, embedding)
-            size_chances(tracker.mind, embedding, chances)
+            embed(follower.policy.network, follower.mind, follower.board, combo, embedding)
+            size_chances(follower.mind, embedding, chances)
             size = _draw(view, chances)
-        return decision_of(view, Play(choice, typical_total(tracker.scene["state"], size)))
+        return decision_of(view, Play(choice, typical_total(follower.scene["state"], size)))
 
 
 def _draw(view: View, weights: NDArray[np.floating]) -> int:

@@ -16,7 +16,7 @@ from tellwise.game.hand import Move, Street
 from tellwise.models.model import Model
 from tellwise.play.bot import Decision, View
 from tellwise.play.dealer import Deal, Entrant, new_table, play_hand
-from tellwise.play.model_bots import BUNDLED, Follower
+from tellwise.play.model_bots import BUNDLED, Observer
 from tellwise.play.styles import REGULAR, raises_so_far, starting_place
 from tellwise.trees import TreeRegressor
 
@@ -78,12 +78,12 @@ class _Teacher:
     """Notes the simulated value of each action, as a share of the pot after a call, and plays on."""
 
     def __init__(self, model: Model, lessons: dict[str, list[tuple[dict[str, float], float]]]) -> None:
-        self._follower, self._lessons = Follower(model, reads_rivals=False), lessons
+        self._observer, self._lessons = Observer(model, reads_rivals=False), lessons
 
     def act(self, view: View) -> Decision:
         plays = [Play(CALL)] + [Play(RAISE, view.raise_pot(_SIZE).to)] * (view.raise_bounds is not None)
-        tracker, seed = self._follower.follow(view), int(view.random.integers(2**62))
-        values = Simulation(tracker, view.cards, plays, seed=seed).run(_DEALS).means
+        follower, seed = self._observer.follow(view), int(view.random.integers(2**62))
+        values = Simulation(follower, view.cards, plays, seed=seed).run(_DEALS).means
         described = attributes(view)
         for action, value in zip(ACTIONS, values, strict=False):
             self._lessons[action].append((described, value * view.big_blind / (view.pot + view.call_price)))

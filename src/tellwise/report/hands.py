@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import groupby, islice
 
 from tellwise.analysis.hand_search import Found, HandQuery, find_hands
-from tellwise.analysis.reading import track_found
+from tellwise.analysis.reading import follow_found
 from tellwise.game.hand import BOARD_SIZE, Player, Street
 from tellwise.library.library import Library
 from tellwise.models.model import Model
@@ -91,13 +91,13 @@ def stories(library: Library, model: Model, player: Player, *, limit: int = 3) -
 
 
 def _story(library: Library, model: Model, found: Found) -> Story:
-    hand, tracker = found.hand, track_found(library, found, model)
+    hand, follower = found.hand, follow_found(library, found, model)
     steps, chapters = step_views(hand), []
     for street in Street:
         here = [step for step in steps if step.street == street.name.lower()]
         if own := [step.step for step in here if step.seat == found.seat]:
-            tracker.seek(own[-1]).advance()
+            follower.seek(own[-1]).advance()
             board = hand.board[: BOARD_SIZE[street]]
-            view = range_view(tracker.range(found.seat), hand, found.seat, board)
+            view = range_view(follower.range(found.seat), hand, found.seat, board)
             chapters.append(Chapter(street=here[0].street, board=card_names(board), steps=here, range=view))
     return Story(hand=hand_row(found), positions=list(hand.positions), chapters=chapters)

@@ -13,7 +13,7 @@ from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS, COMBO_INDEX, N_CLASS
 from tellwise.cards.range import Range
 from tellwise.game.hand import BOARD_SIZE, MAX_CHIPS, Action, Hand, Player
 from tellwise.game.table import Table
-from tellwise.models.tracker import Prediction, Tracker
+from tellwise.models.follower import Follower, Prediction
 from tellwise.report import words
 
 
@@ -103,10 +103,10 @@ class Moment:
     """All of the hand's decisions, later ones too."""
 
 
-def moment(start: Tracker, players: Sequence[Player], step: int | None = None) -> Moment:
-    """Describe the tracker's hand just before a decision, by default after the last. It is not moved."""
+def moment(start: Follower, players: Sequence[Player], step: int | None = None) -> Moment:
+    """Describe the follower's hand just before a decision, by default after the last. It is not moved."""
     hand = start.hand
-    table, tracker = Table(hand, step=step), start.copy().seek(step)
+    table, follower = Table(hand, step=step), start.copy().seek(step)
     over = table.actor is None
     boards = hand.boards if over else (hand.board[: BOARD_SIZE[table.street]],)
     ready = not over and len(boards[0]) == BOARD_SIZE[table.street]
@@ -122,7 +122,7 @@ def moment(start: Tracker, players: Sequence[Player], step: int | None = None) -
             bet_bb=0 if over else bet / hand.big_blind,
             cards=card_names(seat.cards),
             net_bb=seat.net / hand.big_blind,
-            range=range_view(tracker.range(index), hand, index, boards[0]) if live else None,
+            range=range_view(follower.range(index), hand, index, boards[0]) if live else None,
         )
         for index, (seat, position, live, stack, bet) in enumerate(
             zip(hand.seats, hand.positions, table.live, table.stacks, table.bets, strict=True)
@@ -133,13 +133,13 @@ def moment(start: Tracker, players: Sequence[Player], step: int | None = None) -
         hand_id=hand.hand_id,
         time=hand.time,
         stakes=words.stakes(hand),
-        step=tracker.step,
+        step=follower.step,
         street=table.street.name.lower(),
         boards=[card_names(board) for board in boards],
         pot_bb=(sum(seat.put_in for seat in hand.seats) if over else table.pot) / hand.big_blind,
         to_call_bb=table.call_price / hand.big_blind,
         actor=table.actor,
-        forecast=forecast_view(tracker.predict(), tracker.range(table.actor or 0), hand.big_blind)
+        forecast=forecast_view(follower.predict(), follower.range(table.actor or 0), hand.big_blind)
         if ready
         else None,
         seats=seats,

@@ -66,19 +66,19 @@ def advice_view(work: Workspace, spot: Spot) -> AdviceView:
 
 
 def _advise(work: Workspace, spot: Spot) -> AdviceView:
-    hand, tracker, real = spot.hand, spot.tracker(work).seek(), _real_action(work, spot)
+    hand, follower, real = spot.hand, spot.follower(work).seek(), _real_action(work, spot)
     key = "rake", hand.site, hand.big_blind, hand.structure, hand.tournament, spot.position
     rake = work.kept(key, lambda: usual_rake(work.library, hand, position=spot.position))
     low, high = Table(hand).raise_bounds or (1, 0)
     sizes = [real.to] if real and real.move >= Move.BET and low <= real.to <= high else []
-    advice = advise_at(tracker, spot.cards, rake=rake, sizes=sizes, seconds=_SECONDS)
+    advice = advise_at(follower, spot.cards, rake=rake, sizes=sizes, seconds=_SECONDS)
     return AdviceView(
         equity=advice.equity,
         exact=advice.exact,
         best=advice.best,
         pool_best=advice.pool_best,
         options=[_option_view(option, hand, real) for option in advice.options],
-        cautions=list(tracker.predict().cautions),
+        cautions=list(follower.predict().cautions),
     )
 
 
@@ -116,6 +116,6 @@ def _option_view(option: Option, hand: Hand, real: Action | None) -> OptionView:
 def range_text(work: Workspace, spot: Spot, seat: int) -> RangeText:
     if not 0 <= seat < len(spot.hand.seats):
         raise NotFoundError(f"The table has seats 0 to {len(spot.hand.seats) - 1}, not {seat}.")
-    hands = spot.tracker(work).seek().range(seat)
+    hands = spot.follower(work).seek().range(seat)
     scaled = hands.scaled()
     return RangeText(weights=hands.as_dict(), pio=scaled.to_text(), gto_plus=scaled.to_text(style="gto+"))

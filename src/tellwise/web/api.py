@@ -164,7 +164,7 @@ def get_hand(work: Work, query: HandStepParams) -> Moment:
 def get_spot(work: Work, query: SpotParams) -> Moment:
     """The same for a spot that branches from a stored hand, or is built from nothing."""
     spot = spots.resolve(work, query)
-    return moment(spot.tracker(work), spot.players)
+    return moment(spot.follower(work), spot.players)
 
 
 @router.get("/spot/advice")

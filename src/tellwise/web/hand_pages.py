@@ -95,7 +95,7 @@ def lab(work: Work, request: Request, query: Annotated[_LabQuery, Query()]) -> R
     spot = spots.resolve(work, plain)
     if query.size is not None:
         return RedirectResponse(spot.link_with_size(query.at, query.size))
-    now, slots = moment(spot.tracker(work), spot.players), spot.slots()
+    now, slots = moment(spot.follower(work), spot.players), spot.slots()
     missing = [index for index, card in enumerate(slots) if card is None]
     # Missing board cards hold everything up, so they are asked for at once; the hero's when it is their turn.
     asked = [index for index in missing if index >= 2 or now.actor == spot.hero or len(spot.cards) == 1]

@@ -12,7 +12,7 @@ from tellwise.cards.card import CARD_NAMES, Card, format_cards, parse_cards
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import BOARD_SIZE, Hand, Player, Structure
 from tellwise.game.table import Table
-from tellwise.models.tracker import Tracker
+from tellwise.models.follower import Follower
 from tellwise.report import words
 from tellwise.report.moments import Moment, moment
 from tellwise.web.queries import HandStepQuery, SpotQuery, url
@@ -43,8 +43,8 @@ class Spot:
     board: tuple[Card, ...]
     """With the cards that are yet to come."""
 
-    def tracker(self, work: Workspace) -> Tracker:
-        return work.tracker(self.hand, self.players, self.position)
+    def follower(self, work: Workspace) -> Follower:
+        return work.follower(self.hand, self.players, self.position)
 
     def link(self, path: str = "/lab", **changes: Any) -> str:
         return url(path, **self.query.given(**changes))
@@ -102,7 +102,7 @@ class Spot:
 
 def replay(work: Workspace, query: HandStepQuery) -> Moment:
     found = work.hand(query.id, query.site)
-    return moment(work.tracker(found.hand, found.players, found.position), found.players, query.step)
+    return moment(work.follower(found.hand, found.players, found.position), found.players, query.step)
 
 
 def resolve(work: Workspace, query: SpotQuery) -> Spot:

@@ -15,8 +15,8 @@ from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
 from tellwise.library.library import Library, segments_of
 from tellwise.library.players import PlayerSummary
+from tellwise.models.follower import Follower
 from tellwise.models.model import Model, model_path
-from tellwise.models.tracker import Tracker
 from tellwise.web.jobs import Jobs
 
 Result = TypeVar("Result")
@@ -122,11 +122,11 @@ class Workspace:
     def hand(self, hand_id: str, site: str | None) -> Found:
         return self.kept(("hand", hand_id, site), lambda: hand_by_id(self.library, hand_id, site))
 
-    def tracker(self, hand: Hand, players: Sequence[Player], position: int | None) -> Tracker:
+    def follower(self, hand: Hand, players: Sequence[Player], position: int | None) -> Follower:
         """Start to follow a hand with what was known before ``position``; by default, with all that is."""
         key = "history", position, frozenset(players)
         history = self.kept(key, lambda: history_at(self.library, position, players=players))
-        return Tracker(self.model, hand, history.only(players), players=players)
+        return Follower(self.model, hand, history.only(players), players=players)
 
 
 def _of_request(request: Request) -> Workspace:

@@ -51,7 +51,7 @@ class Prediction:
     """Ways in which this decision is outside what the model has seen."""
 
 
-class Tracker:
+class Follower:
     """Starts at a hand's first decision. It reads no hole cards, and board cards only as their street comes.
 
     ``history`` must hold only hands from before this one. ``players`` are those in the seats, if aliases
@@ -83,6 +83,11 @@ class Tracker:
         seat = int(self.scene["state"]["actor"])
         return None if seat == NOBODY else seat
 
+    @property
+    def dealt(self) -> tuple[Card, ...]:
+        """The board cards that have been turned up."""
+        return self._cards[: self.board["n_cards"]]
+
     def range(self, seat: int) -> Range:
         """Return what the seat may hold, summing to 1. Others' ranges leave out the hero's cards."""
         others = (each for index, each in enumerate(self.hand.seats) if each.hero and index != seat)
@@ -93,7 +98,7 @@ class Tracker:
     def predict(self) -> Prediction:
         return self._think()[0]
 
-    def seek(self, step: int | None = None) -> "Tracker":
+    def seek(self, step: int | None = None) -> "Follower":
         """Go forward to just before decision ``step``, by default past the last, and deal what is due."""
         n_steps = len(self.hand.decisions)
         if step is not None and not self.step <= step <= n_steps:
@@ -125,10 +130,10 @@ class Tracker:
 
     def deal(self, board: Sequence[Card] | None = None) -> None:
         """Turn up the current street's cards: the hand's own, or those of a whole ``board`` so far."""
-        self._cards = self._cards if board is None else tuple(board)
-        street = Street(self.scene["state"]["street"])
-        if len(self._cards) < BOARD_SIZE[street]:
+        cards, street = self._cards if board is None else tuple(board), Street(self.scene["state"]["street"])
+        if len(cards) < BOARD_SIZE[street]:
             raise InputError(f"The {street.name.lower()} has to be dealt first.")
+        self._cards = cards
         if self._embeddings is None or self.board["n_cards"] != BOARD_SIZE[street]:
             read_board(self.board, np.array(self._cards, np.int8), BOARD_SIZE[street], True)
             self._embeddings = np.empty((N_COMBOS, EMBEDDING), np.float32)
@@ -136,8 +141,8 @@ class Tracker:
             self.weights[:, (COMBO_MASKS & self.board["mask"]) != 0] = 0
             self.weights /= self.weights.sum(axis=1, keepdims=True)
 
-    def copy(self) -> "Tracker":
-        """Return a tracker that can go another way from here."""
+    def copy(self) -> "Follower":
+        """Return a follower that can go another way from here."""
         other = copy.copy(self)
         for name in ("scene", "board", "mind", "weights"):
             setattr(other, name, getattr(self, name).copy())

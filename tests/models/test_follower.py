@@ -3,21 +3,21 @@ import dataclasses
 import numpy as np
 import pytest
 
-from tellwise.analysis.reading import read_range, track
+from tellwise.analysis.reading import follow, read_range
 from tellwise.cards.card import parse_cards
 from tellwise.cards.combos import COMBO_INDEX, COMBO_NAMES
 from tellwise.errors import InputError, NotFoundError
 from tellwise.features.history import History
 from tellwise.game.hand import BOARD_SIZE, Structure
 from tellwise.game.table import Table
+from tellwise.models.follower import Follower
 from tellwise.models.model import Model
 from tellwise.models.predictions import predict
-from tellwise.models.tracker import Tracker
 
 
 def spot(table, board="", **fields):
     hand = dataclasses.replace(table.spot(), boards=(parse_cards(board),), **fields)
-    return Tracker(Model.bundled(), hand, History()).seek()
+    return Follower(Model.bundled(), hand, History()).seek()
 
 
 def six_max(stack=10_000, **options):
@@ -33,22 +33,22 @@ def to_the_flop(table):
     return table
 
 
-def weight(tracker, seat, cards):
-    return tracker.range(seat).weights[COMBO_INDEX[parse_cards(cards)]]
+def weight(follower, seat, cards):
+    return follower.range(seat).weights[COMBO_INDEX[parse_cards(cards)]]
 
 
 def test_following_a_hand_gives_what_predict_gives(library, hands):
     rows = predict(library, last=0.01)
     for hand in hands[-15:]:
-        tracker = track(library, hand.hand_id)
+        follower = follow(library, hand.hand_id)
         for row in rows.filter(hand_id=hand.hand_id).iter_rows(named=True):
-            prediction = tracker.predict()
+            prediction = follower.predict()
             expected = row["p_fold"], row["p_call"], row["p_raise"]
             assert (prediction.fold, prediction.call, prediction.raise_) == pytest.approx(expected, abs=1e-5)
-            action = tracker.advance()
+            action = follower.advance()
             if len(cards := hand.seats[action.seat].cards) == 2:
                 left = 52 - BOARD_SIZE[action.street]
-                bits = np.log2(tracker.weights[action.seat, COMBO_INDEX[cards]] * left * (left - 1) / 2)
+                bits = np.log2(follower.weights[action.seat, COMBO_INDEX[cards]] * left * (left - 1) / 2)
                 assert row["range_bits"] == pytest.approx(bits, abs=1e-3)
             else:
                 assert row["range_bits"] is None
@@ -60,9 +60,9 @@ def test_a_raise_means_strength_and_a_fold_weakness(structure):
     table = six_max(structure=structure)
     table.bet_or_raise(table.raise_bounds[0])
     table.fold()
-    tracker = spot(table)
-    assert weight(tracker, 2, "AsKs") > 5 * weight(tracker, 2, "7s2d")
-    assert weight(tracker, 3, "AsAd") < weight(tracker, 3, "7s2d") / 5
+    follower = spot(table)
+    assert weight(follower, 2, "AsKs") > 5 * weight(follower, 2, "7s2d")
+    assert weight(follower, 3, "AsAd") < weight(follower, 3, "7s2d") / 5
 
 
 def test_sizes_narrow_a_range_differently():
