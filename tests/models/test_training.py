@@ -22,7 +22,7 @@ def fitted(hands, tmp_path_factory):
     library = Library(tmp_path_factory.mktemp("fitted"))
     library.add(hands)
     with pytest.MonkeyPatch.context() as patch:
-        recipe = dataclasses.replace(fitting.recipe_for(10_000, adapting=False), passes=12)
+        recipe = dataclasses.replace(fitting.recipe_for(10_000, adapting=False), fits=2, passes=12)
         patch.setattr(fitting, "recipe_for", lambda *_, **__: recipe)
         train(library, first=0.7, from_scratch=True, cards="showdown")
     return library, Model.of(library)

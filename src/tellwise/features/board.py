@@ -21,6 +21,7 @@ _N_TEXTURE = len(TEXTURE)
 _N_KINDS = 26 * 26
 # A rough chance that a combo sees a flop: strength among these says more than among all combos.
 _PLAYED = (0.05 + PERCENTILE**4)[COMBO_CLASS].astype(np.float32)
+_RERAISED = (0.002 + PERCENTILE**24)[COMBO_CLASS].astype(np.float32)  # and that it does after a 3-bet
 
 BOARD = np.dtype(
     [
@@ -33,8 +34,10 @@ BOARD = np.dtype(
         ("rank", "i4", (_N_KINDS,)),
         ("count", "f4", (_N_KINDS,)),
         ("played", "f4", (_N_KINDS,)),
+        ("reraised", "f4", (_N_KINDS,)),
         ("strength", "f4", (_N_KINDS,)),  # share of all combos beaten, ties counting half
         ("played_strength", "f4", (_N_KINDS,)),  # the same among combos that see flops
+        ("reraised_strength", "f4", (_N_KINDS,)),
     ],
     align=True,
 )
@@ -105,29 +108,33 @@ def _read_texture(board: Record, last: int) -> None:
 
 @kernel(fastmath=True)
 def _rank_kinds(board: Record) -> None:
-    slots, ranks, counts, played = board.slot, board.rank, board.count, board.played
+    slots, ranks, counts, played, reraised = board.slot, board.rank, board.count, board.played, board.reraised
     for kind in range(_N_KINDS):
         slots[kind] = -1
-    used, n_all, n_played = 0, 0.0, 0.0
+    used, n_all, n_played, n_reraised = 0, 0.0, 0.0, 0.0
     for combo in range(N_COMBOS):
         if COMBO_MASKS[combo] & board.mask == 0:
             kind = _kind(board, combo)
             if slots[kind] < 0:
-                slots[kind], counts[used], played[used] = used, 0, 0
+                slots[kind], counts[used], played[used], reraised[used] = used, 0, 0, 0
                 ranks[used] = evaluate(board.mask | COMBO_MASKS[combo])
                 used += 1
             counts[slots[kind]] += 1
             played[slots[kind]] += _PLAYED[combo]
+            reraised[slots[kind]] += _RERAISED[combo]
             n_all += 1
             n_played += _PLAYED[combo]
+            n_reraised += _RERAISED[combo]
     half = np.float32(0.5)
     for slot in range(used):
-        rank, of_all, of_played = ranks[slot], np.float32(0), np.float32(0)
+        rank, of_all, of_played, of_reraised = ranks[slot], np.float32(0), np.float32(0), np.float32(0)
         for other in range(used):  # so few that comparing all is quicker than sorting
             share = half * (np.float32(rank > ranks[other]) + np.float32(rank >= ranks[other]))
             of_all += share * counts[other]
             of_played += share * played[other]
+            of_reraised += share * reraised[other]
         board.strength[slot], board.played_strength[slot] = of_all / n_all, of_played / n_played
+        board.reraised_strength[slot] = of_reraised / n_reraised
 
 
 @kernel

@@ -13,14 +13,16 @@ from tellwise.game.batch import Record
 from tellwise.jit import as_int, kernel
 
 COMBO_FEATURES = (
-    *("strength", "all_strength", "played_strength", "above_half", "above_80", "above_95"),
+    *("strength", "made_strength", "improving", "all_strength", "played_strength", "reraised_strength"),
+    *("above_half", "above_80", "above_95"),
     *("pocket_pair", "overpair", "top_pair", "second_pair", "hits", "kicker", "trips", "straight_or_better"),
     *("overcards", "high", "low", "ace", "preflop"),
     *("flush_draw", "best_flush_draw", "backdoor_flush", "flush_blocker"),
     *("gutshot", "open_ended", "backdoor_straight", "turn", "river"),
 )
-"""The first is overall strength, centred."""
+"""The first is overall strength, centred, with draws counted."""
 N_COMBO_FEATURES = len(COMBO_FEATURES)
+_N_STRENGTHS = COMBO_FEATURES.index("pocket_pair")
 
 
 @kernel
@@ -57,11 +59,30 @@ def _flush_features(board: Record, held: int) -> tuple[float, float, float, floa
     return draw, best, backdoor, blocker
 
 
+@kernel(fastmath=True, inline="always")
+def _fill_strengths(features: NDArray[np.float32], board: Record, slot: int, outs: float) -> None:
+    played = np.float64(board.played_strength[slot])
+    improving = min(0.6, outs * (0.036 if board.n_cards == 3 else 0.022 if board.n_cards == 4 else 0.0))
+    prospects = played + improving * max(0.0, 0.97 - played)
+    values = (
+        0.8 * math.log((prospects + 0.15) / (1.03 - prospects)),
+        0.8 * math.log((played + 0.15) / (1.03 - played)),
+        4 * improving,
+        (board.strength[slot] - 0.5) * 3,
+        (played - 0.5) * 3,
+        (board.reraised_strength[slot] - 0.4) * 3,
+        max(0.0, played - 0.5) * 4,
+        max(0.0, played - 0.8) * 10,
+        max(0.0, played - 0.95) * 40,
+    )
+    for index in range(_N_STRENGTHS):
+        features[index] = values[index]
+
+
 @kernel(fastmath=True)
 def fill_combo(features: NDArray[np.float32], board: Record, combo: int) -> None:
     """Write the ``COMBO_FEATURES`` of a combo that a ``BOARD``, read with strengths, allows."""
     slot, held = slot_of(board, combo), COMBO_MASKS[combo]
-    strength, played = np.float64(board.strength[slot]), np.float64(board.played_strength[slot])
     made = category(as_int(board.rank[slot]))
     high, low = as_int(COMBO_CARDS[combo, 0] >> 2), as_int(COMBO_CARDS[combo, 1] >> 2)
     hits = ranks_of(held) & board.ranks
@@ -79,13 +100,12 @@ def fill_combo(features: NDArray[np.float32], board: Record, combo: int) -> None
         and most_in_reach(ranks) > max(2, most_in_reach(board.ranks))
     )
     flush_draw, best_flush_draw, backdoor_flush, flush_blocker = _flush_features(board, held)
+    overcards = 0.0 if paired else np.float64((board.ranks >> high == 0) + (board.ranks >> low == 0))
+    # Outs as players count them, discounted where they may not be good.
+    good_outs = 6 * flush_draw + 3 * best_flush_draw + min(2, outs) * (4 - flush_draw)
+    good_outs += 1.5 * overcards + 1.5 * backdoor_flush + 0.7 * backdoor + (3 if hits else high == low)
+    _fill_strengths(features, board, slot, good_outs)
     values = (
-        0.8 * math.log((played + 0.15) / (1.03 - played)),
-        (strength - 0.5) * 3,
-        (played - 0.5) * 3,
-        max(0.0, played - 0.5) * 4,
-        max(0.0, played - 0.8) * 10,
-        max(0.0, played - 0.95) * 40,
         np.float64(high == low),
         np.float64(high == low and hits == 0 and higher == 0),
         np.float64(hits != 0 and higher == 0),
@@ -94,7 +114,7 @@ def fill_combo(features: NDArray[np.float32], board: Record, combo: int) -> None
         (high + low - pairing - 6) / 6 if count_bits(hits) == 1 and high != low else 0.0,
         np.float64(improves and made == Category.THREE_OF_A_KIND),
         np.float64(improves and made >= Category.STRAIGHT),
-        0.0 if paired else np.float64((board.ranks >> high == 0) + (board.ranks >> low == 0)),
+        overcards,
         (high - 8) / 4,
         (low - 4) / 4,
         np.float64(high == 12),
@@ -109,5 +129,5 @@ def fill_combo(features: NDArray[np.float32], board: Record, combo: int) -> None
         np.float64(board.n_cards == 4),
         np.float64(board.n_cards == 5),
     )
-    for index in range(N_COMBO_FEATURES):
-        features[index] = values[index]
+    for index in range(N_COMBO_FEATURES - _N_STRENGTHS):
+        features[_N_STRENGTHS + index] = values[index]

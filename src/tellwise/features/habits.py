@@ -17,13 +17,17 @@ from tellwise.features.sizes import N_SIZES, NO_SIZE, size_of
 from tellwise.features.spots import (
     GROUP_OF_SPOT,
     GROUPS,
+    N_PRICES,
     N_SPOTS,
+    N_STANCES,
     N_VARIANTS,
     PHASES,
     ROUGH_CHANCES,
     SIZE_GROUPS,
+    price_of,
     size_group_of,
     spot_of,
+    stance_of,
     variant_of,
 )
 from tellwise.features.starting_hands import PERCENTILE
@@ -38,6 +42,8 @@ DISCARD = 1
 
 MEMORIES = np.array([2.0, 10.0, 50.0])
 """In decisions, for the recent habits."""
+N_FACETS = N_STANCES + N_PRICES + 2
+"""A group's habit is also kept by stance, by price, and for about its last 10 and 50 decisions."""
 SHOWN = ("preflop_call", "preflop_raise", "check", "call", "bet", "bluff", "trap")
 """Of hands shown down: mean strength by action; the share of weak bets, and of strong hands not bet."""
 _PREFLOP_CALL, _CHECK, _BET, _BLUFF, _TRAP = map(
@@ -45,8 +51,10 @@ _PREFLOP_CALL, _CHECK, _BET, _BLUFF, _TRAP = map(
 )
 
 _PLAYER_FADE, _POOL_FADE, _SIZE_FADE = 0.999, 0.9995, 0.98
+_FACET_FADES = (_PLAYER_FADE, _PLAYER_FADE, 0.9, 0.98)
 _POOL_PRIOR = 10.0  # observations' worth of the coarser estimate
 _PLAYER_PRIOR = 2.0  # expected choices' worth of the belief that a player is like other newcomers
+_OWN_PRIOR = 6.0  # and of the belief that they play a spot as they do those like it
 _NEWCOMER_HANDS = 30
 _MINUTE = 60e6
 
@@ -68,6 +76,7 @@ HABITS = np.dtype(
         ("recent_net", "f4"),
         ("full_stack", "f4"),  # recent share of hands begun with 100 big blinds or more
         *_LASTING,
+        ("facets", "f4", (len(GROUPS) * N_FACETS, _WIDTH)),
         ("recent", "f4", (len(PHASES) * _N_RECENT, _WIDTH)),
         ("sizes", "f4", (len(SIZE_GROUPS), N_SIZES)),
         ("shown", "f4", (len(SHOWN), 2)),
@@ -89,7 +98,7 @@ POOL = np.dtype(
 
 def forget_leans(players: Records) -> None:
     """Make ``HABITS`` those of players who are just like their pool, in place."""
-    for name in ("spots", "groups", "phases", "recent"):
+    for name in ("spots", "groups", "phases", "facets", "recent"):
         players[name][..., :_EXPECTED] = players[name][..., _EXPECTED:]
     players["sizes"] = players["shown"] = 0
 
@@ -105,12 +114,26 @@ def pool_chances(pool: Record, spot: int, variant: int) -> tuple[float, float]:
     return (fine[row, FOLD] + _POOL_PRIOR * fold) / n_fine, (fine[row, RAISE] + _POOL_PRIOR * raise_) / n_fine
 
 
+@kernel
+def facets_of(scene: Record, group: int) -> tuple[int, int, int, int]:
+    """Return the rows of ``facets`` that the actor's decision belongs to."""
+    first = group * N_FACETS
+    lately = first + N_STANCES + N_PRICES
+    return first + stance_of(scene), first + N_STANCES + price_of(scene), lately, lately + 1
+
+
 @kernel(fastmath=True, inline="always")
 def lean(own: NDArray[np.float32], row: int, choice: int, prior: float) -> float:
     """Return the log of a choice's count over the pool's expected count, a ratio shrunk to ``prior``."""
     return math.log(
         (own[row, choice] + _PLAYER_PRIOR * prior) / (own[row, _EXPECTED + choice] + _PLAYER_PRIOR)
     )
+
+
+@kernel(fastmath=True, inline="always")
+def refined(own: NDArray[np.float32], row: int, choice: int, coarser: float) -> float:
+    """Return a choice's count over the pool's expected count, shrunk to the player's ``coarser`` ratio."""
+    return (own[row, choice] + _OWN_PRIOR * coarser) / (own[row, _EXPECTED + choice] + _OWN_PRIOR)
 
 
 @kernel(fastmath=True, inline="always")
@@ -174,6 +197,8 @@ def _learn_decision(player: Record, pool: Record, scene: Record, action: Record)
     _add_habit(player.spots, spot, _PLAYER_FADE, choice, usual)
     _add_habit(player.groups, GROUP_OF_SPOT[spot], _PLAYER_FADE, choice, usual)
     _add_habit(player.phases, phase, _PLAYER_FADE, choice, usual)
+    for index, row in enumerate(facets_of(scene, GROUP_OF_SPOT[spot])):
+        _add_habit(player.facets, row, _FACET_FADES[index], choice, usual)
     if player.hands < _NEWCOMER_HANDS:
         _add_habit(pool.newcomers.spots, spot, _PLAYER_FADE, choice, usual)
         _add_habit(pool.newcomers.groups, GROUP_OF_SPOT[spot], _PLAYER_FADE, choice, usual)

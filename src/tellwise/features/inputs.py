@@ -10,10 +10,12 @@ from tellwise.features.habits import (
     MEMORIES,
     SHOWN,
     decisions_seen,
+    facets_of,
     lean,
     newcomers_ratio,
     pace_at,
     pool_chances,
+    refined,
     shown_lean,
     size_chance,
 )
@@ -63,6 +65,8 @@ _WIDTHS = {
     # Leans come in threes: fold, call and raise.
     **dict.fromkeys(("spot_lean", "group_lean"), 3),
     **dict.fromkeys(("spot_seen", "hands", "pace", "last_net", "recent_net", "full_stack"), 1),
+    "own_chances": 3,  # the pool's, moved by the player's habit in the spot
+    "facets": 3 * 4,  # against the player's own habit in the whole group
     "groups": 3 * _N_GROUPS,
     "phases": 3 * _N_PHASES,
     "recent": 3 * _N_RECENT,
@@ -185,6 +189,21 @@ def _add_leans(
 
 
 @kernel(fastmath=True)
+def _fill_refined(
+    x: Record, scene: Record, player: Record, spot: int, usual: tuple[float, float, float]
+) -> None:
+    facets, total = facets_of(scene, GROUP_OF_SPOT[spot]), 0.0
+    for choice in range(3):
+        in_group = math.exp(x.group_lean[choice])
+        x.own_chances[choice] = usual[choice] * refined(player.spots, spot, choice, in_group)
+        total += x.own_chances[choice]
+        for index, row in enumerate(facets):
+            x.facets[3 * index + choice] = math.log(refined(player.facets, row, choice, in_group) / in_group)
+    for choice in range(3):
+        x.own_chances[choice] = math.log(x.own_chances[choice] / total + 0.01)
+
+
+@kernel(fastmath=True)
 def _fill_player(x: Record, scene: Record, player: Record, pool: Record, time: int) -> None:
     spot, zero = spot_of(scene), as_int(0)
     fold, raise_ = pool_chances(pool, spot, variant_of(scene))
@@ -196,6 +215,7 @@ def _fill_player(x: Record, scene: Record, player: Record, pool: Record, time: i
     _add_leans(x.group_lean, player.groups, pool.newcomers.groups, GROUP_OF_SPOT[spot], 1.0)
     _add_leans(x.groups, player.groups, pool.newcomers.groups, zero, 1.0)
     _add_leans(x.phases, player.phases, pool.newcomers.phases, zero, 1.0)
+    _fill_refined(x, scene, player, spot, (fold, 1 - fold - raise_, raise_))
     for row in range(_N_RECENT):
         for choice in range(3):
             x.recent[3 * row + choice] = lean(player.recent, row, choice, 1.0)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tellwise.features.scene import last_aggressor
+from tellwise.features.scene import last_aggressor, main_rival
 from tellwise.game.batch import Record
 from tellwise.game.hand import Street
 from tellwise.game.rules import NOBODY, call_price, count_live, is_live
@@ -54,7 +54,8 @@ SPOTS = {
     **_postflop("river", LATER_UNBET, LATER_FACING),
 }
 N_SPOTS = len(SPOTS)
-N_VARIANTS = 12
+N_PRICES = N_STANCES = 3
+N_VARIANTS = 4 * N_PRICES
 GROUP_OF_SPOT = np.array([group for group, _, _ in SPOTS.values()])
 ROUGH_CHANCES = np.array([(max(f, 0.002), 1 - max(f, 0.002) - r, r) for _, f, r in SPOTS.values()])
 
@@ -109,17 +110,30 @@ def spot_of(scene: Record) -> int:
 
 
 @kernel
-def variant_of(scene: Record) -> int:
-    """Tell decisions of one spot apart by the number of players and the price, as pools have hands enough."""
+def price_of(scene: Record) -> int:
+    """Return 0 if a call is free or cheap, 2 if it is dear, else 1."""
     state = scene.state
     price = call_price(state)
     if state.street == Street.PREFLOP:
-        crowd = min(3, (state.n_seats - 1) // 2)
-        cost = (price > 2 * state.big_blind) + (price > 6 * state.big_blind)
-    else:
-        crowd = min(3, count_live(state) - 2)
-        cost = (price > 0.27 * state.pot) + (price > 0.39 * state.pot)
-    return 3 * crowd + cost
+        return (price > 2 * state.big_blind) + (price > 6 * state.big_blind)
+    return (price > 0.27 * state.pot) + (price > 0.39 * state.pot)
+
+
+@kernel
+def stance_of(scene: Record) -> int:
+    """Before the flop, tell a rival who is early, late or in a blind; after it, multiway, first or last."""
+    state, rival = scene.state, main_rival(scene)
+    if state.street == Street.PREFLOP:
+        return 2 if scene.posted[rival] > 0 else int(rival >= state.n_seats - 2)
+    return 0 if count_live(state) > 2 else 1 + (state.actor > rival)
+
+
+@kernel
+def variant_of(scene: Record) -> int:
+    """Tell decisions of one spot apart by the number of players and the price, as pools have hands enough."""
+    state = scene.state
+    crowd = (state.n_seats - 1) // 2 if state.street == Street.PREFLOP else count_live(state) - 2
+    return N_PRICES * min(3, crowd) + price_of(scene)
 
 
 @kernel

@@ -20,7 +20,7 @@ from tellwise.jit import source_digest
 from tellwise.library.library import Library, batches_of, segments_of
 from tellwise.library.segments import Segment
 
-_KEPT_IN_MEMORY = 80  # checkpoints: about a million hands, and 200 MB at most
+_KEPT_IN_MEMORY = 80  # checkpoints: about a million hands, and 400 MB at most
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,9 @@
 """Fitting a policy to lines by gradient descent. Only this module and ``likelihood`` load JAX."""
 
+import dataclasses
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 import optax
 
 from tellwise.features.inputs import INPUT_NAMES
-from tellwise.models.likelihood import Dropout, Parameters, loss
+from tellwise.models.likelihood import Dropout, Parameters, imitation_loss, loss
 from tellwise.models.lines import Lines
 from tellwise.models.minibatches import Minibatch, Minibatches
 from tellwise.models.network import EMBEDDING
@@ -19,11 +20,14 @@ from tellwise.models.policy import SCALING, Policy, layer_shapes
 
 _HEADS = ("preflop", "postflop")
 _WARM_UP_STEPS, _COOLING_SHARE = 30, 0.8
+_ADAM = optax.scale_by_adam(b2=0.99)
 _OF_EARLIER_HANDS = np.arange(len(INPUT_NAMES)) >= INPUT_NAMES.index("spot_lean_0")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Recipe:
+    fits: int
+    """Several predict better than one. A last fit learns to imitate their mean, at one network's cost."""
     passes: int
     batch_size: int
     learning_rate: float
@@ -45,6 +49,7 @@ def recipe_for(n_decisions: int, *, adapting: bool) -> Recipe:
         return float(np.interp(math.log(n_decisions), np.log([60_000, 250_000, 1_500_000]), values))
 
     return Recipe(
+        fits=1 if adapting else 4,
         passes=3 if adapting else round(by_size(14, 8, 5) * max(1, math.sqrt(30_000 / n_decisions))),
         batch_size=512 if n_decisions < 150_000 else 1024,
         learning_rate=1e-3 if adapting else by_size(6e-3, 6e-3, 4e-3),
@@ -54,13 +59,20 @@ def recipe_for(n_decisions: int, *, adapting: bool) -> Recipe:
     )
 
 
-def _scaling(inputs: np.ndarray, start: Policy | None) -> Parameters:
+def _lesson(recipe: Recipe) -> Recipe:
+    """Return the recipe for imitating the fits of another."""
+    return dataclasses.replace(
+        recipe, passes=5, learning_rate=3e-3, memory=math.inf, dropout=0, habit_dropout=0
+    )
+
+
+def _scaling(inputs: np.ndarray, start: Mapping[str, Any] | None) -> Parameters:
     sample = inputs[:: max(1, len(inputs) // 200_000)].astype(np.float32)
     low, high = sample.min(axis=0), sample.max(axis=0)
     if start is None:
         values = sample.mean(axis=0), 1 / np.maximum(sample.std(axis=0), 0.2), low, high
     else:
-        mean, scale, old_low, old_high = (start.parameters[name] for name in SCALING)
+        mean, scale, old_low, old_high = (start[name] for name in SCALING)
         values = mean, scale, np.minimum(low, old_low), np.maximum(high, old_high)
     return dict(zip(SCALING, values, strict=True))
 
@@ -88,6 +100,85 @@ def _pace(name: str) -> tuple[float, float]:
     return 1.0, (0.1 if name.startswith(("starting", "combo")) else 1.0)
 
 
+def _whole(fitted: Parameters, scaling: Parameters) -> Parameters:
+    """The inputs' scale is fitted as a factor on the one that the fit began with."""
+    return scaling | fitted | {"input_scale": scaling["input_scale"] * fitted["input_scale"]}
+
+
+def _noise(batch: Minibatch, hidden: tuple[int, ...], rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+    """Draw the bytes for ``Dropout``. Drawn by JAX, they would take over a third of a fit's time."""
+    n_rows = len(batch.preflop.line) + len(batch.postflop.line)
+    return tuple(
+        rng.bit_generator.random_raw(n_rows * width // 8 + 1)
+        .view(np.uint8)[: n_rows * width]
+        .reshape(n_rows, -1)
+        for width in (len(INPUT_NAMES), *hidden)
+    )
+
+
+@functools.partial(jax.jit, static_argnames="recipe", donate_argnames=("fitted", "state"))
+def _step(
+    fitted: Parameters,
+    state: Any,
+    scaling: Parameters,
+    teachers: list[Parameters],
+    batch: Minibatch,
+    noise: tuple[np.ndarray, ...],
+    rate: float,
+    decay: float,
+    recipe: Recipe,
+) -> Any:
+    def objective(each: Parameters) -> Any:
+        dropout = Dropout(noise, recipe.habit_dropout * _OF_EARLIER_HANDS, recipe.dropout)
+        parameters, size_weight = _whole(each, scaling), recipe.size_weight
+        if teachers:
+            return imitation_loss(parameters, teachers, batch, dropout=dropout, size_weight=size_weight)
+        return loss(parameters, batch, dropout=dropout, size_weight=size_weight)
+
+    gradient, preflop = jax.grad(objective, has_aux=True)(fitted)
+    change, state = _ADAM.update(gradient, state)
+    moved = {
+        name: value - rate * _pace(name)[0] * (change[name] + decay * _pace(name)[1] * value)
+        for name, value in fitted.items()
+    }
+    return moved, state, preflop
+
+
+def _descend(
+    data: Lines,
+    recipe: Recipe,
+    start: Mapping[str, Any] | None,
+    teachers: list[Parameters],
+    rng: np.random.Generator,
+    advance: Callable[[int], None],
+) -> Parameters:
+    """Make the recipe's passes, towards any ``teachers``. ``advance`` is told how many lines a step took."""
+    scaling = _scaling(data.inputs, start)
+    first = start or _initial(recipe.hidden, scaling, rng)
+    fitted = {name: first[name] for name in first.keys() - SCALING}
+    fitted["input_scale"] = np.ones(len(INPUT_NAMES), np.float32)
+    fitted, scaling, teachers = jax.tree.map(jax.numpy.array, (fitted, scaling, teachers))
+    decay = recipe.batch_size / (recipe.learning_rate * recipe.memory * len(data.decisions))
+    batches = Minibatches(data, size=recipe.batch_size, n_drawn=recipe.n_drawn, rng=rng)
+    state, count, done, total = jax.jit(_ADAM.init)(fitted), 0, 0, recipe.passes * len(data.lines)
+    for _ in range(recipe.passes):
+        for batch, late in batches.one_pass():
+            count += 1
+            rate = recipe.learning_rate * min(1, count / _WARM_UP_STEPS, (1 - done / total) / _COOLING_SHARE)
+            noise = _noise(batch, first["second"].shape, rng)
+            fitted, state, preflop = _step(
+                fitted, state, scaling, teachers, batch, noise, rate, decay, recipe
+            )
+            batches.propose(late, np.asarray(preflop))
+            n_lines = int(np.count_nonzero(batch.weight))
+            done += n_lines
+            advance(n_lines)
+    return {
+        name: np.array(value, np.float32)
+        for name, value in _whole(*jax.device_get((fitted, scaling))).items()
+    }
+
+
 def fit_policy(
     data: Lines,
     recipe: Recipe,
@@ -97,46 +188,15 @@ def fit_policy(
     progress: Callable[[int, int], None] | None = None,
 ) -> Policy:
     """Fit from ``start``, or from scratch. The same arguments give the same policy on the same machine."""
-    scaling = _scaling(data.inputs, start)
-    first = (
-        _initial(recipe.hidden, scaling, np.random.default_rng(seed)) if start is None else start.parameters
-    )
-    # The inputs' scale is fitted as a factor on the one read off the data.
-    fitted = {name: first[name] for name in first.keys() - SCALING} | {
-        "input_scale": np.ones(len(INPUT_NAMES), "f4")
-    }
-    decay = recipe.batch_size / (recipe.learning_rate * recipe.memory * len(data.decisions))
-    adam = optax.scale_by_adam(b2=0.99)
+    rng, lesson = np.random.default_rng(seed), _lesson(recipe)
+    done, total = 0, len(data.lines) * (recipe.fits * recipe.passes + (recipe.fits > 1) * lesson.passes)
 
-    def whole(fitted: Parameters) -> Parameters:
-        return scaling | fitted | {"input_scale": scaling["input_scale"] * fitted["input_scale"]}
+    def advance(n_lines: int) -> None:
+        nonlocal done
+        done += n_lines
+        if progress:
+            progress(done, total)
 
-    @functools.partial(jax.jit, donate_argnums=(0, 1))
-    def step(fitted: Parameters, state: Any, batch: Minibatch, rate: float, count: int) -> Any:
-        key = jax.random.fold_in(jax.random.key(seed, impl="rbg"), count)
-        dropout = Dropout(key, recipe.habit_dropout * _OF_EARLIER_HANDS, recipe.dropout)
-        gradient, preflop = jax.grad(
-            lambda each: loss(whole(each), batch, dropout=dropout, size_weight=recipe.size_weight),
-            has_aux=True,
-        )(fitted)
-        change, state = adam.update(gradient, state)
-        moved = {
-            name: value - rate * _pace(name)[0] * (change[name] + decay * _pace(name)[1] * value)
-            for name, value in fitted.items()
-        }
-        return moved, state, preflop
-
-    batches = Minibatches(data, size=recipe.batch_size, n_drawn=recipe.n_drawn, seed=seed)
-    state, count, done, total = jax.jit(adam.init)(fitted), 0, 0, recipe.passes * len(data.lines)
-    for _ in range(recipe.passes):
-        for batch, late in batches.one_pass():
-            count += 1
-            rate = recipe.learning_rate * min(1, count / _WARM_UP_STEPS, (1 - done / total) / _COOLING_SHARE)
-            fitted, state, preflop = step(fitted, state, batch, rate, count)
-            batches.propose(late, np.asarray(preflop))
-            done += int(np.count_nonzero(batch.weight))
-            if progress:
-                progress(done, total)
-    return Policy(
-        {name: np.array(value, np.float32) for name, value in whole(jax.device_get(fitted)).items()}
-    )
+    first = start.parameters if start else None
+    fits = [_descend(data, recipe, first, [], rng, advance) for _ in range(recipe.fits)]
+    return Policy(fits[0] if len(fits) == 1 else _descend(data, lesson, fits[0], fits, rng, advance))

@@ -37,7 +37,8 @@ class Steps(NamedTuple):
     can_raise: NDArray[np.int32]
     sized: NDArray[np.int32]
     """Which of these decisions have a size. The next three fields follow this one."""
-    sized_line: NDArray[np.int32]
+    has_size: NDArray[np.int32]
+    """0 for padding."""
     size: NDArray[np.int32]
     possible_sizes: NDArray[np.int32]
 
@@ -61,9 +62,9 @@ class Minibatch(NamedTuple):
 class Minibatches:
     """Passes over lines in random order. ``size`` is about how many decisions a minibatch holds."""
 
-    def __init__(self, data: Lines, *, size: int, n_drawn: int, seed: int) -> None:
+    def __init__(self, data: Lines, *, size: int, n_drawn: int, rng: np.random.Generator) -> None:
         self._n_drawn = n_drawn
-        self._data, self._rng = data, np.random.default_rng(seed)
+        self._data, self._rng = data, rng
         lines, decisions = data.lines, data.decisions
         late = lines["n_decisions"] > lines["n_preflop"]
         self._late_row = np.cumsum(late) - 1
@@ -136,7 +137,7 @@ class Minibatches:
             _padded(decisions["facing"], room, 1),
             _padded(decisions["can_raise"], room, 1),
             _padded(sized, sized_room, 0),
-            _padded(line[sized], sized_room, no_line),
+            _padded(np.ones_like(sized), sized_room, 0),
             _padded(decisions["size"][sized], sized_room, 0),
             _padded(decisions["sizes"][sized], sized_room, 1),
         )
