@@ -21,7 +21,8 @@ from tellwise.play.styles import REGULAR, raises_so_far, starting_place
 from tellwise.trees import TreeRegressor
 
 ACTIONS = ("call", "raise")
-"""Folding needs no tree: it is worth 0."""
+"""Folding needs no tree: it is worth 0. The tree for raising gives the gain over calling, since the values of
+two trees with different leaves are too coarse to compare."""
 _SIZE = 0.66
 _TABLE_SIZES = (2, 2, 2, 3, 6)
 _SITTING, _DEALS, _EXPLORING = 50, 32, 0.3
@@ -68,8 +69,8 @@ class TreeBot:
     def act(self, view: View) -> Decision:
         trees = self._trees or _bundled(Game.FIXED_LIMIT if view.fixed_limit else Game.BIG_BET)
         row = [attributes(view)]
-        call, raise_ = (trees[action].predict(row)[0] for action in ACTIONS)
-        if view.raise_bounds and raise_ > max(call, 0):
+        call, gain = (trees[action].predict(row)[0] for action in ACTIONS)
+        if view.raise_bounds and call + gain > max(call, 0):
             return view.raise_pot(_SIZE)
         return view.call() if call > 0 else view.fold()
 
@@ -85,7 +86,7 @@ class _Teacher:
         follower, seed = self._observer.follow(view), int(view.random.integers(2**62))
         values = Simulation(follower, view.cards, plays, seed=seed).run(_DEALS).means
         described = attributes(view)
-        for action, value in zip(ACTIONS, values, strict=False):
+        for action, value in zip(ACTIONS, np.diff(values, prepend=0), strict=False):
             self._lessons[action].append((described, value * view.big_blind / (view.pot + view.call_price)))
         # Straying reaches the spots that a sound player's own line would never teach.
         if view.random.random() < _EXPLORING:
