@@ -51,7 +51,8 @@ def _can_be_called(value):
     """Records that Tellwise only returns may gain fields anywhere, so their constructors are not promised."""
     if inspect.isclass(value) and value.__module__.startswith("tellwise."):
         plain = not dataclasses.is_dataclass(value) and inspect.isfunction(value.__init__)
-        return value in BUILT_BY_USERS or (plain and value is not tellwise.Bot)
+        pythons_own = value is tellwise.Bot or issubclass(value, enum.Enum)  # differs by Python version
+        return value in BUILT_BY_USERS or (plain and not pythons_own)
     return inspect.isfunction(value) or inspect.ismethod(value)
 
 
