@@ -8,7 +8,7 @@ from tellwise.cards.card import Cards, as_cards, format_cards
 from tellwise.cards.range import Range
 from tellwise.errors import IllegalActionError, InputError, NotFoundError
 from tellwise.game.hand import BOARD_SIZE, Action, Hand, Move, Street
-from tellwise.game.table import Table
+from tellwise.game.table import Table, make_move
 from tellwise.library.library import Library
 from tellwise.models.follower import Follower, Prediction
 from tellwise.models.model import Model
@@ -69,15 +69,10 @@ class Tracker:
             table = Table(dataclasses.replace(self.hand, actions=self._actions))
         if table.actor not in (None, action.seat):
             raise IllegalActionError(f"Seat {table.actor} is to act, not seat {action.seat}.")
-        if action.move in (Move.BET, Move.RAISE):
-            legal = table.bet_or_raise(action.to)
-        elif action.move == Move.FOLD:
-            legal = table.fold()
-        elif action.move == Move.CALL or (action.move == Move.CHECK and not table.call_price):
-            legal = table.check_or_call()
-        else:
+        allowed = Move.FOLD, Move.CALL, Move.BET, Move.RAISE, *([] if table.call_price else [Move.CHECK])
+        if action.move not in allowed:
             raise IllegalActionError("The actor has to fold, call or raise.")
-        self._follower.observe(legal)
+        self._follower.observe(make_move(table, action.move, action.to))
         self._actions = table.actions
 
     def deal(self, board: Cards | None = None) -> None:

@@ -11,7 +11,7 @@ from tellwise.cards.card import Card, format_cards
 from tellwise.errors import IllegalActionError
 from tellwise.formats.phh_extras import EXTRAS, extras_of
 from tellwise.game.hand import BOARD_SIZE, MAX_CHIPS, Action, Hand, Move, Structure
-from tellwise.game.table import Table
+from tellwise.game.table import Table, make_move
 
 
 def format_phh(hand: Hand) -> str:
@@ -143,12 +143,8 @@ def _in_turn(hand: Hand) -> list[Action]:
             actions.append(action)
             if action.move == Move.LEAVE:
                 gone.add(action.seat)
-            elif action.move == Move.FOLD:
-                table.fold()
-            elif action.move in (Move.BET, Move.RAISE):
-                table.bet_or_raise(action.to)
             else:
-                table.check_or_call()
+                make_move(table, action.move, action.to)
     except IllegalActionError:  # a house rule that the table does not play by
         return list(hand.actions)
     catch_up(Table(hand).actor)

@@ -178,6 +178,13 @@ class Table:
         return tuple(self._state[name][: len(self._hand.seats)].tolist())
 
 
+def make_move(table: Table, move: Move, to: int) -> Action:
+    """Carry out a decision. Check and call are one here, as are bet and raise, which use ``to``."""
+    if move in (Move.BET, Move.RAISE):
+        return table.bet_or_raise(to)
+    return table.fold() if move == Move.FOLD else table.check_or_call()
+
+
 def _check_chips(*amounts: object) -> None:
     for amount in amounts:
         if not isinstance(amount, numbers.Integral):
