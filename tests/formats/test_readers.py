@@ -43,7 +43,7 @@ def test_a_file_without_hands_says_why():
     assert outcome(" \n") == ["no_hands"]
     assert outcome("Milk, eggs\n") == ["unknown_format"]
     [skip] = read_text(decode(text(1).encode("utf-16-le")), file_name="hands")
-    assert "--encoding utf-16" in skip.detail
+    assert "choose the encoding utf-16" in skip.detail
 
 
 def test_a_long_line_costs_only_itself():

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from tellwise.cards.card import Card, parse_cards
 from tellwise.errors import InputError
-from tellwise.formats import records
-from tellwise.formats.reading import OPENING, UnreadableError
+from tellwise.formats import structured
+from tellwise.formats.limits import OPENING
+from tellwise.formats.skips import UnreadableError
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import MAX_CHIPS, MAX_SEATS, Move, Structure
 
@@ -100,7 +101,7 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
             lines[-1] = lines[-1].rpartition(":")[0]
         for number, line in enumerate(lines, first_line):
             if line.startswith("STATE") or ("|" in line and not line.startswith(("#", "SCORE"))):
-                yield records.draft_or_skip(partial(_draft, line, game), number)
+                yield structured.draft_or_skip(partial(_draft, line, game), number)
         first_line += len(lines) - 1
 
 
@@ -140,14 +141,14 @@ def _draft(line: str, game: _Game) -> Draft:
     if len(fields) < 6 or fields[0] != "STATE":
         raise UnreadableError("incomplete", "A hand needs STATE:number:betting:cards:results:players.")
     state, names = _parse_state(*fields[1:4]), fields[5].split("|")
-    nets = [records.as_number(net, "A result") for net in fields[4].split("|")]
+    nets = [structured.as_number(net, "A result") for net in fields[4].split("|")]
     if not len(names) == len(nets) == len(state.hole_cards) or not all(names):
         raise UnreadableError("incomplete", "The cards, results and names are not of the same players.")
-    decimals = records.result_decimals(nets)
+    decimals = structured.result_decimals(nets)
     scale, big_blind = 10**decimals, 2 * game.small_blind * 10**decimals
     draft = Draft(
         site="acpc",
-        hand_id=records.content_id(state.hand_number, game.name, line),
+        hand_id=structured.content_id(state.hand_number, game.name, line),
         table=game.name,
         seats=[
             SeatDraft(name, min(game.stack * scale, MAX_CHIPS), cards=cards)
@@ -166,7 +167,7 @@ def _draft(line: str, game: _Game) -> Draft:
     small, big = draft.seats[::-1] if len(names) == 2 else draft.seats[:2]
     small.blind, big.blind = draft.small_blind, big_blind
     _take_turns(draft, state.turns, scale)
-    records.set_nets(draft, records.whole_chips(nets, decimals))
+    structured.set_nets(draft, structured.whole_chips(nets, decimals))
     return draft
 
 

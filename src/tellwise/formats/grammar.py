@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
 from tellwise.formats.amounts import AMOUNT
+from tellwise.formats.limits import LONGEST_LINE
 
 Handler: TypeAlias = Callable[..., object]
 Rule: TypeAlias = tuple[Handler, tuple[Any, ...]]
 Value = TypeVar("Value")
 
-LONGEST_LINE = 1000
 _MEMO_SIZE = 20_000
 
 

@@ -4,8 +4,10 @@ import re
 
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT
-from tellwise.formats.grammar import LONGEST_LINE, Grammar, ignore
-from tellwise.formats.reading import UnreadableError, read_cards
+from tellwise.formats.card_text import read_cards
+from tellwise.formats.grammar import Grammar, ignore
+from tellwise.formats.limits import LONGEST_LINE
+from tellwise.formats.skips import UnreadableError
 from tellwise.formats.times import EASTERN, find_time
 from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import ALL_IN, UNKNOWN, SeatDraft

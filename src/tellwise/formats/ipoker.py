@@ -18,7 +18,8 @@ from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT, FractionError, find_currency, parse_chips
 from tellwise.formats.games import find_structure, is_holdem
 from tellwise.formats.grammar import Memo
-from tellwise.formats.reading import OPENING, UnreadableError, not_holdem, skip_for
+from tellwise.formats.limits import OPENING
+from tellwise.formats.skips import UnreadableError, not_holdem, skip_for
 from tellwise.formats.times import find_time
 from tellwise.game.draft import ALL_IN, UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import MAX_BOARDS, Move, Structure

@@ -2,7 +2,7 @@
 
 import re
 
-from tellwise.formats.records import site_key
+from tellwise.formats.sites import site_key
 from tellwise.formats.stars_layout import StarsTranscript
 
 _FAST_FOLD = ("Rush ", "Zoom ")

@@ -9,16 +9,12 @@ from typing import Any
 
 from tellwise.cards.card import Card
 from tellwise.errors import InputError
-from tellwise.formats import records
+from tellwise.formats import structured
 from tellwise.formats.amounts import FractionError
-from tellwise.formats.reading import (
-    LONGEST_HAND,
-    OPENING,
-    UnreadableError,
-    add_cards,
-    not_holdem,
-    read_cards,
-)
+from tellwise.formats.card_text import add_cards, read_cards
+from tellwise.formats.limits import LONGEST_HAND, OPENING
+from tellwise.formats.sites import SITES, site_key
+from tellwise.formats.skips import UnreadableError, not_holdem
 from tellwise.formats.times import find_time
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import BOARD_SIZE, Move, Structure
@@ -55,7 +51,7 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
         except (ValueError, RecursionError, ArithmeticError):
             yield Skip("past_limit", "The JSON holds a huge number, or is nested too deeply.", line=line)
         else:
-            yield records.draft_or_skip(partial(_draft, fields), line)
+            yield structured.draft_or_skip(partial(_draft, fields), line)
 
 
 def _draft(fields: Fields) -> Draft:
@@ -69,7 +65,7 @@ def _draft(fields: Fields) -> Draft:
             return _Reading(fields, currency, decimals).draft
         except FractionError:
             continue
-    return _Reading(fields, currency, records.MAX_DECIMALS).draft
+    return _Reading(fields, currency, structured.MAX_DECIMALS).draft
 
 
 def _text(value: object) -> str:
@@ -93,20 +89,20 @@ class _Reading:
         self.scale = 10**decimals
         flags = {_word(flag) for flag in fields.get("flags") or ()}
         limit = fields["bet_limit"]
-        sites = [records.site_key(_text(fields.get(name))) for name in ("network_name", "site_name")]
-        known = [site for site in sites if site in records.SITES.values()]
+        sites = [site_key(_text(fields.get(name))) for name in ("network_name", "site_name")]
+        known = [site for site in sites if site in SITES.values()]
         start = _text(fields.get("start_date_utc"))
         self.draft = draft = Draft(
             site=next(filter(None, [*known, *sites]), "ohh"),
             hand_id=_text(fields["game_number"]),
-            button=int(records.as_number(fields["dealer_seat"], "dealer_seat")),
+            button=int(structured.as_number(fields["dealer_seat"], "dealer_seat")),
             structure=_STRUCTURES[_text(limit["bet_type"]).upper()],
             small_blind=self.chips(fields, "small_blind_amount"),
             big_blind=self.chips(fields, "big_blind_amount"),
             cap=self.chips(limit, "bet_cap"),
             time=find_time(start) if start else None,
             table=_text(fields.get("table_name")),
-            table_size=int(records.as_number(fields.get("table_size") or 0, "table_size")),
+            table_size=int(structured.as_number(fields.get("table_size") or 0, "table_size")),
             tournament=bool(fields.get("tournament")),
             fast_fold="fast" in flags,
             currency=currency,
@@ -124,12 +120,12 @@ class _Reading:
         self.settle(fields["pots"])
         if not known or len(draft.hand_id) < 6:  # a home game or a simulator counts from 1
             stacks = [(seat.name, seat.stack) for seat in draft.seats]
-            draft.hand_id = records.content_id(
+            draft.hand_id = structured.content_id(
                 draft.hand_id, str(draft.time), draft.table, stacks, draft.boards
             )
 
     def chips(self, item: Fields, name: str) -> int:
-        chips = records.as_number(item.get(name) or 0, name) * self.scale
+        chips = structured.as_number(item.get(name) or 0, name) * self.scale
         if chips != int(chips):
             raise FractionError(f"{name} has too many decimal places.")
         if chips < 0:
@@ -137,7 +133,7 @@ class _Reading:
         return int(chips)
 
     def seat(self, player: Fields) -> SeatDraft:
-        number = int(records.as_number(player["seat"], "seat"))
+        number = int(structured.as_number(player["seat"], "seat"))
         return SeatDraft(_text(player["name"]), self.chips(player, "starting_stack"), number)
 
     def player(self, item: Fields) -> SeatDraft:

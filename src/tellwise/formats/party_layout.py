@@ -4,8 +4,9 @@ import re
 
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT
-from tellwise.formats.grammar import LONGEST_LINE, Grammar, ignore
-from tellwise.formats.reading import UnreadableError
+from tellwise.formats.grammar import Grammar, ignore
+from tellwise.formats.limits import LONGEST_LINE
+from tellwise.formats.skips import UnreadableError
 from tellwise.formats.transcript import Transcript
 
 SUM = r" ?[\[(] ?{amount} ?[\])]\.?"

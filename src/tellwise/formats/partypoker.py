@@ -5,7 +5,7 @@ import re
 from tellwise.formats.games import find_structure
 from tellwise.formats.grammar import ignore
 from tellwise.formats.party_layout import STAKES, SUM, PartyTranscript
-from tellwise.formats.records import site_key
+from tellwise.formats.sites import site_key
 from tellwise.formats.times import find_time
 from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import ALL_IN, UNKNOWN, SeatDraft

@@ -13,17 +13,14 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from tellwise.cards.card import Card
 from tellwise.errors import IllegalActionError, InputError
-from tellwise.formats import records
+from tellwise.formats import structured
 from tellwise.formats.amounts import AMOUNT, find_currency, parse_amount
+from tellwise.formats.card_text import add_cards, read_cards
+from tellwise.formats.limits import LONGEST_HAND, OPENING
 from tellwise.formats.phh_extras import EXTRAS, apply_extras
 from tellwise.formats.phh_typed import as_toml
-from tellwise.formats.reading import (
-    LONGEST_HAND,
-    OPENING,
-    UnreadableError,
-    add_cards,
-    read_cards,
-)
+from tellwise.formats.sites import SITES, site_key
+from tellwise.formats.skips import UnreadableError
 from tellwise.formats.times import find_time
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import BOARD_SIZE, MAX_CHIPS, MAX_SEATS, Hand, Move, Street, Structure
@@ -96,7 +93,7 @@ def _read_hand(text: str, line: int, finished: bool) -> Draft | Skip:
         place = _ERROR_PLACE.search(str(error))
         detail = f"This is not valid TOML: {_ERROR_PLACE.sub('', str(error))[:120]}."
         return Skip("malformed", detail, line=line + (int(place[1]) - 1 if place else 0))
-    return records.draft_or_skip(partial(_draft, fields, finished), line)
+    return structured.draft_or_skip(partial(_draft, fields, finished), line)
 
 
 def _draft(fields: Fields, finished: bool) -> Draft:
@@ -112,25 +109,27 @@ def _draft(fields: Fields, finished: bool) -> Draft:
     antes, blinds, winnings = (
         _per_seat(fields, name, n_seats) for name in ("antes", "blinds_or_straddles", "winnings")
     )
-    bets = [records.as_number(fields.get(name, 0), name) for name in ("min_bet", "small_bet", "big_bet")]
+    bets = [structured.as_number(fields.get(name, 0), name) for name in ("min_bet", "small_bet", "big_bet")]
     raises = [_raise_amount(words) for words in steps if words[1:2] == ["cbr"]]
     currency = str(fields.get("currency") or find_currency(str(fields.get("currency_symbol", ""))))
     amounts = [*filter(None, stacks), *antes, *blinds, *bets, *raises]
     decimals = max(
-        records.decimals_of(amounts, money=bool(currency)),
-        records.result_decimals([*filter(None, ends), *winnings]),
+        structured.decimals_of(amounts, money=bool(currency)),
+        structured.result_decimals([*filter(None, ends), *winnings]),
     )
     extras = fields.get(EXTRAS)
     draft = Draft(
-        site=records.site_key(str(fields.get("venue", ""))) or "phh",
+        site=site_key(str(fields.get("venue", ""))) or "phh",
         hand_id=str(fields.get("hand", "")),
         structure=_VARIANTS[variant],
         time=_start(fields),
         table=str(fields.get("table", "")),
-        table_size=int(records.as_number(fields.get("seat_count", 0), "seat_count")),
+        table_size=int(structured.as_number(fields.get("seat_count", 0), "seat_count")),
         tournament="level" in fields,
         currency=currency,
-        decimals=decimals if extras is None else min(max(0, int(extras["decimals"])), records.MAX_DECIMALS),
+        decimals=decimals
+        if extras is None
+        else min(max(0, int(extras["decimals"])), structured.MAX_DECIMALS),
         finished=finished,
     )
     scale = 10**draft.decimals
@@ -138,7 +137,7 @@ def _draft(fields: Fields, finished: bool) -> Draft:
     _post(draft, *([int(each * scale) for each in group] for group in (antes, blinds, bets)))
     mucked = _follow(draft, steps, scale)
     if extras is not None:
-        apply_extras(draft, extras, records.whole_chips(winnings, draft.decimals))
+        apply_extras(draft, extras, structured.whole_chips(winnings, draft.decimals))
         return draft
     for seat, blind in zip(draft.seats[2:], blinds[2:], strict=True):
         if 0 < -blind * scale < min(draft.big_blind, seat.stack):  # a missed small blind
@@ -146,11 +145,11 @@ def _draft(fields: Fields, finished: bool) -> Draft:
     if finished:
         _settle(draft, stacks, ends, winnings, mucked)
     # An online site's hand number is unique. Any other counts from 1 in each event.
-    if draft.site not in records.SITES.values() or len(draft.hand_id) < 6:
+    if draft.site not in SITES.values() or len(draft.hand_id) < 6:
         names = [seat.name for seat in draft.seats]
         chips = [seat.stack for seat in draft.seats]
         place = [str(each) for each in (draft.time, draft.table, fields.get("event"))]
-        draft.hand_id = records.content_id(draft.hand_id, names, chips, steps, place)
+        draft.hand_id = structured.content_id(draft.hand_id, names, chips, steps, place)
     return draft
 
 
@@ -167,7 +166,9 @@ def _split(action: str) -> list[str]:
 def _raise_amount(words: list[str]) -> Number:
     text = "".join(words[2:])
     typed = not _PLAIN_NUMBER.fullmatch(text) and re.fullmatch(AMOUNT, text)  # such as $6, 2,5 or 1,200
-    return records.as_number(parse_amount(text) if typed else text, f"The amount in {' '.join(words)[:40]!r}")
+    return structured.as_number(
+        parse_amount(text) if typed else text, f"The amount in {' '.join(words)[:40]!r}"
+    )
 
 
 def _listed(fields: Fields, name: str, n_seats: int) -> list[Any]:
@@ -178,21 +179,21 @@ def _listed(fields: Fields, name: str, n_seats: int) -> list[Any]:
 
 
 def _per_seat(fields: Fields, name: str, n_seats: int) -> list[Number]:
-    numbers = [records.as_number(value, name) for value in _listed(fields, name, n_seats)]
+    numbers = [structured.as_number(value, name) for value in _listed(fields, name, n_seats)]
     return numbers + [0] * (n_seats - len(numbers))
 
 
 def _stacks(fields: Fields, name: str, n_seats: int) -> list[Number | None]:
     """None stands for an unknown stack, which the format writes as ``inf``."""
     values = _listed(fields, name, n_seats)
-    return [None if str(value) == "Infinity" else records.as_number(value, name) for value in values]
+    return [None if str(value) == "Infinity" else structured.as_number(value, name) for value in values]
 
 
 def _start(fields: Fields) -> datetime | None:
     if not {"year", "month", "day"} <= fields.keys():
         return None
     clock = fields.get("time", time())
-    day = date(*(int(records.as_number(fields[part], part)) for part in ("year", "month", "day")))
+    day = date(*(int(structured.as_number(fields[part], part)) for part in ("year", "month", "day")))
     local = datetime.combine(day, time.fromisoformat(clock) if isinstance(clock, str) else clock, UTC)
     name = str(fields.get("time_zone") or fields.get("time_zone_abbreviation") or "UTC")
     if "/" not in name:
@@ -285,13 +286,13 @@ def _settle(
         end - start for start, end in zip(starts, ends, strict=False) if start is not None and end is not None
     ]
     if len(nets) == len(starts):
-        records.set_nets(draft, records.whole_chips(nets, draft.decimals))
+        structured.set_nets(draft, structured.whole_chips(nets, draft.decimals))
     elif any(winnings):
         draft.won_includes_uncalled = UNKNOWN
-        for seat, won in zip(draft.seats, records.whole_chips(winnings, draft.decimals), strict=True):
+        for seat, won in zip(draft.seats, structured.whole_chips(winnings, draft.decimals), strict=True):
             seat.won = won
     else:
-        records.add_up_wagers(draft)
+        structured.add_up_wagers(draft)
         out = {*mucked, *(seat for seat, _, move, _, _ in draft.actions if move == Move.FOLD)}
         left = [seat for seat in draft.seats if seat not in out]
         if mucked and len(left) == 1 and left[0].put_in < left[0].stack:  # whatever the others threw away

@@ -9,9 +9,11 @@ from itertools import chain
 from typing import ClassVar, NamedTuple
 
 from tellwise.errors import InputError
-from tellwise.formats import records
+from tellwise.formats import structured
+from tellwise.formats.card_text import read_cards
 from tellwise.formats.grammar import Grammar
-from tellwise.formats.reading import OPENING, UnreadableError, read_cards
+from tellwise.formats.limits import OPENING
+from tellwise.formats.skips import UnreadableError
 from tellwise.formats.times import find_time
 from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, Skip
@@ -79,7 +81,7 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
         for row in earlier:
             if row.entry.startswith("The game's") and (change := _BLIND_CHANGE.match(row.entry)):
                 log.blinds[change[1]] = change[2]
-        yield records.draft_or_skip(partial(_draft, rows, log), rows[0].line)
+        yield structured.draft_or_skip(partial(_draft, rows, log), rows[0].line)
 
 
 def _rows(text: str) -> list[_Row]:
@@ -151,7 +153,7 @@ def _draft(rows: list[_Row], log: _Log) -> Draft:
     if not seated or len(seated) != stacks.count('" ('):
         raise UnreadableError("incomplete", "The players' stacks are missing.")
     draft.time = find_time(rows[0].at)
-    draft.hand_id = hand_id or records.content_id(number, f"{draft.time:%Y%m%d%H%M}", seated)
+    draft.hand_id = hand_id or structured.content_id(number, f"{draft.time:%Y%m%d%H%M}", seated)
     draft.seats = [SeatDraft(name, hand.chips[stack], int(at)) for at, name, stack in seated]
     hand.seats = {f'"{seat.name}': seat for seat in draft.seats}
     hand.read_lines("\n".join(row.entry for row in rows[1:]))

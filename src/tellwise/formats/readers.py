@@ -28,8 +28,10 @@ READERS = (
     "acpc",
     "pokernow",
     "lookalikes",
-    "unreadable",
+    "unsupported",
 )
+REVISION = 2
+"""Raised whenever a reader reads a file differently, so that unchanged files are then read again."""
 _WITHOUT_LINES = ("ipoker", "ohh", "phh")
 """XML, JSON and TOML, where a whole hand or file may stand on one line."""
 MAX_LINE_LENGTH = 20_000
@@ -77,7 +79,7 @@ def _reader_for(text: str) -> ModuleType | None:
 
 def _why_unknown(text: str) -> str:
     if "\0" in text[:200]:
-        return "This is not UTF-8 text. If it is a hand history, try --encoding utf-16."
+        return "This is not UTF-8 text. If it is a hand history, choose the encoding utf-16."
     return "This is no hand history in a format that Tellwise reads. Histories must be in English."
 
 

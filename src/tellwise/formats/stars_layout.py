@@ -6,8 +6,9 @@ from typing import ClassVar, NamedTuple
 
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT
-from tellwise.formats.grammar import LONGEST_LINE, Grammar, Memo, ignore
-from tellwise.formats.reading import UnreadableError
+from tellwise.formats.grammar import Grammar, Memo, ignore
+from tellwise.formats.limits import LONGEST_LINE
+from tellwise.formats.skips import UnreadableError
 from tellwise.formats.times import find_time
 from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft

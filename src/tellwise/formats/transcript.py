@@ -7,17 +7,11 @@ from typing import ClassVar
 
 from tellwise.errors import InputError
 from tellwise.formats.amounts import NUMBER, UNIT, FractionError, find_currency, parse_chips
+from tellwise.formats.card_text import add_cards, read_cards
 from tellwise.formats.games import find_structure, is_holdem
-from tellwise.formats.grammar import LONGEST_LINE, Grammar, Memo
-from tellwise.formats.reading import (
-    LONGEST_HAND,
-    OPENING,
-    UnreadableError,
-    add_cards,
-    not_holdem,
-    read_cards,
-    skip_for,
-)
+from tellwise.formats.grammar import Grammar, Memo
+from tellwise.formats.limits import LONGEST_HAND, LONGEST_LINE, OPENING
+from tellwise.formats.skips import UnreadableError, not_holdem, skip_for
 from tellwise.game.draft import ALL_IN, UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import BOARD_SIZE, MAX_SEATS, Move, Structure
 

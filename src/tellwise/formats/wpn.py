@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT
-from tellwise.formats.grammar import LONGEST_LINE, Grammar, ignore
-from tellwise.formats.reading import UnreadableError
+from tellwise.formats.grammar import Grammar, ignore
+from tellwise.formats.limits import LONGEST_LINE
+from tellwise.formats.skips import UnreadableError
 from tellwise.formats.stars_layout import ALL_IN, StarsTranscript
 from tellwise.formats.times import find_time
 from tellwise.formats.transcript import Transcript

@@ -1,35 +1,16 @@
-"""What the readers of structured records share: numbers as chips, results as nets, ids, and site names."""
+"""What the readers of TOML, JSON, CSV and logs share: numbers as chips, results as nets, and ids."""
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 
 from tellwise.errors import InputError
-from tellwise.formats.reading import UnreadableError, skip_for
+from tellwise.formats.skips import UnreadableError, skip_for
 from tellwise.game.draft import Draft, Skip
 from tellwise.game.hand import MAX_CHIPS, Move
 
 MAX_DECIMALS = 8
-_KEYS = "888 coinpoker ggpoker ignition ipoker partypoker pokernow pokerstars winamax wpn"
-SITES = {key: key for key in _KEYS.split()} | {
-    "ggnetwork": "ggpoker",
-    "natural8": "ggpoker",
-    "bovada": "ignition",
-    "bodog": "ignition",
-    "winningpoker": "wpn",
-    "americascardroom": "wpn",
-    "pacific": "888",
-    "partygaming": "partypoker",
-}
-"""The key of each site that has a reader of its own, by how its name starts."""
-
-
-def site_key(name: str) -> str:
-    """Return the key that the site's own histories get, so that both sources name the same players."""
-    plain = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).lower())
-    return next((key for start, key in SITES.items() if plain.startswith(start)), plain[:40])
 
 
 def content_id(number: object, *content: object) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tellwise.formats.reading import OPENING
+from tellwise.formats.limits import OPENING
 from tellwise.formats.transcript import IN_ENGLISH
 from tellwise.game.draft import Draft, Skip
 
