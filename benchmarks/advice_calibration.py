@@ -14,9 +14,10 @@ from pathlib import Path
 import numpy as np
 
 from tellwise.analysis.rake import usual_rake
-from tellwise.analysis.simulation import Play, Simulation
+from tellwise.analysis.simulation import Simulation
 from tellwise.features.scene import CHOICE_OF_MOVE, FOLD
 from tellwise.features.timeline import history_at
+from tellwise.game.play import Play
 from tellwise.library.library import Library, load_batch
 from tellwise.models.follower import Follower
 from tellwise.models.model import Model, was_fitted_on

@@ -7,7 +7,6 @@ from .analysis.explain import (
     RuleCase as RuleCase,
     explain as explain,
 )
-from .analysis.rake import Rake as Rake
 from .analysis.reading import RangeRead as RangeRead, read_range as read_range
 from .analysis.review import Mistake as Mistake, Review as Review, review as review
 from .analysis.stats.filter import StatFilter as StatFilter
@@ -47,6 +46,7 @@ from .game.hand import (
     Street as Street,
     Structure as Structure,
 )
+from .game.payoff import Rake as Rake
 from .game.table import Table as Table
 from .library.check import CheckReport as CheckReport
 from .library.importer import ImportReport as ImportReport

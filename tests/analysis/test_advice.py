@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tellwise.analysis.advice import advise, advise_at
-from tellwise.analysis.rake import NO_RAKE, Rake, usual_rake
+from tellwise.analysis.rake import usual_rake
 from tellwise.analysis.review import review
 from tellwise.analysis.tracker import track
 from tellwise.cards.card import parse_cards
@@ -15,6 +15,7 @@ from tellwise.cli.app import app
 from tellwise.errors import InputError, NotFoundError
 from tellwise.formats.phh import parse_spot
 from tellwise.game.hand import Move, Structure
+from tellwise.game.payoff import NO_RAKE, Rake
 from tellwise.game.table import Table
 from tellwise.library.library import Library
 from tellwise.play.simulated import HERO, simulated_hands

@@ -5,9 +5,8 @@ import pytest
 
 from tellwise.analysis.best_response import river_values
 from tellwise.analysis.plays import as_action, usual_plays
-from tellwise.analysis.rake import Rake
 from tellwise.analysis.sampling import draw, new_deal
-from tellwise.analysis.simulation import Play, Simulation
+from tellwise.analysis.simulation import Simulation
 from tellwise.cards.all_in import all_in_equity
 from tellwise.cards.card import parse_cards
 from tellwise.cards.combos import COMBO_CARDS, COMBO_INDEX, COMBO_MASKS
@@ -15,6 +14,8 @@ from tellwise.cards.equity import equity
 from tellwise.cards.range import Range
 from tellwise.features.scene import CALL, RAISE
 from tellwise.game.hand import Structure
+from tellwise.game.payoff import Rake
+from tellwise.game.play import Play
 from tests.analysis.spots import always, spot
 
 RIVER = "Kh9d4c2s7h"

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from tellwise.analysis.best_response import is_heads_up_river, river_values
 from tellwise.analysis.hand_search import hand_by_id
 from tellwise.analysis.plays import FAMILIAR, as_action, label, like_the_pool, usual_plays
-from tellwise.analysis.rake import NO_RAKE, Rake, usual_rake
+from tellwise.analysis.rake import usual_rake
 from tellwise.analysis.reading import follow_found
-from tellwise.analysis.simulation import Play, Simulation, Values, live_rivals
+from tellwise.analysis.simulation import Simulation, Values, live_rivals
 from tellwise.analysis.typed_spot import follow_spot
 from tellwise.cards.card import Card, Cards, as_cards
 from tellwise.cards.combos import COMBO_INDEX, N_COMBOS
@@ -24,6 +24,8 @@ from tellwise.errors import InputError, NotFoundError
 from tellwise.features.scene import FOLD, RAISE
 from tellwise.features.sizes import SIZE_NAMES, size_of
 from tellwise.game.hand import Hand
+from tellwise.game.payoff import NO_RAKE, Rake
+from tellwise.game.play import Play
 from tellwise.game.rules import can_raise, raise_bounds
 from tellwise.library.library import Library
 from tellwise.models.follower import Follower, Prediction

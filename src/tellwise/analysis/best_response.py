@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.playouts import keep_legal, raked, take
+from tellwise.analysis.playouts import keep_legal, take
 from tellwise.analysis.plays import usual_sizes
-from tellwise.analysis.rake import NO_RAKE, Rake, typed_rake
-from tellwise.analysis.simulation import Play, live_rivals
+from tellwise.analysis.simulation import live_rivals
 from tellwise.cards.combos import COMBO_MASKS, N_COMBOS, Weights
 from tellwise.cards.showdown import BEATEN, MET, TIED, order_combos, sweep
 from tellwise.features.scene import CALL, FOLD, RAISE
 from tellwise.features.sizes import N_SIZES, NO_SIZE, typical_total
 from tellwise.game.batch import Record
-from tellwise.game.hand import MAX_SEATS, Street
-from tellwise.game.payout import pay_out
+from tellwise.game.hand import Street
+from tellwise.game.payoff import NO_RAKE, Payoff, Rake, baseline, showdown_values
+from tellwise.game.play import Play
 from tellwise.game.rules import NOBODY
 from tellwise.models.follower import Follower
 from tellwise.models.network import EMBEDDING, MIND, consider
@@ -47,7 +47,7 @@ class _Tree:
     def __init__(self, follower: Follower, rake: Rake, best: bool, rare: float) -> None:
         assert follower.actor is not None
         self._follower, self._best, self._rare = follower, best, rare
-        self._rake = typed_rake(rake)
+        self._payoff = Payoff.after(rake, follower.hand.big_blind, whole_chips=True)
         self._hero, [self._rival] = follower.actor, live_rivals(follower)
         self._mind = np.zeros(1, MIND)[0]
         self._embeddings = np.zeros((N_COMBOS, EMBEDDING), np.float32)
@@ -118,14 +118,9 @@ class _Tree:
         ]
 
     def _settle(self, state: Record, reach: Weights) -> Weights:
-        ranks, won = np.ones((1, MAX_SEATS), np.int64), np.zeros(MAX_SEATS, np.int64)
-        spent = self._follower.scene["state"]["stack"][self._hero] - state["stack"][self._hero]
-        rake, gains = raked(state, self._rake), []
-        for rank in range(3):
-            ranks[0, self._hero] = rank
-            pay_out(state, ranks, rake, won)
-            gains.append(float(won[self._hero] - spent))
-        (losing, tying, winning), totals = gains, self._meetings(reach)
+        start = baseline(self._follower.scene["state"], self._payoff, self._hero)
+        losing, tying, winning = (value - start for value in showdown_values(state, self._payoff, self._hero))
+        totals = self._meetings(reach)
         return (
             losing * totals[:, MET]
             + (tying - losing) * totals[:, TIED]

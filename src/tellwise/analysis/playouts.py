@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.rake import Rake
 from tellwise.analysis.sampling import MAX_SETS, draw
 from tellwise.cards.combos import Weights
 from tellwise.features.board import read_board
 from tellwise.features.scene import CALL, FOLD, RAISE, advance
 from tellwise.features.sizes import N_SIZES, NO_SIZE, typical_total
 from tellwise.game.batch import Record, Records
-from tellwise.game.hand import BOARD_SIZE, MAX_SEATS, Move, Street
-from tellwise.game.payout import pay_out
-from tellwise.game.rules import NOBODY, call_price, count_live, is_live
+from tellwise.game.hand import BOARD_SIZE, MAX_SEATS
+from tellwise.game.payoff import Payoff, baseline, settle
+from tellwise.game.play import move_of
+from tellwise.game.rules import NOBODY, count_live, is_live
 from tellwise.jit import as_bool, as_int, kernel
 from tellwise.models.network import EMBEDDING, Floats, Network, consider, embed
 from tellwise.models.ranging import narrow, weigh_choices, weigh_sizes
@@ -33,7 +33,7 @@ _MIX = 6364136223846793005
 WORK = np.dtype(
     [
         ("luck", "f8", (4, MAX_SEATS, _SHARED_TURNS + 1, 3)),  # by street, seat and turn, for all options
-        ("first_stack", "i8"),  # the hero's, at the decision
+        ("baseline", "f8"),  # the hero's, at the decision
         ("boards_read", "i8"),  # a bit for each street
         ("embedded", "i8"),  # a bit for each street and seat
         ("embeddings", "f4", (4, MAX_SEATS, MAX_SETS, EMBEDDING)),
@@ -41,7 +41,7 @@ WORK = np.dtype(
         ("by_size", "f4", (MAX_SETS, N_SIZES)),
         ("triple", "f8", (3,)),
         ("sizes", "f8", (N_SIZES,)),
-        ("won", "i8", (MAX_SEATS,)),
+        ("values", "f8", (MAX_SEATS,)),
         ("lines", "i8", (REMEMBERED + 1,)),  # a hash of the line that each remembered ``MIND`` is for
     ],
     align=True,
@@ -57,7 +57,7 @@ class Setting(NamedTuple):
     rows: NDArray[np.int64]
     pool: Record
     time: int
-    rake: Rake
+    payoff: Payoff
     scenes: Records
     """The decision, and two for scratch."""
     boards: Records
@@ -71,20 +71,7 @@ class Setting(NamedTuple):
 @kernel
 def take(scene: Record, choice: int, to: int) -> None:
     """Let the actor FOLD, CALL, or RAISE to a total."""
-    state, move = scene.state, Move.FOLD.value
-    if choice == CALL:
-        move = Move.CALL.value if call_price(state) else Move.CHECK.value
-    elif choice == RAISE:
-        move = Move.RAISE.value if state.bet else Move.BET.value
-    advance(scene, state.actor, move, to)
-
-
-@kernel
-def raked(state: Record, rake: Rake) -> int:
-    """Return the chips that the house takes once the betting is over."""
-    if state.street == Street.PREFLOP and count_live(state) == 1 and not rake.preflop:
-        return 0
-    return int(min(rake.share * state.pot, rake.cap_bb * state.big_blind) + 0.5)
+    advance(scene, scene.state.actor, move_of(scene.state, choice), to)
 
 
 @kernel
@@ -97,14 +84,16 @@ def keep_legal(mind: Record, chances: Floats) -> None:
 
 
 @kernel
-def _result(state: Record, rake: Rake, deal: Record, work: Record, weights: Weights, choice: int) -> float:
+def _result(
+    state: Record, payoff: Payoff, deal: Record, work: Record, weights: Weights, choice: int
+) -> float:
     """Sum the hero's gain over the sets, each by its weight and its chance of the last choice."""
     total, hero = 0.0, deal.hero
     contested = is_live(state, hero) and count_live(state) > 1
     for each in range(len(weights)):
         if each == 0 or contested:
-            pay_out(state, deal.ranks[each], raked(state, rake), work.won)
-        gain = state.stack[hero] + work.won[hero] - work.first_stack
+            settle(state, payoff, deal.ranks[each], work.values)
+        gain = work.values[hero] - work.baseline
         total += weights[each] * work.chances[each, choice] * gain
     return total
 
@@ -161,7 +150,7 @@ def _over(state: Record, hero: int) -> bool:
 
 
 @kernel
-def _count_endings(scenes: Records, rake: Rake, deal: Record, work: Record, weights: Weights) -> float:
+def _count_endings(scenes: Records, payoff: Payoff, deal: Record, work: Record, weights: Weights) -> float:
     """Return the gain from choices that end the hand, and leave the others' chances in ``work.triple``."""
     gain, tried = 0.0, scenes[_TRIED]
     for choice in range(3):
@@ -172,7 +161,7 @@ def _count_endings(scenes: Records, rake: Rake, deal: Record, work: Record, weig
             scenes[_TRIED] = scenes[_NOW]
             take(tried, choice, as_int(0))
             if _over(tried.state, deal.hero):
-                gain, chance = gain + _result(tried.state, rake, deal, work, weights, choice), 0.0
+                gain, chance = gain + _result(tried.state, payoff, deal, work, weights, choice), 0.0
         work.triple[choice] = chance
     return gain
 
@@ -200,7 +189,7 @@ def _play_out(
     surprises: Weights,
 ) -> float:
     """Go on from the scene ``_NOW``, whose betting ``line`` is hashed, and return the hero's gain."""
-    habits, rows, pool, time, rake, scenes, boards, minds, weights = setting
+    habits, rows, pool, time, payoff, scenes, boards, minds, weights = setting
     scene, first_street = scenes[_NOW], scenes[_START].state.street
     state, triple, reach, gain = scene.state, work.triple, 1.0, 0.0
     while True:
@@ -219,7 +208,7 @@ def _play_out(
         weigh_choices(mind, embeddings, weights, work.chances, triple)
         keep_legal(mind, work.chances[: len(weights)])
 
-        gain += reach * _count_endings(scenes, rake, deal, work, weights)
+        gain += reach * _count_endings(scenes, payoff, deal, work, weights)
         reach *= triple[FOLD] + triple[CALL] + triple[RAISE]
         luck = _luck_of_turn(scene, work, random)
         if reach <= luck[0] * _FAINT:
@@ -255,7 +244,7 @@ def play_options(
     """
     scenes, weights, hero = setting.scenes, setting.weights, deal.hero
     first_street, state = scenes[_START].state.street, scenes[_NOW].state
-    work.first_stack = scenes[_START].state.stack[hero]
+    work.baseline = baseline(scenes[_START].state, setting.payoff, hero)
     for index in range(len(gains)):
         shares[index] = draw(deal, random)
         work.boards_read, work.embedded = 1 << first_street, 0
@@ -271,7 +260,7 @@ def play_options(
             for each in range(len(weights)):
                 weights[each], work.chances[each, choice] = 1 / len(weights), 1
             if _over(state, hero):
-                gain = _result(state, setting.rake, deal, work, weights, choice)
+                gain = _result(state, setting.payoff, deal, work, weights, choice)
             else:
                 line = (3 * to + choice + 1) * _MIX
                 gain = _play_out(network, setting, deal, work, random, line, surprises[index, option])

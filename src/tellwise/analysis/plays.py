@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from tellwise.analysis.simulation import Play
 from tellwise.features.habits import forget_leans
 from tellwise.features.history import Game, History
 from tellwise.features.scene import CALL, FOLD, RAISE
-from tellwise.game.hand import Action, Hand, Move, Street
+from tellwise.game.hand import Action, Hand, Move
+from tellwise.game.play import Play, action_of
 from tellwise.game.rules import call_price, can_raise, raise_bounds
 from tellwise.models.follower import Follower, Prediction
 from tellwise.models.model import Model
@@ -47,15 +47,7 @@ def like_the_pool(follower: Follower, *, keep: int | None = None) -> Follower:
 
 def as_action(follower: Follower, play: Play) -> Action:
     """Spell out a play of the actor."""
-    state, seat = follower.scene["state"], follower.actor
-    assert seat is not None
-    move, paid, before = Move.FOLD, 0, int(state["street_bet"][seat])
-    if play.choice == CALL:
-        paid = call_price(state)
-        move = Move.CALL if paid else Move.CHECK
-    elif play.choice == RAISE:
-        move, paid = Move.RAISE if state["bet"] else Move.BET, play.to - before
-    return Action(seat, Street(state["street"]), move, before + paid, paid, paid == int(state["stack"][seat]))
+    return action_of(follower.scene["state"], play)
 
 
 def label(hand: Hand, action: Action, *, in_bb: bool = False) -> str:

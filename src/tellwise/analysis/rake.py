@@ -1,35 +1,14 @@
 """What the house will take from a pot, judged from earlier hands."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from tellwise.errors import InputError
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Hand
+from tellwise.game.payoff import NO_RAKE, Rake
 from tellwise.library.library import Library, load_batch
 
 RECENT_HANDS = 3000
 _ENOUGH = 20  # raked pots, to go by the hand's own stakes alone
-
-
-class Rake(NamedTuple):
-    """A share of the pot, up to a cap. Fees such as a jackpot drop count as rake."""
-
-    share: float = 0.0
-    cap_bb: float = np.inf
-    preflop: bool = False
-    """Whether a pot that is won without a flop is raked."""
-
-
-NO_RAKE = Rake()
-
-
-def typed_rake(rake: Rake) -> Rake:
-    """Check the values, and give them the types that the kernels are compiled for."""
-    if not (0 <= rake.share < 1 and rake.cap_bb >= 0):
-        raise InputError(f"A rake is a share from 0 to 1 with a cap of 0 or more, not {rake}.")
-    return Rake(float(rake.share), float(rake.cap_bb), bool(rake.preflop))
 
 
 def usual_rake(library: Library, hand: Hand, *, position: int | None = None) -> Rake:

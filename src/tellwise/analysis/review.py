@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from tellwise.analysis.best_response import is_heads_up_river, river_values
 from tellwise.analysis.hand_search import players_in
 from tellwise.analysis.plays import as_action, label, like_the_pool, usual_plays
-from tellwise.analysis.rake import RECENT_HANDS, Rake, rake_among
-from tellwise.analysis.simulation import Play, Simulation, Values
+from tellwise.analysis.rake import RECENT_HANDS, rake_among
+from tellwise.analysis.simulation import Simulation, Values
 from tellwise.cards.card import format_cards
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.errors import InputError, NotFoundError
@@ -18,6 +18,8 @@ from tellwise.features.scene import CHOICE_OF_MOVE, RAISE
 from tellwise.features.timeline import history_at
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import BOARD_SIZE, Player
+from tellwise.game.payoff import Rake
+from tellwise.game.play import Play
 from tellwise.library.library import Library, segments_of
 from tellwise.library.segments import Segment
 from tellwise.models.follower import Follower

@@ -4,19 +4,19 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.analysis.playouts import N_SURPRISES, REMEMBERED, WORK, Setting, play_options
-from tellwise.analysis.rake import NO_RAKE, Rake, typed_rake
 from tellwise.analysis.sampling import MAX_SETS, draw_shares, new_deal
 from tellwise.cards.card import Card
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.features.board import BOARD
 from tellwise.features.scene import SCENE
 from tellwise.game.batch import Record
+from tellwise.game.payoff import NO_RAKE, Payoff, Rake
+from tellwise.game.play import Play
 from tellwise.models.follower import Follower
 from tellwise.models.network import MIND
 
@@ -24,12 +24,6 @@ Z95 = 1.96
 _SHARES_PER_DEAL = 10  # dealing costs about a hundredth of playing out
 _DEALS_PER_CONTROL = 150
 _POWERS = np.array([1, 2, 6])
-
-
-class Play(NamedTuple):
-    choice: int
-    """FOLD, CALL or RAISE."""
-    to: int = 0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -62,8 +56,9 @@ class _Stream:
         scenes, boards = np.zeros(3, SCENE), np.empty(4, BOARD)
         scenes[0], boards[follower.scene["state"]["street"]] = follower.scene, follower.board
         scratch = scenes, boards, np.empty(REMEMBERED + 1, MIND), np.empty(deal["n_sets"])
+        payoff = Payoff.after(rake, follower.hand.big_blind, whole_chips=True)
         self._setting = Setting(
-            follower.habits, follower.rows, follower.pool, follower.time, typed_rake(rake), *scratch
+            follower.habits, follower.rows, follower.pool, follower.time, payoff, *scratch
         )
         self._network, self._deal, self._random = follower.policy.network, deal.copy(), random
         self._work = np.zeros(1, WORK)[0]

@@ -47,7 +47,7 @@ def run(
     if rake_cap is not None and rake is None:
         raise InputError("--rake-cap needs --rake.")
     from tellwise.analysis.advice import advise
-    from tellwise.analysis.rake import Rake
+    from tellwise.game.payoff import Rake
 
     library = terminal.open_library(ctx)
     record = _read_spot(spot) if spot else library.hand(str(hand), site=site)

@@ -1,5 +1,7 @@
 """Who gets what at the end of a hand: side pots, several boards, odd chips and rake."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,42 +26,68 @@ def claim(state: Record, seat: int) -> int:
 
 
 @kernel
-def _split(chips: int, winners: int, n_seats: int, won: NDArray[np.int64]) -> None:
-    """Share chips among the seats in a bit set. Odd chips go one each to the first seats after the button."""
-    count = 0
-    for seat in range(n_seats):
-        count += (winners >> seat) & 1
-    share, odd = divmod(chips, count)
-    for seat in range(n_seats):
-        if (winners >> seat) & 1:
-            won[seat] += share + (odd > 0)
-            odd -= 1
+def _next_pot(state: Record, level: int) -> tuple[int, int]:
+    """Return a bit for each seat that contests the chips above ``level``, and where their pot ends."""
+    contenders, top = 0, state.pot
+    for seat in range(state.n_seats):
+        reach = claim(state, seat) if is_live(state, seat) else 0
+        if reach > level:
+            contenders |= 1 << seat
+            top = min(top, reach)
+    return contenders, top
 
 
 @kernel
-def pay_out(state: Record, ranks: NDArray[np.int64], rake: int, won: NDArray[np.int64]) -> None:
-    """Fill ``won[seat]`` from ``ranks[board, seat]``; higher wins. Rake comes off each pot in proportion."""
+def _winners(state: Record, contenders: int, ranks: NDArray[np.int64], board: int) -> tuple[int, int]:
+    """Return a bit for each contender with the best rank on a board, and how many those are."""
+    winners, count, best = 0, 0, -1
+    for seat in range(state.n_seats):
+        if (contenders >> seat) & 1 and ranks[board, seat] >= best:
+            if ranks[board, seat] > best:
+                winners, count, best = 0, 0, ranks[board, seat]
+            winners |= 1 << seat
+            count += 1
+    return winners, count
+
+
+@kernel
+def pay_out(state: Record, ranks: NDArray[np.int64], rake: int, won: NDArray[Any]) -> None:
+    """Fill ``won[seat]`` from ``ranks[board, seat]``; higher wins. Rake comes off each pot in proportion.
+
+    Amounts are whole chips. Odd ones go one each to the first seats after the button.
+    """
     n_boards = len(ranks)
     for seat in range(state.n_seats):
         won[seat] = 0
     level, paid = 0, 0
     while level < state.pot:
-        contenders, top = 0, state.pot
-        for seat in range(state.n_seats):
-            reach = claim(state, seat) if is_live(state, seat) else 0
-            if reach > level:
-                contenders |= 1 << seat
-                top = min(top, reach)
-        level = top
+        contenders, level = _next_pot(state, as_int(level))
         chips = level - int(rake * (level / state.pot)) - paid
         paid += chips
         for board in range(n_boards):
-            winners, best = 0, -1
+            winners, count = _winners(state, contenders, ranks, board)
+            share, odd = divmod(chips // n_boards + (board < chips % n_boards), count)
             for seat in range(state.n_seats):
-                if (contenders >> seat) & 1 and ranks[board, seat] >= best:
-                    winners = (winners if ranks[board, seat] == best else 0) | 1 << seat
-                    best = ranks[board, seat]
-            _split(chips // n_boards + (board < chips % n_boards), winners, state.n_seats, won)
+                if (winners >> seat) & 1:
+                    won[seat] += share + (odd > 0)
+                    odd -= 1
+
+
+@kernel
+def pay_out_exactly(state: Record, ranks: NDArray[np.int64], rake: float, won: NDArray[np.float64]) -> None:
+    """``pay_out`` in fractions of a chip."""
+    for seat in range(state.n_seats):
+        won[seat] = 0
+    level = 0
+    while level < state.pot:
+        contenders, top = _next_pot(state, as_int(level))
+        chips = (state.pot - rake) * ((top - level) / state.pot) / len(ranks)
+        level = top
+        for board in range(len(ranks)):
+            winners, count = _winners(state, contenders, ranks, board)
+            for seat in range(state.n_seats):
+                if (winners >> seat) & 1:
+                    won[seat] += chips / count
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from tellwise.analysis.simulation import Z95, Play, Simulation
+from tellwise.analysis.simulation import Z95, Simulation
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.errors import NotFoundError
 from tellwise.features.habits import POOL, forget_leans
@@ -18,6 +18,7 @@ from tellwise.features.sizes import N_SIZES, NO_SIZE, typical_total
 from tellwise.features.timeline import history_at
 from tellwise.game.batch import HandBatch, Record
 from tellwise.game.hand import Player
+from tellwise.game.play import Play
 from tellwise.library.library import Library
 from tellwise.models.follower import Follower
 from tellwise.models.model import Model

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from tellwise.analysis.simulation import Play, Simulation
+from tellwise.analysis.simulation import Simulation
 from tellwise.cards.classes import DRAWS, hand_class
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.features.board import BOARD, read_board, slot_of
 from tellwise.features.history import Game
 from tellwise.features.scene import CALL, RAISE
 from tellwise.game.hand import Move, Street
+from tellwise.game.play import Play
 from tellwise.models.model import Model
 from tellwise.play.bot import Decision, View
 from tellwise.play.dealer import Deal, Entrant, new_table, play_hand
