@@ -63,12 +63,12 @@ def test_a_damaged_record_of_files_only_means_reading_again(library, source):
 
 
 def test_a_newer_format_is_refused_by_name_and_left_alone(library, source):
-    manifest = write(library.path / "manifest.json", json.dumps({"format": 2}))
+    manifest = write(library.path / "manifest.json", json.dumps({"format": 3}))
     for attempt in (
         library.players,
         lambda: library.import_paths(source),
         lambda: library.check(repair=True),
     ):
-        with pytest.raises(StorageError, match="format 2, from a newer Tellwise"):
+        with pytest.raises(StorageError, match="format 3, from a newer Tellwise"):
             attempt()
-    assert json.loads(manifest.read_bytes()) == {"format": 2}
+    assert json.loads(manifest.read_bytes()) == {"format": 3}

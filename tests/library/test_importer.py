@@ -53,6 +53,43 @@ def test_bad_bytes_are_reported_and_replace_mends_the_names(library, tmp_path):
     assert [hand.seats[0].name for hand in library.hands()] == ["Zoë"]
 
 
+@pytest.mark.parametrize(
+    "misread",
+    [
+        text(1, minute=61),
+        text(1, dealt="Capybara [Ah Kh]").replace("[2c 7d Jh]", "[2s 7s Js]"),
+        text(1).replace("$", "").replace(" USD", ""),
+        text(1, won="3.00").replace("Rake $0.15", "Rake $0.25"),
+    ],
+    ids=["time zone", "suits", "currency", "rake"],
+)
+def test_a_file_that_reads_differently_corrects_its_hands(library, tmp_path, misread):
+    right = text(1, dealt="Capybara [Ah Kd]")
+    library.import_paths(write(tmp_path / "old" / "a.txt", misread, 2))
+    report = library.import_paths(write(tmp_path / "moved" / "a.txt", right, 2))
+    assert (report.imported, report.duplicates, report.updated) == (0, 2, 1)
+    fresh = Library(tmp_path / "fresh")
+    fresh.import_paths(tmp_path / "moved")
+    assert list(library.hands()) == list(fresh.hands())
+
+
+def test_a_change_to_the_readers_has_every_file_read_again(library, tmp_path, monkeypatch):
+    library.import_paths(write(tmp_path / "a.txt", 1))
+    before = segments_of(library)[0].fingerprint
+    monkeypatch.setattr(importer, "readers_digest", lambda: "newer")
+    report = library.import_paths(tmp_path / "a.txt")
+    assert (report.unchanged_files, report.duplicates, report.updated) == (0, 1, 0)
+    assert segments_of(library)[0].fingerprint == before
+
+
+@pytest.mark.parametrize(("written", "wrong"), [("utf-8", "cp1252"), ("cp1252", "utf-8")])
+def test_the_wrong_encoding_does_not_spoil_names_that_were_right(library, tmp_path, written, wrong):
+    (tmp_path / "a.txt").write_bytes(text(1, names=("Zoë", "Bittern", "Capybara")).encode(written))
+    library.import_paths(tmp_path / "a.txt", encoding=written)
+    library.import_paths(tmp_path / "a.txt", encoding=wrong)
+    assert [hand.seats[0].name for hand in library.hands()] == ["Zoë"]
+
+
 def test_replace_moves_a_hand_whose_time_was_wrong(library, tmp_path, small_parts):
     library.import_paths(write(tmp_path / "a.txt", *range(30)))
     assert library.import_paths(write(tmp_path / "b.txt", text(0, minute=60))).duplicates == 1

@@ -11,9 +11,12 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from tellwise.game.hand import Hand, Seat
 from tellwise.library.library import Library, batches_of, load_batch
-from tellwise.library.manifest import FORMAT
-from tellwise.library.parts import TABLES
+from tellwise.library.manifest import FORMAT, read_manifest
+from tellwise.library.schema import PART_TABLES, Column
+from tellwise.library.side_tables import SideTable
+from tellwise.library.writer import writing
 from tests.library.histories import played
 
 STORED = Path(__file__).parent / "stored"
@@ -23,21 +26,54 @@ def as_json(hand):
     return json.dumps(dataclasses.asdict(hand), default=str, separators=(",", ":"))
 
 
+def assert_holds(found, stored, kind):
+    """A record has all that was stored, and the default in every field that came later."""
+    later = {field.name: field.default for field in dataclasses.fields(kind) if field.name not in stored}
+    for seat, stored_seat in zip(found.pop("seats", ()), stored.pop("seats", ()), strict=True):
+        assert_holds(seat, stored_seat, Seat)
+    assert found == stored | later
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_a_library_of_each_format_opens_and_takes_more_hands(tmp_path, version):
     library = Library(shutil.copytree(STORED / str(version), tmp_path / "library"))
     expected = (STORED / f"{version}.jsonl").read_text(encoding="utf-8").splitlines()
     assert not library.check().problems
     hands = [hand for batch in batches_of(library, aliases=False) for hand in batch]
-    assert list(map(as_json, hands)) == expected
+    for hand, line in zip(hands, expected, strict=True):
+        assert_holds(json.loads(as_json(hand)), json.loads(line), Hand)
     assert library.player("Wombat").name == "Aardvark"
     assert library.notes() == {library.player("Aardvark"): "Calls too much ♠"}
     assert library.add([*hands, played(1000)]) == 1
     assert load_batch(library)[0] == hands[0] and len(library) == len(expected) + 1
 
 
-def test_the_columns_do_not_change_without_a_new_format(library):
-    library.add([played(1)])
-    for table in TABLES:
-        today, stored = (next(root.glob(f"{table}/*")) for root in (library.path, STORED / str(FORMAT)))
-        assert pl.read_parquet_schema(today) == pl.read_parquet_schema(stored)
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_stored_columns_keep_their_types_and_later_ones_have_defaults(version):
+    for table, columns in PART_TABLES.items():
+        stored = pl.read_parquet_schema(next((STORED / str(version)).glob(f"{table}/*.parquet")))
+        assert stored == {name: columns[name].dtype for name in stored}
+        assert all(column.default is not None for name, column in columns.items() if name not in stored)
+
+
+def test_importing_again_gives_hands_of_format_1_their_file(tmp_path):
+    library = Library(shutil.copytree(STORED / "1", tmp_path / "library"))
+    before = list(library.hands(aliases=False))
+    library.export(tmp_path / "old.phhs")
+    report = library.import_paths(tmp_path / "old.phhs")
+    assert (report.imported, report.duplicates, len(library)) == (0, len(before), len(before))
+    assert set(load_batch(library).texts["file"]) == {str(tmp_path / "old.phhs")}
+    assert not load_batch(library).hands["import_number"].any()
+
+
+def test_a_side_table_gains_columns_and_is_checked(library):
+    before = SideTable("prizes", {"place": Column(pl.Int64)})
+    after = SideTable("prizes", {**before.columns, "ticket": Column(pl.Boolean, default=False)})
+    assert after.read(library.path, read_manifest(library.path)).columns == ["place", "ticket"]
+    with writing(library.path) as writer:
+        writer.set_table(before, pl.DataFrame({"place": [1, 2]}))
+        writer.commit()
+    assert after.read(library.path, read_manifest(library.path)).rows() == [(1, False), (2, False)]
+    next(library.path.glob("tables/*")).write_bytes(b"")
+    assert "prizes" in library.check().problems[0]
+    assert library.check(repair=True).repaired and not library.check().problems

@@ -13,6 +13,7 @@ from typer.core import TyperGroup
 
 from tellwise.cli import terminal
 from tellwise.errors import TellwiseError
+from tellwise.library.files import DamageError
 
 _INTERRUPTED = 130
 
@@ -100,6 +101,8 @@ def main() -> None:
         raise
     except (TellwiseError, OSError) as error:
         terminal.note(f"Error: {error}", style="red")
+        if isinstance(error, DamageError):
+            terminal.note("`tellwise check` does that.")
         sys.exit(1)
     finally:
         gc.freeze()  # on exit Python would search Numba's many objects for cycles, for a third of a second

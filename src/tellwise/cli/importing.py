@@ -61,6 +61,7 @@ def run(
 def _summarise(report: "ImportReport", *, with_examples: bool) -> None:
     replaced = f" ({report.replaced:,} in place of stored ones)" if report.replaced else ""
     completed = f" ({report.completed:,} gained hole cards)" if report.completed else ""
+    completed += f" ({report.updated:,} were brought up to date)" if report.updated else ""
     terminal.say(
         f"Imported {_count(report.imported, 'hand')}{replaced}. "
         f"Duplicates: {report.duplicates:,}{completed}. Skipped: {sum(report.skipped.values()):,}.",
@@ -71,6 +72,8 @@ def _summarise(report: "ImportReport", *, with_examples: bool) -> None:
         terminal.say(f"{count:>9,} {reason}")
         if reason in first:
             terminal.say(f"{'':>9} {'first: ' * (count > 1)}{_describe(first[reason])}", style="dim")
+    if report.other_games:
+        terminal.say(f"The money of {_count(report.other_games, 'hand')} of other games is kept for results.")
     if with_examples and sum(report.skipped.values()) > len(first):
         terminal.say("--list-skips lists them all.")
     if report.unchanged_files:

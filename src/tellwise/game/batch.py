@@ -39,14 +39,15 @@ HAND_NUMBERS = {
     **dict.fromkeys(("small_blind", "big_blind", "min_bet", "big_bet", "bring_in", "cap"), "i8"),
     **dict.fromkeys(("rake", "fees", "house_added", "house_kept"), "i8"),
     **dict.fromkeys(("structure", "opener", "max_bets", "table_size", "decimals"), "i1"),
-    **dict.fromkeys(("bomb_pot", "tournament", "fast_fold", "exact"), "?"),
+    **dict.fromkeys(("bomb_pot", "tournament", "play_money", "fast_fold", "exact"), "?"),
+    "level": "i2",
 }
 SEAT_NUMBERS = {
-    **dict.fromkeys(("stack", "ante", "dead_blind", "blind", "put_in", "won", "side_money"), "i8"),
+    **dict.fromkeys(("stack", "ante", "dead_blind", "blind", "put_in", "won", "side_money", "bounty"), "i8"),
     "number": "i1",
     **dict.fromkeys(("shown", "showdown", "hero", "anonymous"), "?"),
 }
-HAND_TEXTS = ("site", "hand_id", "table", "currency")
+HAND_TEXTS = ("site", "hand_id", "table", "currency", "tournament_id")
 
 HAND = np.dtype(
     [
@@ -54,6 +55,7 @@ HAND = np.dtype(
         ("first_seat", "i8"),
         ("first_action", "i8"),
         *HAND_NUMBERS.items(),
+        ("import_number", "i4"),  # of the import that first stored it, from 1; 0 if not known
         ("n_seats", "i1"),
         ("n_actions", "i2"),
         ("n_boards", "i1"),
@@ -66,7 +68,8 @@ ACTION = np.dtype(
     [("to", "i8"), ("paid", "i8"), ("seat", "i1"), ("street", "i1"), ("move", "i1"), ("all_in", "?")],
     align=True,
 )
-TEXT = np.dtype([(name, "O") for name in HAND_TEXTS])
+TEXT = np.dtype([(name, "O") for name in (*HAND_TEXTS, "variant", "file")])
+"""Beside the texts of ``Hand``: ``Draft.variant``, and the file that the hand was read from, if known."""
 
 _POSITION_OF_SEAT = np.zeros((2, MAX_SEATS + 1, MAX_SEATS), np.int8)
 for _first, _n_seats in product((0, 1), range(2, MAX_SEATS + 1)):
@@ -152,7 +155,7 @@ class HandBatch:
         fields["structure"] = Structure(fields["structure"])
         return Hand(
             **fields,
-            **dict(zip(HAND_TEXTS, self.texts[index].item(), strict=True)),
+            **dict(zip(HAND_TEXTS, self.texts[index].item(), strict=False)),
             time=None if row["time"] == NO_TIME else EPOCH + timedelta(microseconds=row["time"]),
             boards=tuple(_known(board) for board in row["boards"][: row["n_boards"]]),
             seats=tuple(
@@ -209,7 +212,8 @@ def pack(hands: Sequence[Any], seats: Sequence[Sequence[Any]], actions: Records)
         for hand, group in zip(hands, seats, strict=True)
         for seat in group
     ]
-    texts = np.array(list(map(attrgetter(*HAND_TEXTS), hands)), TEXT)
+    own_texts = attrgetter(*HAND_TEXTS)
+    texts = np.array([(*own_texts(hand), getattr(hand, "variant", ""), "") for hand in hands], TEXT)
     return HandBatch(set_offsets(rows), texts, seat_rows, actions, tuple(Player(*key) for key in index))
 
 

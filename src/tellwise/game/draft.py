@@ -52,6 +52,7 @@ class SeatDraft:
     """Checked if stated. It counts an uncalled bet just if ``won`` does. An inexact hand must state it."""
     won: int = 0
     side_money: int = 0
+    bounty: int = 0
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -87,6 +88,11 @@ class Draft:
     table: str = ""
     table_size: int = 0
     tournament: bool = False
+    tournament_id: str = ""
+    level: int = 0
+    play_money: bool = False
+    variant: str = ""
+    """Empty for hold'em. Of another game, such as ``omaha``, the betting is kept but no hole cards."""
     fast_fold: bool = False
     currency: str = ""
     decimals: int = 2

@@ -42,7 +42,7 @@ BOARD_SIZE = (0, 3, 4, 5)
 
 
 class Move(IntEnum):
-    """What kind of thing a player did. A post is none."""
+    """A player's voluntary move. Posting a blind is not a move."""
 
     FOLD = 0
     CHECK = 1
@@ -105,6 +105,8 @@ class Seat:
     """Taken from the pot, after rake."""
     side_money: int = 0
     """Received (or paid, if negative) outside the pot: cash-outs, insurance, side bounties."""
+    bounty: int = 0
+    """In a tournament, the bounty on this player's head, in hundredths of the buy-in's currency."""
 
     @property
     def net(self) -> int:
@@ -147,6 +149,12 @@ class Hand:
     table: str = ""
     table_size: int = 0
     tournament: bool = False
+    tournament_id: str = ""
+    """The site's number of the tournament; empty if the record has none."""
+    level: int = 0
+    """The tournament's level of blinds, from 1; 0 if not recorded."""
+    play_money: bool = False
+    """The record says that the game is not for real money."""
     fast_fold: bool = False
     currency: str = ""
     """An ISO 4217 code; empty for chips."""

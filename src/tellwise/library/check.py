@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import json
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -12,7 +12,17 @@ from pathlib import Path
 from tellwise.game.batch import EPOCH, NO_TIME
 from tellwise.library.files import DamageError, digest, write_whole
 from tellwise.library.manifest import MANIFEST, Manifest, aliases_from, read_manifest
-from tellwise.library.parts import TABLES, Part, part_name, read_part, table_path, verified_bytes
+from tellwise.library.parts import (
+    OTHER_GAMES,
+    TABLES,
+    Part,
+    part_name,
+    read_part,
+    read_verified,
+    table_path,
+    verified_bytes,
+)
+from tellwise.library.side_tables import SIDE_TABLES
 from tellwise.library.writer import Writer, locked
 
 SET_ASIDE = "damaged"
@@ -37,13 +47,15 @@ def check(root: Path, progress: Callable[[int, int], None] | None) -> CheckRepor
     except DamageError as error:
         return CheckReport(hands=0, parts=0, problems=(f"{error.problem}.",))
     sound, problems = [], []
-    for done, part in enumerate(manifest.parts, 1):
+    for done, part in enumerate(manifest.all_parts, 1):
         faults = list(_faults(root, part))
         problems += faults
         sound += [] if faults else [part]
         if progress:
-            progress(done, len(manifest.parts))
-    return CheckReport(hands=sum(part.hands for part in sound), parts=len(sound), problems=tuple(problems))
+            progress(done, len(manifest.all_parts))
+    problems += _damaged_tables(root, manifest).values()
+    hands = sum(part.hands for part in sound if not part.folder)
+    return CheckReport(hands=hands, parts=len(sound), problems=tuple(problems))
 
 
 def repair(root: Path, progress: Callable[[int, int], None] | None) -> CheckReport:
@@ -56,20 +68,45 @@ def repair(root: Path, progress: Callable[[int, int], None] | None) -> CheckRepo
     with locked(root):
         try:
             manifest = read_manifest(root)
-            parts = manifest.parts
+            parts = manifest.all_parts
         except DamageError:
-            manifest, parts = None, tuple(_parts_on_disk(root))
+            manifest, parts = None, (*_parts_on_disk(root, ""), *_parts_on_disk(root, OTHER_GAMES))
         damaged = [part for part in parts if any(_faults(root, part))]
         sound = tuple(part for part in parts if part not in damaged)
-        _keep_copies(root, [table_path(root, table, part.name) for part in damaged for table in TABLES])
+        _keep_copies(
+            root, [table_path(root / part.folder, table, part.name) for part in damaged for table in TABLES]
+        )
         if manifest:
-            writer = Writer(root, dataclasses.replace(manifest, parts=sound, ledger=""))
+            lost = _damaged_tables(root, manifest)
+            _keep_copies(root, [table_path(root, SIDE_TABLES, manifest.tables[name]) for name in lost])
+            writer = Writer(root, _without(manifest, damaged, lost))
         else:
             writer = Writer(root, _salvaged(root))
             for part in sound:  # an import that was killed may have left parts that overlap
                 writer.add(read_part(root, part))
         writer.commit()
     return dataclasses.replace(check(root, None), problems=found.problems, repaired=True)
+
+
+def _without(manifest: Manifest, parts: Container[Part], tables: Container[str]) -> Manifest:
+    return dataclasses.replace(
+        manifest,
+        parts=tuple(part for part in manifest.parts if part not in parts),
+        other_games=tuple(part for part in manifest.other_games if part not in parts),
+        tables={name: file for name, file in manifest.tables.items() if name not in tables},
+        ledger="",
+    )
+
+
+def _damaged_tables(root: Path, manifest: Manifest) -> dict[str, str]:
+    """Map each side table that cannot be read to its problem."""
+    problems = {}
+    for name, file in manifest.tables.items():
+        try:
+            read_verified(table_path(root, SIDE_TABLES, file), file)
+        except DamageError as error:
+            problems[name] = f"{error.problem} (the table of {name})."
+    return problems
 
 
 def _faults(root: Path, part: Part) -> Iterator[str]:
@@ -82,21 +119,27 @@ def _faults(root: Path, part: Part) -> Iterator[str]:
             yield f"{error.problem} ({part.hands:,} hands, {span or 'undated'})."
 
 
-def _parts_on_disk(root: Path) -> Iterator[Part]:
+def _parts_on_disk(root: Path, folder: str) -> Iterator[Part]:
     """Describe each part just enough to read it. A part's name vouches for its files."""
-    for name in sorted({path.stem for table in TABLES for path in (root / table).glob("*.parquet")}):
-        paths = {table: table_path(root, table, name) for table in TABLES}
+    for name in sorted({path.stem for table in TABLES for path in (root / folder / table).glob("*.parquet")}):
+        paths = {table: table_path(root / folder, table, name) for table in TABLES}
         checksums = {table: digest(path.read_bytes()) for table, path in paths.items() if path.is_file()}
         if part_name(checksums) != name:
             checksums = dict.fromkeys(TABLES, "")
         yield Part(
-            name=name, hands=0, first=(NO_TIME, "", ""), last_time=NO_TIME, ids={}, checksums=checksums
+            name=name,
+            hands=0,
+            first=(NO_TIME, "", ""),
+            last_time=NO_TIME,
+            ids={},
+            checksums=checksums,
+            folder=folder,
         )
 
 
 def _salvaged(root: Path) -> Manifest:
     """An empty manifest, with the aliases of the damaged one if they can still be read."""
-    _keep_copies(root, [root / MANIFEST])
+    _keep_copies(root, [root / MANIFEST, *(root / SIDE_TABLES).glob("*.parquet")])
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
         return Manifest(aliases=aliases_from(json.loads((root / MANIFEST).read_bytes())))
     return Manifest()

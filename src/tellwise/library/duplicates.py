@@ -6,18 +6,119 @@ no time, or under the names that another hero saw. Against it speak cards that c
 times that differ by other than a time zone.
 """
 
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import PureWindowsPath
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from tellwise.cards.card import NO_CARD
-from tellwise.game.batch import NO_TIME, HandBatch, runs
+from tellwise.game.batch import HAND, HAND_TEXTS, NO_TIME, HandBatch, runs
 from tellwise.library.parts import keys_of
 
 _MINUTE = 60_000_000
 _ZONE_STEP, _CLOCK_ERROR, _DAY = 30 * _MINUTE, _MINUTE, 24 * 60 * _MINUTE
 
+_CONTENT = [name for name in HAND.names or () if name not in ("first_seat", "first_action", "import_number")]
+
 Rows = NDArray[np.int64]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reconciled:
+    """What follows from comparing new hands with stored ones, as rows of the batch that holds both."""
+
+    known: Rows
+    """New hands that are stored already."""
+    dropped: Rows
+    """Stored hands that must be taken out."""
+    written: Rows
+    """What takes their place."""
+    counts: Counter[str]
+
+
+def reconcile(both: HandBatch, n_stored: int, *, replace: bool, may_rename: bool) -> Reconciled:
+    """Compare the first ``n_stored`` hands with the new ones after them, and complete either in place.
+
+    The stored record of a hand stays, unless ``replace``, or the new one is a later reading of the same file.
+    Without ``may_rename``, such a reading must also spell all names as before.
+    """
+    new, old = find_copies(both, distinct=n_stored)
+    new, old = new[old < n_stored], old[old < n_stored]
+    misread_new, misread_old = _misread(both, n_stored, matched=np.concatenate([new, old]))
+    new, old = np.concatenate([new, misread_new]), np.concatenate([old, misread_old])
+    one_deal = np.arange(len(new)) < len(new) - len(misread_new)
+
+    wins = np.ones(len(new), bool) if replace else _is_reread(both, new, old, may_rename)
+    completed = share_cards(both, givers=new[one_deal & ~wins], takers=old[one_deal & ~wins])
+    share_cards(both, givers=old[one_deal & wins], takers=new[one_deal & wins])
+    both.hands["import_number"][new] = both.hands["import_number"][old]
+    if replace:
+        return Reconciled(new, old, new, Counter(replaced=len(new)))
+    updated = wins & _differ(both, new, old)
+    rewritten = updated | (wins & (both.texts["file"][old] == ""))
+    counts = Counter(duplicates=len(new), completed=len(completed), updated=int(updated.sum()))
+    kept = np.setdiff1d(completed, old[rewritten])
+    return Reconciled(new, np.append(kept, old[rewritten]), np.append(kept, new[rewritten]), counts)
+
+
+def _misread(both: HandBatch, n_stored: int, *, matched: Rows) -> tuple[Rows, Rows]:
+    """Pair the hands that are one although their cards or seats conflict: one file, id and time."""
+    left = np.setdiff1d(np.flatnonzero(both.hands["time"] != NO_TIME), matched)
+    keys = keys_of(both)[left].with_columns(row=left)
+    stored = pl.col("row") < n_stored
+    pairs = keys.filter(~stored).join(keys.filter(stored), on=["site", "hand_id", "time"])
+    pairs = pairs.filter(pl.col("row").is_unique(), pl.col("row_right").is_unique()).sort("row")
+    new, old = pairs["row"].to_numpy(), pairs["row_right"].to_numpy()
+    first, counts, players = both.hands["first_seat"], both.hands["n_seats"], both.seats["player"]
+    met = [
+        len(np.intersect1d(*(players[first[row] :][: counts[row]] for row in pair))) >= 2
+        for pair in zip(new, old, strict=True)
+    ]
+    same = _from_one_file(both, new, old) & np.array(met, bool)
+    return new[same], old[same]
+
+
+def _from_one_file(batch: HandBatch, new: Rows, old: Rows) -> NDArray[np.bool_]:
+    """Files go by their names, as folders move. A stored hand without a file may be from any."""
+    pairs = batch.texts["file"][new], batch.texts["file"][old]
+    name = {path: PureWindowsPath(path).name for path in {*pairs[0], *pairs[1]}}
+    return np.array([bool(a) and (not b or name[a] == name[b]) for a, b in zip(*pairs, strict=True)], bool)
+
+
+def _is_reread(batch: HandBatch, new: Rows, old: Rows, may_rename: bool) -> NDArray[np.bool_]:
+    """Whether each new hand is a later reading of the stored one's own record, and no worse in its names."""
+    reread = _from_one_file(batch, new, old)
+    aligned = np.flatnonzero(reread & (batch.hands["n_seats"][new] == batch.hands["n_seats"][old]))
+    these, those, pair = _seat_pairs(batch, new[aligned], old[aligned])
+    seats, size = batch.seats, len(aligned)
+    heroes = [np.bincount(pair, seats["hero"][rows], size) > 0 for rows in (these, those)]
+    one_hero = np.bincount(pair, seats["hero"][these] & seats["hero"][those], size) > 0
+    garbled = np.array(["\ufffd" in player.name for player in batch.players], bool)
+    renamed = seats["player"][these] != seats["player"][those]
+    worse = np.bincount(pair, renamed & (garbled[seats["player"][these]] | (not may_rename)), size) > 0
+    reread[aligned] = (one_hero | ~(heroes[0] & heroes[1])) & ~worse
+    # Of several new copies of one stored hand, only the first may take its place.
+    return reread & np.isin(np.arange(len(old)), np.unique(old, return_index=True)[1])
+
+
+def _differ(batch: HandBatch, these: Rows, those: Rows) -> NDArray[np.bool_]:
+    """Whether the pairs differ in anything but where they came from."""
+    hands = batch.hands
+    differ: NDArray[np.bool_] = hands[these][_CONTENT] != hands[those][_CONTENT]
+    for name in (*HAND_TEXTS, "variant"):
+        differ |= batch.texts[name][these] != batch.texts[name][those]
+    alike = np.flatnonzero(~differ)
+    for records, first, count in (
+        (batch.seats, "first_seat", "n_seats"),
+        (batch.actions, "first_action", "n_actions"),
+    ):
+        counts = hands[count][these[alike]]
+        one, other = (records.take(runs(hands[first][rows[alike]], counts)) for rows in (these, those))
+        differ[np.repeat(alike, counts)[one != other]] = True
+    return differ
 
 
 def find_copies(batch: HandBatch, *, distinct: int = 0) -> tuple[Rows, Rows]:

@@ -23,7 +23,7 @@ class DamageError(StorageError):
         self.problem = problem
 
     def __str__(self) -> str:
-        return f"{self.problem}. Run `tellwise check`."
+        return f"{self.problem}. The library needs a check."
 
 
 def digest(content: bytes) -> str:

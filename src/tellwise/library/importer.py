@@ -1,19 +1,23 @@
 """An import from end to end. Workers parse; this process opens the files, verifies and stores."""
 
+import codecs
 import contextlib
 import dataclasses
 import functools
-import importlib.metadata
+import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from tellwise.formats.parsing import Parsed, locate, parse
 from tellwise.formats.sources import MIB, Document, Source, documents
 from tellwise.game.batch import HandBatch
-from tellwise.game.draft import Skip
+from tellwise.game.draft import Skip, Staged
 from tellwise.library.backlog import Backlog
-from tellwise.library.ledger import Entry, Ledger
+from tellwise.library.ledger import Entry, Ledger, readers_digest
+from tellwise.library.manifest import ImportRun
 from tellwise.library.writer import Writer
 from tellwise.parallel import Workers
 
@@ -22,6 +26,7 @@ COMMIT_HANDS = 50_000
 """How many hands are held in memory before they are stored."""
 EXAMPLES_KEPT = 20
 _REWRITE_FACTOR = 2
+_COUNTED = ("imported", "duplicates", "replaced", "completed", "updated", "other_games")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,6 +41,10 @@ class ImportReport:
     """Hands and files by reason, the most frequent first."""
     replaced: int
     completed: int
+    updated: int
+    """Of the duplicates, those that now read differently than when their file was last imported."""
+    other_games: int
+    """New hands of other games, such as Omaha, of which the money is kept. They are in ``skipped`` too."""
     unchanged_files: int
     """Files not read again. What they gave before is counted in ``duplicates`` and ``skipped``."""
     examples: tuple[Skip, ...]
@@ -67,12 +76,13 @@ class Import:
         self._counts, self._skipped = Counter[str](), Counter[str]()
         self._examples: dict[str, list[Skip]] = {}
         self._undecodable: list[str] = []
+        self._earlier = writer.manifest.imports
+        self._run = ImportRun(self._earlier[-1].number + 1 if self._earlier else 1, int(time.time()))
 
     def run(
         self, sources: Sequence[Source], workers: Workers, progress: Callable[[int, int], None] | None
     ) -> ImportReport:
-        version = importlib.metadata.version("tellwise")
-        stamps = {s.name: f"{s.size} {s.modified} {self._encoding} {version}" for s in sources}
+        stamps = {s.name: f"{s.size} {s.modified} {self._encoding} {readers_digest()}" for s in sources}
         changed = self._pass_over_unchanged(sources, stamps)
         tasks = self._tasks(changed, progress or (lambda done, total: None))
         read = functools.partial(parse, encoding=self._encoding)
@@ -88,7 +98,7 @@ class Import:
             if changed:
                 self._store(unfinished=None)
         return ImportReport(
-            **{name: self._counts[name] for name in ("imported", "duplicates", "replaced", "completed")},
+            **{name: self._counts[name] for name in _COUNTED},
             skipped=dict(sorted(self._skipped.items(), key=lambda item: (-item[1], item[0]))),
             unchanged_files=len(sources) - len(changed),
             examples=tuple(skip for skips in self._examples.values() for skip in skips),
@@ -135,10 +145,9 @@ class Import:
 
         skips = parsed.skips
         for staged in parsed.staged:
-            misshapen = len(staged.skips)
+            batch, failed = verify(self._with_origin(staged, places))
             read = Counter(locate(line)[0] for line in staged.lines.tolist())
-            batch, failed = verify(staged)
-            read.subtract(locate(skip.line)[0] for skip in failed[misshapen:])
+            read.subtract(locate(skip.line)[0] for skip in failed[len(staged.skips) :])
             for index, count in read.items():
                 self._entries[places[index].source].hands += count
             self._batches.append(batch)
@@ -148,6 +157,12 @@ class Import:
             self._entries[places[index].source].skipped[skip.reason] += 1
             self._note(dataclasses.replace(skip, file=places[index].file, line=line))
         self._undecodable += [places[index].file for index in parsed.undecodable]
+
+    def _with_origin(self, staged: Staged, places: list[_Place]) -> Staged:
+        files = np.array([place.file for place in places], object)
+        staged.batch.texts["file"] = files[[locate(line)[0] for line in staged.lines.tolist()]]
+        staged.batch.hands["import_number"] = self._run.number
+        return staged
 
     def _note(self, skip: Skip) -> None:
         self._skipped[skip.reason] += 1
@@ -166,14 +181,21 @@ class Import:
             if unfinished and in_the_way > _REWRITE_FACTOR * self._backlog.hands:
                 return
             for batch in self._backlog.drain(at_once=COMMIT_HANDS):
-                self._counts.update(self._writer.add(batch, replace=self._replace))
+                self._add(batch)
                 self._writer.commit()
         else:
-            self._counts.update(self._writer.add(batch, replace=self._replace))
+            self._add(batch)
         finished = {name: self._entries.pop(name) for name in list(self._entries) if name != unfinished}
         # What kept a file from being read may pass without a change to the file.
         sound = {name: entry for name, entry in finished.items() if "unreadable" not in entry.skipped}
         self._writer.commit(ledger=self._ledger.record(sound))
+
+    def _add(self, batch: HandBatch) -> None:
+        # Text that decodes as UTF-8 is almost surely that, while any bytes decode as some other encodings.
+        may_rename = codecs.lookup(self._encoding).name == "utf-8"
+        self._counts.update(self._writer.add(batch, replace=self._replace, may_rename=may_rename))
+        if self._counts["imported"] - self._counts["replaced"] + self._counts["other_games"]:
+            self._writer.change(imports=(*self._earlier, self._run))
 
 
 def _size(item: Document | Skip) -> int:

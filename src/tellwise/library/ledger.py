@@ -1,6 +1,7 @@
 """Which files have been read, and what they gave, so that the next import can pass over them."""
 
 import contextlib
+import functools
 import io
 import json
 from collections import Counter
@@ -13,6 +14,14 @@ from tellwise.library.files import digest, write_whole
 from tellwise.library.parts import table_path, text_column
 
 _SCHEMA = {"source": pl.String, "stamp": pl.String, "hands": pl.Int64, "skipped": pl.String}
+
+
+@functools.cache
+def readers_digest() -> str:
+    """Changes with the code that reads and replays hands, so that an upgrade reads every file again."""
+    package = Path(__file__).parents[1]
+    paths = sorted(path for folder in ("formats", "game") for path in (package / folder).rglob("*.py"))
+    return digest(b"".join(path.read_bytes() for path in paths))
 
 
 @dataclass(slots=True)

@@ -1,30 +1,53 @@
 """The one file that says what a library holds. Replacing it is what makes a change happen."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tellwise.errors import StorageError
 from tellwise.game.hand import Player
 from tellwise.library.files import DamageError, digest, patiently, write_whole
 from tellwise.library.parts import Part
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
+
+
+class ImportRun(NamedTuple):
+    number: int
+    """What its hands have as ``import_number``."""
+    time: int
+    """Its start, in Unix time."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Manifest:
     parts: tuple[Part, ...] = ()
-    """In time order; no two overlap."""
+    """Of hold'em, in time order; no two overlap."""
+    other_games: tuple[Part, ...] = ()
+    """The same for hands of other games."""
+    tables: Mapping[str, str] = field(default_factory=dict)
+    """For each side table, the name of its file."""
+    imports: tuple[ImportRun, ...] = ()
+    """Those that stored any hand, oldest first."""
     aliases: Mapping[Player, Player] = field(default_factory=dict)
     """From each merged name to the one that stands for it, which is never a key itself."""
     ledger: str = ""
     """The name of the table of the files that have been read."""
     retired: Mapping[str, float] = field(default_factory=dict)
     """Replaced parts, and until when (Unix time) they are kept for readers that began earlier."""
+
+    @property
+    def all_parts(self) -> tuple[Part, ...]:
+        return self.parts + self.other_games
+
+    @property
+    def revision(self) -> Hashable:
+        """Differs just when the hands, the aliases or a side table do. Results are kept for as long."""
+        names = tuple(part.name for part in self.all_parts)
+        return names, frozenset(self.aliases.items()), frozenset(self.tables.items())
 
 
 def read_manifest(root: Path) -> Manifest:
@@ -57,7 +80,9 @@ def read_manifest(root: Path) -> Manifest:
 def write_manifest(root: Path, manifest: Manifest) -> None:
     document = {
         "format": FORMAT,
-        "parts": [{name: getattr(part, name) for name in Part.__slots__} for part in manifest.parts],
+        "parts": [{name: getattr(part, name) for name in Part.__slots__} for part in manifest.all_parts],
+        "tables": manifest.tables,
+        "imports": manifest.imports,
         "aliases": [
             {"site": alias.site, "name": alias.name, "to_site": player.site, "to_name": player.name}
             for alias, player in sorted(manifest.aliases.items())
@@ -78,12 +103,16 @@ def aliases_from(document: dict[str, Any]) -> dict[Player, Player]:
 
 
 def _from_document(document: dict[str, Any]) -> Manifest:
-    parts = (
+    """What format 1 lacks is empty."""
+    parts = [
         Part(**part | {"first": tuple(part["first"]), "ids": {k: tuple(v) for k, v in part["ids"].items()}})
         for part in document["parts"]
-    )
+    ]
     return Manifest(
-        parts=tuple(parts),
+        parts=tuple(part for part in parts if not part.folder),
+        other_games=tuple(part for part in parts if part.folder),
+        tables=document.get("tables", {}),
+        imports=tuple(ImportRun(*run) for run in document.get("imports", ())),
         aliases=aliases_from(document),
         ledger=document["ledger"],
         retired=document["retired"],

@@ -10,15 +10,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from tellwise.game.batch import ACTION, HAND, HAND_TEXTS, NO_TIME, SEAT, TEXT, HandBatch, Records, set_offsets
+from tellwise.game.batch import ACTION, HAND, NO_TIME, SEAT, TEXT, HandBatch, Records, set_offsets
 from tellwise.game.hand import Player
 from tellwise.library.files import DamageError, digest, patiently, write_whole
+from tellwise.library.schema import PART_TABLES, TIME, conformed, read_columns
 
-TABLES = ("hands", "seats", "actions", "players")
+TABLES = tuple(PART_TABLES)
+OTHER_GAMES = "other-games"
+"""The folder of the parts whose hands are not hold'em. Only results in money read them."""
 RETIRED_SUFFIX = ".old"
 """Of the files of a part that has been replaced, while a reader may still want them."""
-
-TIME = pl.Datetime("us", "UTC")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,6 +35,8 @@ class Part:
     ids: dict[str, tuple[str, str]]
     """For each site, the lowest and the highest hand id, as text."""
     checksums: dict[str, str]
+    folder: str = ""
+    """Where its tables are, within the library: ``OTHER_GAMES`` or the top."""
 
     def may_hold(self, site: str | None, lowest_id: str, highest_id: str) -> bool:
         spans = (span for name, span in self.ids.items() if site in (None, name))
@@ -60,7 +63,11 @@ def batch_time() -> pl.Expr:
 
 def text_column(values: Sequence[str]) -> pl.Series:
     """Lone surrogates, which file names and JSON can hold and Parquet cannot, are spelt out."""
-    return pl.Series([value.encode(errors="backslashreplace").decode() for value in values], dtype=pl.String)
+    try:
+        return pl.Series(values, dtype=pl.String)
+    except (UnicodeError, TypeError):
+        spelt = [value.encode(errors="backslashreplace").decode() for value in values]
+        return pl.Series(spelt, dtype=pl.String)
 
 
 def keys_of(batch: HandBatch) -> pl.DataFrame:
@@ -82,7 +89,8 @@ def time_order(keys: pl.DataFrame) -> NDArray[np.int64]:
 
 
 def write_part(root: Path, batch: HandBatch) -> Part:
-    """Store hands that are in time order."""
+    """Store hands that are in time order, and either all hold'em or none."""
+    folder = OTHER_GAMES if batch.texts["variant"][0] else ""
     tables = _tables(batch)
     contents = {}
     for table, frame in tables.items():
@@ -91,7 +99,7 @@ def write_part(root: Path, batch: HandBatch) -> Part:
     checksums = {table: digest(content) for table, content in contents.items()}
     name = part_name(checksums)
     for table, content in contents.items():
-        write_whole(table_path(root, table, name), content)
+        write_whole(table_path(root / folder, table, name), content)
     times, first = batch.hands["time"], batch.texts[0]
     return Part(
         name=name,
@@ -100,6 +108,7 @@ def write_part(root: Path, batch: HandBatch) -> Part:
         last_time=int(times[-1]),
         ids=id_spans(tables["hands"]),
         checksums=checksums,
+        folder=folder,
     )
 
 
@@ -110,7 +119,11 @@ def id_spans(keys: pl.DataFrame) -> dict[str, tuple[str, str]]:
 
 def verified_bytes(root: Path, part: Part, table: str) -> bytes:
     """Read one of a part's files and test its checksum, since kernels trust what they are given."""
-    path = table_path(root, table, part.name)
+    return read_verified(table_path(root / part.folder, table, part.name), part.checksums[table])
+
+
+def read_verified(path: Path, checksum: str) -> bytes:
+    """Read a file that may have been retired since the manifest was read."""
     # The third try is for a part that was retired, and then written again, between the first two.
     for candidate in (path, path.with_suffix(RETIRED_SUFFIX), path):
         try:
@@ -119,22 +132,22 @@ def verified_bytes(root: Path, part: Part, table: str) -> bytes:
             continue
         except OSError as error:
             raise DamageError(f"{path} cannot be read: {error.strerror}") from error
-        if digest(content) != part.checksums[table]:
+        if digest(content) != checksum:
             raise DamageError(f"{path} is damaged")
         return content
     raise DamageError(f"{path} is missing")
 
 
 def read_table(root: Path, part: Part, table: str, columns: Sequence[str] | None = None) -> pl.DataFrame:
-    return pl.read_parquet(verified_bytes(root, part, table), columns=list(columns) if columns else None)
+    return read_columns(verified_bytes(root, part, table), PART_TABLES[table], columns)
 
 
 def read_part(root: Path, part: Part) -> HandBatch:
     hands, seats, actions, players = (read_table(root, part, table) for table in TABLES)
     hands = hands.with_columns(batch_time(), first_seat=0, first_action=0)
     texts = np.empty(len(hands), TEXT)
-    for name in HAND_TEXTS:
-        texts[name] = hands[name].to_numpy()
+    for name in TEXT.names or ():
+        texts[name] = _objects(hands[name])
     return HandBatch(
         set_offsets(_records(hands, HAND)),
         texts,
@@ -156,9 +169,9 @@ def without_idle_players(batch: HandBatch) -> HandBatch:
 
 def _tables(batch: HandBatch) -> dict[str, pl.DataFrame]:
     batch = without_idle_players(batch)
-    texts = {name: text_column(batch.texts[name].tolist()) for name in HAND_TEXTS}
+    texts = {name: text_column(batch.texts[name].tolist()) for name in TEXT.names or ()}
     hands = pl.DataFrame({"hand": np.arange(len(batch), dtype="i4"), **texts, **_columns(batch.hands)})
-    hands = hands.drop("first_seat", "first_action").with_columns(stored_time())
+    hands = hands.with_columns(stored_time())
     owner = batch.hand_of_seats().astype("i4")
     seat = (np.arange(len(owner)) - batch.hands["first_seat"][owner]).astype("i1")
     seats = pl.DataFrame({"hand": owner, "seat": seat, **_columns(batch.seats)})
@@ -179,7 +192,13 @@ def _tables(batch: HandBatch) -> dict[str, pl.DataFrame]:
             name=text_column([player.name for player in batch.players]),
         )
     )
-    return dict(zip(TABLES, (hands, seats, actions, players), strict=True))
+    frames = zip(TABLES, (hands, seats, actions, players), strict=True)
+    return {table: conformed(frame, PART_TABLES[table]) for table, frame in frames}
+
+
+def _objects(texts: pl.Series) -> NDArray[np.object_] | str:
+    """Most columns of text hold one value throughout, and then need one Python string."""
+    return texts[0] if len(texts) and (texts == texts[0]).all() else texts.to_numpy()
 
 
 def _views(records: Records) -> dict[str, NDArray[Any]]:

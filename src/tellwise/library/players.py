@@ -10,7 +10,8 @@ import polars as pl
 
 from tellwise.errors import NotFoundError
 from tellwise.game.hand import Player
-from tellwise.library.parts import TIME, read_table, text_column
+from tellwise.library.parts import read_table, text_column
+from tellwise.library.schema import TIME
 from tellwise.library.segments import Segment
 
 _ROSTER: dict[str, Any] = {
@@ -103,7 +104,7 @@ def find_player(rows: pl.DataFrame, name: str, site: str | None, aliases: Mappin
     if rows.is_empty():
         raise NotFoundError(f"There is no player {name!r}: the library has no named players. Import hands.")
     near = _suggestions(rows, loose)
-    hint = f"Did you mean {', '.join(near)}?" if near else "`tellwise players` lists them."
+    hint = f"Did you mean {', '.join(near)}?" if near else "See the list of players."
     raise NotFoundError(f"There is no player {name!r}{f' on {site}' if site else ''}. {hint}")
 
 

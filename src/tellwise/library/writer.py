@@ -8,7 +8,7 @@ import re
 import shutil
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,10 @@ from numpy.typing import NDArray
 
 from tellwise.errors import StorageError
 from tellwise.game.batch import HandBatch
-from tellwise.library.duplicates import find_copies, share_cards
+from tellwise.library.duplicates import find_copies, reconcile, share_cards
 from tellwise.library.manifest import MANIFEST, Manifest, read_manifest, write_manifest
 from tellwise.library.parts import (
+    OTHER_GAMES,
     RETIRED_SUFFIX,
     TABLES,
     Part,
@@ -33,6 +34,7 @@ from tellwise.library.parts import (
     without_idle_players,
     write_part,
 )
+from tellwise.library.side_tables import SIDE_TABLES, SideTable
 
 PART_HANDS = 16_000
 """The most hands in a part. All but the last hold at least half as many."""
@@ -81,10 +83,24 @@ class Writer:
     def __init__(self, root: Path, manifest: Manifest) -> None:
         self.root = root
         self.manifest = manifest
-        self._committed = self._original = {part.name for part in manifest.parts}
+        self._committed = self._original = _files_of(manifest)
 
-    def add(self, batch: HandBatch, *, replace: bool = False) -> Counter[str]:
-        """Store verified hands. Counts those ``imported``, ``duplicates``, ``replaced`` and ``completed``."""
+    def add(self, batch: HandBatch, *, replace: bool = False, may_rename: bool = True) -> Counter[str]:
+        """Store verified hands, and count them by the fields of ``ImportReport``.
+
+        A stored hand gives way to its copy if ``replace``, or if it was read anew: see ``reconcile``.
+        """
+        other = batch.texts["variant"] != ""
+        if not other.any():
+            return self._add("parts", batch, replace, may_rename)
+        counts = self._add("parts", batch.take(~other), replace, may_rename)
+        others = self._add("other_games", batch.take(other), replace, may_rename)
+        counts["other_games"] = others["imported"] - others["replaced"]
+        return counts
+
+    def _add(self, field: str, batch: HandBatch, replace: bool, may_rename: bool) -> Counter[str]:
+        """Add hands to the parts in this field of the manifest."""
+        parts = getattr(self.manifest, field)
         copies, originals = find_copies(batch)
         share_cards(batch, givers=copies, takers=originals)
         counts = Counter(duplicates=len(copies))
@@ -92,28 +108,35 @@ class Writer:
         pending[copies] = False
 
         # A stored hand that changes is taken out of its part and put in again, as its time may be another.
-        completed, dropped = [], {}
-        keys = keys_of(batch).with_row_index("row")
-        for part, rows in self._parts_sharing_ids(keys):
+        changed, dropped = [], {}
+        for part, rows in self._parts_sharing_ids(parts, keys_of(batch).with_row_index("row")):
             rows = rows[pending[rows]]
             both = HandBatch.concat([read_part(self.root, part), without_idle_players(batch.take(rows))])
-            copies, originals = find_copies(both, distinct=part.hands)
-            copies, originals = copies[originals < part.hands], originals[originals < part.hands]
-            pending[rows[copies - part.hands]] = False
-            if replace:
-                share_cards(both, givers=originals, takers=copies)
-                dropped[part.name], again = originals, copies
-                counts["replaced"] += len(copies)
-            else:
-                dropped[part.name] = again = share_cards(both, givers=copies, takers=originals)
-                counts.update(duplicates=len(copies), completed=len(again))
-            completed.append(without_idle_players(both.take(again)))
+            outcome = reconcile(both, part.hands, replace=replace, may_rename=may_rename)
+            pending[rows[outcome.known - part.hands]] = False
+            dropped[part.name] = outcome.dropped
+            changed.append(without_idle_players(both.take(outcome.written)))
+            counts.update(outcome.counts)
         counts["imported"] = int(pending.sum()) + counts["replaced"]
         if not pending.all():
-            batch = HandBatch.concat([*completed, batch.take(pending)])
+            batch = HandBatch.concat([*changed, batch.take(pending)])
         if len(batch):
-            self.manifest = dataclasses.replace(self.manifest, parts=tuple(self._merged(batch, dropped)))
+            self.change(**{field: tuple(self._merged(parts, batch, dropped))})
         return counts
+
+    def drop(self, rows_of_part: dict[str, NDArray[np.int64]]) -> None:
+        """Take out these rows of the parts with these names."""
+        for field in ("parts", "other_games"):
+            parts = getattr(self.manifest, field)
+            self.change(**{field: tuple(self._merged(parts, HandBatch.of([]), rows_of_part))})
+
+    def set_table(self, table: SideTable, rows: pl.DataFrame) -> None:
+        """Replace a side table."""
+        self.change(tables={**self.manifest.tables, table.name: table.write(self.root, rows)})
+
+    def change(self, **changes: Any) -> None:
+        """Set fields of the next manifest."""
+        self.manifest = dataclasses.replace(self.manifest, **changes)
 
     def hands_between(self, first: int, last: int) -> int:
         """Count the hands of the parts that reach into this span of time."""
@@ -123,27 +146,30 @@ class Writer:
 
     def commit(self, **changes: Any) -> None:
         """Publish the hands added so far, together with these changes to fields of the manifest."""
-        now, live = time.time(), {part.name for part in self.manifest.parts}
+        now, live = time.time(), _files_of(dataclasses.replace(self.manifest, **changes))
         retired = {name: end for name, end in self.manifest.retired.items() if end > now and name not in live}
         for name in self._committed - live:
             retired[name] = now + (_KEEP_SECONDS if name in self._original else _KEEP_INTERIM_SECONDS)
-        self.manifest = dataclasses.replace(self.manifest, retired=retired, **changes)
+        self.change(retired=retired, **changes)
         write_manifest(self.root, self.manifest)
         self._committed = live
         _sweep(self.root, self.manifest)
 
-    def _parts_sharing_ids(self, keys: pl.DataFrame) -> Iterator[tuple[Part, NDArray[np.int64]]]:
+    def _parts_sharing_ids(
+        self, parts: Sequence[Part], keys: pl.DataFrame
+    ) -> Iterator[tuple[Part, NDArray[np.int64]]]:
         spans = id_spans(keys)
-        for part in self.manifest.parts:
+        for part in parts:
             if any(part.may_hold(site, *span) for site, span in spans.items()):
                 stored = read_table(self.root, part, "hands", ["site", "hand_id"])
                 rows = keys.join(stored, on=["site", "hand_id"], how="semi")["row"].sort().to_numpy()
                 if len(rows):
                     yield part, rows.astype(np.int64)
 
-    def _merged(self, batch: HandBatch, dropped: dict[str, NDArray[np.int64]]) -> Iterator[Part]:
+    def _merged(
+        self, parts: Sequence[Part], batch: HandBatch, dropped: dict[str, NDArray[np.int64]]
+    ) -> Iterator[Part]:
         """Yield the parts with the hands put in their places. Only those that change are read."""
-        parts = self.manifest.parts
         keys = keys_of(batch)
         starts = pl.DataFrame([part.first for part in parts[1:]], schema=keys.schema, orient="row")
         order = time_order(pl.concat([starts, keys])) - len(starts)
@@ -172,14 +198,20 @@ class Writer:
                 yield write_part(self.root, batch.take(rows))
 
 
+def _files_of(manifest: Manifest) -> set[str]:
+    """The names of the files that a reader of this manifest may open."""
+    return {*(part.name for part in manifest.all_parts), *manifest.tables.values()}
+
+
 def _sweep(root: Path, manifest: Manifest) -> None:
     """Remove what the manifest on disk does not need, and nothing that the library did not make.
 
     A file that cannot go now, as on Windows while it is read, goes the next time.
     """
-    live = {part.name for part in manifest.parts}
+    live = _files_of(manifest)
     needed = {f"{name}.parquet" for name in (*live, manifest.ledger)}
-    spare = [path for table in (*TABLES, "sources") for path in _own_but(root / table, needed)]
+    folders = (*TABLES, *(f"{OTHER_GAMES}/{table}" for table in TABLES), "sources", SIDE_TABLES)
+    spare = [path for folder in folders for path in _own_but(root / folder, needed)]
     for path in spare:
         with contextlib.suppress(OSError):
             if path.stem not in manifest.retired:
