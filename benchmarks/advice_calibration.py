@@ -13,14 +13,14 @@ from pathlib import Path
 
 import numpy as np
 
-from tellwise.analysis.rake import usual_rake
-from tellwise.analysis.simulation import Simulation
+from tellwise.analysis.advice.simulation import Simulation
+from tellwise.analysis.spots.usual_rake import usual_rake
 from tellwise.features.scene import CHOICE_OF_MOVE, FOLD
 from tellwise.features.timeline import history_at
 from tellwise.game.play import Play
 from tellwise.library.library import Library, load_batch
-from tellwise.models.follower import Follower
 from tellwise.models.model import Model, was_fitted_on
+from tellwise.models.policy.follower import Follower
 
 
 def predictions(library: Library, model: Model) -> np.ndarray:

@@ -10,17 +10,17 @@ from random import Random
 
 from pokerkit import Automation, NoLimitTexasHoldem
 
-from tellwise.analysis.advice import advise_at
-from tellwise.analysis.reading import follow
-from tellwise.analysis.simulation import Simulation
+from tellwise.analysis.advice.advise import advise_at
+from tellwise.analysis.advice.simulation import Simulation
+from tellwise.analysis.spots.range_read import follow
 from tellwise.cards.card import parse_cards
 from tellwise.features.history import History
 from tellwise.features.scene import RAISE
 from tellwise.game.hand import Move, Street
 from tellwise.game.play import Play
 from tellwise.library.library import Library
-from tellwise.models.follower import Follower
 from tellwise.models.model import Model
+from tellwise.models.policy.follower import Follower
 from tellwise.play.dealer import new_table
 
 N_FLOPS = 15

@@ -4,7 +4,7 @@ import argparse
 import statistics
 import time
 
-from tellwise.analysis.explain import explain
+from tellwise.analysis.players.explain import explain
 from tellwise.library.library import Library
 
 

@@ -22,12 +22,12 @@ from public_sets import add_arguments, fit_across, open_set
 from tellwise.features.decisions import describe
 from tellwise.features.history import Game, History
 from tellwise.library.library import Library, load_batch
-from tellwise.models import baselines
-from tellwise.models.evaluation import COUNTS, LIGHTGBM_THESIS, Evaluation, evaluate
-from tellwise.models.lines import Cards
 from tellwise.models.model import Model
-from tellwise.models.scoring import log_losses
-from tellwise.models.training import fit_library, split_at
+from tellwise.models.scoring import baselines
+from tellwise.models.scoring.evaluation import COUNTS, LIGHTGBM_THESIS, Evaluation, evaluate
+from tellwise.models.scoring.metrics import log_losses
+from tellwise.models.training.dataset import Cards
+from tellwise.models.training.train import fit_library, split_at
 from tellwise.report.evaluation import evaluation_page
 
 FITTED_SHARE = 0.7

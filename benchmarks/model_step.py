@@ -13,8 +13,8 @@ from public_sets import add_arguments, open_set
 from tellwise.features.decisions import describe
 from tellwise.features.history import History
 from tellwise.library.library import load_batch
-from tellwise.models.follower import Follower
 from tellwise.models.model import Model
+from tellwise.models.policy.follower import Follower
 
 
 def main() -> None:

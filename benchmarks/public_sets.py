@@ -13,8 +13,8 @@ import numpy as np
 from tellwise.features.decisions import describe
 from tellwise.features.history import Game, History
 from tellwise.library.library import Library, batches_of, load_batch
-from tellwise.models.policy import Policy
-from tellwise.models.training import Corpus
+from tellwise.models.policy.parameters import Policy
+from tellwise.models.training.train import Corpus
 
 BIG_BET_SETS = ("pokerstars-2021", "ipoker-2022", "pluribus", "bovada-2019", "ggpoker-2025", "pokernow")
 

@@ -9,9 +9,9 @@ from collections.abc import Callable
 
 from public_sets import add_arguments, open_set
 
+from tellwise.analysis.players.tendencies import tendencies
 from tellwise.analysis.stats.history import stats_over_time, winnings
 from tellwise.analysis.stats.summary import player_stats, players_table
-from tellwise.analysis.tendencies import tendencies
 from tellwise.game.hand import Player
 from tellwise.library.library import Library
 

@@ -1,14 +1,20 @@
-from .analysis.advice import Advice as Advice, Option as Option, advise as advise
-from .analysis.common_spots import CommonSpot as CommonSpot, common_spots as common_spots
-from .analysis.explain import (
+from .analysis.advice.advise import Advice as Advice, Option as Option, advise as advise
+from .analysis.advice.review import Mistake as Mistake, Review as Review, review as review
+from .analysis.players.common_spots import CommonSpot as CommonSpot, common_spots as common_spots
+from .analysis.players.explain import (
     Choices as Choices,
     Explanation as Explanation,
     PlayerRule as PlayerRule,
     RuleCase as RuleCase,
     explain as explain,
 )
-from .analysis.reading import RangeRead as RangeRead, read_range as read_range
-from .analysis.review import Mistake as Mistake, Review as Review, review as review
+from .analysis.players.tendencies import (
+    Tendencies as Tendencies,
+    Tendency as Tendency,
+    tendencies as tendencies,
+)
+from .analysis.spots.range_read import RangeRead as RangeRead, read_range as read_range
+from .analysis.spots.tracker import Tracker as Tracker, track as track
 from .analysis.stats.filter import StatFilter as StatFilter
 from .analysis.stats.history import (
     Occasion as Occasion,
@@ -19,8 +25,6 @@ from .analysis.stats.history import (
     winnings as winnings,
 )
 from .analysis.stats.summary import PlayerStats as PlayerStats, Stat as Stat, player_stats as player_stats
-from .analysis.tendencies import Tendencies as Tendencies, Tendency as Tendency, tendencies as tendencies
-from .analysis.tracker import Tracker as Tracker, track as track
 from .cards.card import format_cards as format_cards, parse_cards as parse_cards
 from .cards.classes import RangeClasses as RangeClasses, range_classes as range_classes
 from .cards.equity import Equity as Equity, equity as equity
@@ -58,7 +62,9 @@ from .models.classic.networks import (
     RpropNetwork as RpropNetwork,
 )
 from .models.classic.svm import support_vector_machine as support_vector_machine
-from .models.evaluation import (
+from .models.model import Model as Model
+from .models.policy.follower import Prediction as Prediction, SizeChance as SizeChance
+from .models.scoring.evaluation import (
     Calibration as Calibration,
     Estimate as Estimate,
     Evaluation as Evaluation,
@@ -68,10 +74,8 @@ from .models.evaluation import (
     Slice as Slice,
     evaluate as evaluate,
 )
-from .models.follower import Prediction as Prediction, SizeChance as SizeChance
-from .models.model import Model as Model
-from .models.predictions import predict as predict, write_predictions as write_predictions
-from .models.training import Fit as Fit, Training as Training, train as train
+from .models.scoring.predictions import predict as predict, write_predictions as write_predictions
+from .models.training.train import Fit as Fit, Training as Training, train as train
 from .play.acpc_client import DealerMatch as DealerMatch, play_acpc as play_acpc
 from .play.arena import Match as Match, Standing as Standing, play_match as play_match
 from .play.bot import Bot as Bot, Decision as Decision, View as View

@@ -18,7 +18,7 @@ def small_steps(job):
         mock.patch.object(backlog, "PIECE_HANDS", 1),
     ]
     if job == "saving a model":
-        from tellwise.models import training
+        from tellwise.models.training import train as training
 
         patches.append(mock.patch.object(training, "fit_library", _save_again_and_again))
     return patches
@@ -28,7 +28,7 @@ def _save_again_and_again(library, **options):
     """Stand in for the fit, so that nearly every moment is one of saving."""
     from tellwise.features.history import Game
     from tellwise.models.model import Model, bundled_path, model_path
-    from tellwise.models.training import Training
+    from tellwise.models.training.train import Training
 
     model = Model.load(bundled_path(Game.BIG_BET))
     for _ in range(50):

@@ -13,8 +13,8 @@ from tellwise.features.inputs import INPUT_NAMES
 from tellwise.library.library import Library
 from tellwise.models.model import Model, bundled_path, policy_for
 from tellwise.models.model_file import FORMAT_VERSION
-from tellwise.models.policy import SCALING
-from tellwise.models.predictions import predict
+from tellwise.models.policy.parameters import SCALING
+from tellwise.models.scoring.predictions import predict
 
 SOURCE = bundled_path(Game.BIG_BET)
 

@@ -9,7 +9,7 @@ import pytest
 from tellwise.game.hand import BOARD_SIZE
 from tellwise.game.table import Table
 from tellwise.library.library import Library
-from tellwise.models.predictions import predict
+from tellwise.models.scoring.predictions import predict
 from tests.library.histories import store
 
 POSITION = 200

@@ -5,8 +5,8 @@ import sys
 import pytest
 from lxml import html
 
+from tellwise.analysis.players.tendencies import tendencies
 from tellwise.analysis.stats.summary import player_stats
-from tellwise.analysis.tendencies import tendencies
 from tellwise.library.library import Library
 from tellwise.play.simulated import FEATURED, HERO, simulated_hands
 from tellwise.report.opponent import report

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tellwise.analysis.tracker import track
+from tellwise.analysis.spots.tracker import track
 from tellwise.cards.range import Range
 from tellwise.library.library import Library
 from tellwise.play.simulated import FEATURED, HERO

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 from lxml import html
 
-from tellwise.models import evaluation
 from tellwise.models.model import Model
+from tellwise.models.scoring import evaluation
 from tellwise.web import tasks
 from tellwise.web.queries import url
 from tests.library import histories

@@ -10,7 +10,7 @@ from tellwise.cli.model_options import ModelFile, load_model
 from tellwise.errors import InputError
 
 if TYPE_CHECKING:
-    from tellwise.analysis.advice import Advice, Option
+    from tellwise.analysis.advice.advise import Advice, Option
     from tellwise.game.hand import Hand
 
 _MAX_SPOT_BYTES = 1_000_000
@@ -46,7 +46,7 @@ def run(
         raise InputError("Give either --hand ID with --step N, or --spot FILE.")
     if rake_cap is not None and rake is None:
         raise InputError("--rake-cap needs --rake.")
-    from tellwise.analysis.advice import advise
+    from tellwise.analysis.advice.advise import advise
     from tellwise.game.payoff import Rake
 
     library = terminal.open_library(ctx)

@@ -32,7 +32,7 @@ def run(
 ) -> None:
     """Score the model and other methods on your later hands."""
     from tellwise.library.files import write_whole
-    from tellwise.models.evaluation import DEFAULT_METHODS, evaluate
+    from tellwise.models.scoring.evaluation import DEFAULT_METHODS, evaluate
     from tellwise.report.evaluation import evaluation_page
 
     chosen = [name for names in methods or () for name in names.lower().replace(",", " ").split()]

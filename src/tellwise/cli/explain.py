@@ -19,7 +19,7 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Describe how a player acts, in a few rules set beside the pool."""
-    from tellwise.analysis.explain import explain
+    from tellwise.analysis.players.explain import explain
 
     found = explain(terminal.open_library(ctx), player, site=site, max_rules=max_rules)
     if as_json:

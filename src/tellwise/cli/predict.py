@@ -17,7 +17,7 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Predict every decision from what was public before it."""
-    from tellwise.models.predictions import write_predictions
+    from tellwise.models.scoring.predictions import write_predictions
 
     with terminal.progress("Predicting") as progress:
         count = write_predictions(

@@ -30,7 +30,7 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Show what a player may hold at a point of a hand."""
-    from tellwise.analysis.reading import read_range
+    from tellwise.analysis.spots.range_read import read_range
     from tellwise.cards.card import format_cards
     from tellwise.cards.combos import CLASS_NAMES
 

@@ -22,7 +22,7 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """List the decisions that cost you the most, judged by what was known at the time."""
-    from tellwise.analysis.review import review
+    from tellwise.analysis.advice.review import review
 
     library = terminal.open_library(ctx)
     with terminal.progress("Reviewing") as progress:

@@ -10,9 +10,9 @@ from tellwise.cli import terminal
 from tellwise.errors import InputError
 
 if TYPE_CHECKING:
+    from tellwise.analysis.players.tendencies import Tendencies
     from tellwise.analysis.stats.history import Occasion
     from tellwise.analysis.stats.summary import PlayerStats
-    from tellwise.analysis.tendencies import Tendencies
 
 _SHOWN_TENDENCIES = 5
 
@@ -43,10 +43,10 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Show a player's statistics beside the pool's, and their tendencies."""
+    from tellwise.analysis.players.tendencies import tendencies
     from tellwise.analysis.stats.filter import StatFilter
     from tellwise.analysis.stats.history import stat_hands
     from tellwise.analysis.stats.summary import player_stats
-    from tellwise.analysis.tendencies import tendencies
 
     library = terminal.open_library(ctx)
     where = StatFilter.parse(
@@ -106,7 +106,7 @@ def _print_stats(result: "PlayerStats", *, everything: bool) -> None:
 
 
 def _print_tendencies(read: "Tendencies", *, everything: bool) -> None:
-    from tellwise.analysis.tendencies import VALUE_METHOD
+    from tellwise.analysis.players.tendencies import VALUE_METHOD
 
     shown = read.found if everything else read.found[:_SHOWN_TENDENCIES]
     counter = "Advice to your opponents" if read.hero else "Counter"

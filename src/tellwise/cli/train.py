@@ -23,7 +23,7 @@ def run(
 ) -> None:
     """Fit the model to your hands."""
     from tellwise.models.model import model_path
-    from tellwise.models.training import train
+    from tellwise.models.training.train import train
 
     library = terminal.open_library(ctx)
     with terminal.progress("Fitting") as progress:

@@ -14,8 +14,8 @@ from tellwise.game.batch import HandBatch, Records
 from tellwise.library.library import Library
 from tellwise.models.fingerprints import fingerprints
 from tellwise.models.model_file import read_policies, write_policies
-from tellwise.models.policy import Policy
-from tellwise.models.ranging import FORECAST, forecast
+from tellwise.models.policy.forecasts import FORECAST, forecast
+from tellwise.models.policy.parameters import Policy
 
 BUNDLED = Path(__file__).parent / "bundled"
 

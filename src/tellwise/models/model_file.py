@@ -13,8 +13,8 @@ from tellwise.errors import NotFoundError, StorageError
 from tellwise.features.history import Game
 from tellwise.features.inputs import INPUT_NAMES, N_INPUTS
 from tellwise.library.files import write_whole
-from tellwise.models.network import MAX_HIDDEN
-from tellwise.models.policy import SCALING, Policy, layer_shapes
+from tellwise.models.policy.network import MAX_HIDDEN
+from tellwise.models.policy.parameters import SCALING, Policy, layer_shapes
 
 FORMAT_VERSION = 1
 _KEY, _FITTED_ON = "tellwise", "fitted_on"

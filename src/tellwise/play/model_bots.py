@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from tellwise.analysis.simulation import Z95, Simulation
+from tellwise.analysis.advice.simulation import Z95, Simulation
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.errors import NotFoundError
 from tellwise.features.habits import POOL, forget_leans
@@ -20,9 +20,9 @@ from tellwise.game.batch import HandBatch, Record
 from tellwise.game.hand import Player
 from tellwise.game.play import Play
 from tellwise.library.library import Library
-from tellwise.models.follower import Follower
 from tellwise.models.model import Model
-from tellwise.models.network import EMBEDDING, embed, size_chances
+from tellwise.models.policy.follower import Follower
+from tellwise.models.policy.network import EMBEDDING, embed, size_chances
 from tellwise.play.bot import Decision, View
 
 BUNDLED = Path(__file__).parent / "bundled"

@@ -1,6 +1,6 @@
 """The page of ``evaluate``."""
 
-from tellwise.models.evaluation import Evaluation
+from tellwise.models.scoring.evaluation import Evaluation
 from tellwise.report.page import render_page
 
 

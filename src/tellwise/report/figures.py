@@ -7,10 +7,10 @@ from itertools import accumulate
 
 from markupsafe import Markup
 
+from tellwise.analysis.players.tendencies import VALUE_METHOD
 from tellwise.analysis.stats.definitions import STATS
 from tellwise.analysis.stats.history import Period, Winnings
 from tellwise.analysis.stats.summary import Stat
-from tellwise.analysis.tendencies import VALUE_METHOD
 from tellwise.features.sizes import SIZE_NAMES
 from tellwise.report import words
 from tellwise.report.charts import Limits, Series, heat_table, line_chart

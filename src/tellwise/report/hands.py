@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import groupby, islice
 
 from tellwise.analysis.hand_search import Found, HandQuery, find_hands
-from tellwise.analysis.reading import follow_found
+from tellwise.analysis.spots.range_read import follow_found
 from tellwise.game.hand import BOARD_SIZE, Player, Street
 from tellwise.library.library import Library
 from tellwise.models.model import Model

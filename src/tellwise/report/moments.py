@@ -13,7 +13,7 @@ from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS, COMBO_INDEX, N_CLASS
 from tellwise.cards.range import Range
 from tellwise.game.hand import BOARD_SIZE, MAX_CHIPS, Action, Hand, Player
 from tellwise.game.table import Table
-from tellwise.models.follower import Follower, Prediction
+from tellwise.models.policy.follower import Follower, Prediction
 from tellwise.report import words
 
 

@@ -4,10 +4,10 @@ import os
 import re
 from pathlib import Path
 
-from tellwise.analysis.explain import explain
 from tellwise.analysis.hand_search import hands_by_id
+from tellwise.analysis.players.explain import explain
+from tellwise.analysis.players.tendencies import tendencies
 from tellwise.analysis.stats.summary import player_stats
-from tellwise.analysis.tendencies import tendencies
 from tellwise.game.hand import Player
 from tellwise.library.files import write_whole
 from tellwise.library.library import Library

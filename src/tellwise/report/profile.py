@@ -3,12 +3,12 @@
 import dataclasses
 from dataclasses import dataclass
 
-from tellwise.analysis.common_spots import CommonSpot, common_spots
 from tellwise.analysis.games import game_name
+from tellwise.analysis.players.common_spots import CommonSpot, common_spots
+from tellwise.analysis.spots.what_if import write_line
 from tellwise.analysis.stats.filter import EVERY_HAND, StatFilter
 from tellwise.analysis.stats.history import Period, stats_over_time
 from tellwise.analysis.stats.summary import PlayerStats, player_stats
-from tellwise.analysis.what_if import write_line
 from tellwise.cards.card import format_cards
 from tellwise.game.hand import POSITIONS, Move, Player, Street
 from tellwise.game.table import Table

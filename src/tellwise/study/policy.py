@@ -17,7 +17,7 @@ from tellwise.game.hand import MAX_ACTIONS
 from tellwise.library.library import Library, batches_of, segments_of
 from tellwise.models.classic.trial import Forecast
 from tellwise.models.model import Model, forecast_all
-from tellwise.models.training import MIN_DECISIONS, Corpus
+from tellwise.models.training.train import MIN_DECISIONS, Corpus
 from tellwise.study.jobs import part_path, read_part, write_part
 from tellwise.study.splits import CHRONOLOGICAL, Row, score
 from tellwise.study.subjects import Subject

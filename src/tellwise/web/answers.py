@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from tellwise.analysis.advice import Option, advise_at
-from tellwise.analysis.rake import usual_rake
+from tellwise.analysis.advice.advise import Option, advise_at
+from tellwise.analysis.spots.usual_rake import usual_rake
 from tellwise.cards.classes import range_classes
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Action, Hand, Move

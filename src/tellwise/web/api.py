@@ -11,10 +11,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Query, Request
 
-from tellwise.analysis.explain import Explanation
+from tellwise.analysis.players.explain import Explanation
+from tellwise.analysis.players.tendencies import Tendencies, tendencies
 from tellwise.analysis.stats.history import Winnings, winnings
 from tellwise.analysis.stats.summary import PlayerStats, player_stats
-from tellwise.analysis.tendencies import Tendencies, tendencies
 from tellwise.errors import NotFoundError
 from tellwise.formats.readers import check_encoding
 from tellwise.game.hand import Player

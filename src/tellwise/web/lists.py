@@ -9,8 +9,8 @@ from itertools import islice
 
 import polars as pl
 
-from tellwise.analysis.explain import Explanation, explain
 from tellwise.analysis.hand_search import HandQuery, find_hands, hands_by_id
+from tellwise.analysis.players.explain import Explanation, explain
 from tellwise.analysis.stats.history import stat_hands
 from tellwise.analysis.stats.summary import players_table
 from tellwise.errors import InputError, NotFoundError

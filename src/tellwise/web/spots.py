@@ -7,12 +7,12 @@ from typing import Any
 
 from tellwise.analysis.games import fresh_hand, game_name, read_game
 from tellwise.analysis.hand_search import HandQuery, find_hands
-from tellwise.analysis.what_if import what_if, write_line, write_raise
+from tellwise.analysis.spots.what_if import what_if, write_line, write_raise
 from tellwise.cards.card import CARD_NAMES, Card, format_cards, parse_cards
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import BOARD_SIZE, Hand, Player, Structure
 from tellwise.game.table import Table
-from tellwise.models.follower import Follower
+from tellwise.models.policy.follower import Follower
 from tellwise.report import words
 from tellwise.report.moments import Moment, moment
 from tellwise.web.queries import HandStepQuery, SpotQuery, url

@@ -12,14 +12,14 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from tellwise.analysis.review import Review, review
+from tellwise.analysis.advice.review import Review, review
 from tellwise.analysis.stats.store import counts_of
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import Player
 from tellwise.library.files import digest, write_whole
 from tellwise.library.library import Library
-from tellwise.models.evaluation import Evaluation, evaluate
-from tellwise.models.training import train
+from tellwise.models.scoring.evaluation import Evaluation, evaluate
+from tellwise.models.training.train import train
 from tellwise.web.jobs import Stage
 
 Result = dict[str, Any]

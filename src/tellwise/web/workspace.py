@@ -15,8 +15,8 @@ from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
 from tellwise.library.library import Library, segments_of
 from tellwise.library.players import PlayerSummary
-from tellwise.models.follower import Follower
 from tellwise.models.model import Model, model_path
+from tellwise.models.policy.follower import Follower
 from tellwise.web.jobs import Jobs
 
 Result = TypeVar("Result")

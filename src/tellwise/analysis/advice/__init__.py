@@ -1,0 +1,1 @@
+"""What the options at a spot earn, and a review of the decisions taken."""

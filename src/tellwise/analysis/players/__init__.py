@@ -1,0 +1,1 @@
+"""How a player plays, in words and in common spots."""

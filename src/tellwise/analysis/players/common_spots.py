@@ -1,0 +1,129 @@
+"""What a player does in the spots that come up all the time, beside what their pool does."""
+
+import dataclasses
+import statistics
+from dataclasses import dataclass
+
+import numpy as np
+
+from tellwise.analysis.games import fresh_hand
+from tellwise.cards.card import parse_cards
+from tellwise.cards.range import Range
+from tellwise.errors import NotFoundError
+from tellwise.features.timeline import history_at
+from tellwise.game.hand import Hand, Player, position_names
+from tellwise.game.table import Table
+from tellwise.library.library import Library, load_batch
+from tellwise.models.model import Model
+from tellwise.models.policy.follower import Follower, Prediction
+
+_Line = tuple[tuple[str, float | str], ...]
+
+_RECENT_HANDS = 200
+_BOARD = parse_cards("Ks 9d 5d 2c 7h")
+
+# The player is the one to act at the end of each line. Positions that are not named fold. A raise is to so
+# many big blinds before the flop, and a bet so much of the pot after it.
+_OPEN, _DEFEND = (("BTN", 2.5),), (("BTN", 2.5), ("BB", "call"))
+_C_BET = (*_DEFEND, ("BB", "check"), ("BTN", 0.5))
+_BARREL = (*_C_BET, ("BB", "call"), ("BB", "check"), ("BTN", 0.66))
+_RIVER = (*_BARREL, ("BB", "call"), ("BB", "check"), ("BTN", 0.75))
+_SPOTS: dict[str, tuple[tuple[str, str, _Line], ...]] = {
+    "Opening": (
+        ("First in, under the gun", "UTG", ()),
+        ("First in, in the hijack", "HJ", ()),
+        ("First in, in the cutoff", "CO", ()),
+        ("First in, on the button", "BTN", ()),
+        ("First in, in the small blind", "SB", ()),
+        ("On the button, after a limp", "BTN", (("CO", "call"),)),
+    ),
+    "Facing a raise": (
+        ("On the button, facing a cutoff raise", "BTN", (("CO", 2.5),)),
+        ("In the small blind, facing a button raise", "SB", _OPEN),
+        ("In the big blind, facing a button raise", "BB", _OPEN),
+        ("In the big blind, facing an early raise", "BB", (("UTG", 2.5),)),
+        ("Raised on the button, facing a 3-bet", "BTN", (*_OPEN, ("BB", 10))),
+        ("3-bet from the big blind, facing a 4-bet", "BB", (*_OPEN, ("BB", 10), ("BTN", 23))),
+    ),
+    "After the flop": (
+        ("Raised on the button, checked to on the flop", "BTN", _C_BET[:-1]),
+        ("Bet the flop, checked to on the turn", "BTN", _BARREL[:-1]),
+        ("Bet twice, checked to on the river", "BTN", _RIVER[:-1]),
+        ("Defended the big blind, facing a flop bet", "BB", _C_BET),
+        ("Called the flop, facing a turn bet", "BB", _BARREL),
+        ("Called twice, facing a river bet", "BB", _RIVER),
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class CommonSpot:
+    """A decision that comes up all the time, with the player in ``seat`` to act."""
+
+    group: str
+    title: str
+    hand: Hand
+    """The spot, against unknown players, at the kind of table that the player has sat at lately."""
+    seat: int
+    range: Range
+    """What the player holds on getting here."""
+    prediction: Prediction
+    pool_prediction: Prediction
+
+
+def common_spots(
+    library: Library, player: Player | str | None, *, site: str | None = None, model: Model | None = None
+) -> list[CommonSpot]:
+    """Predict a player, or for None a stranger on ``site``, in those of the spots that their table has.
+
+    The spots after the flop share one ordinary board.
+    """
+    player = None if player is None else library.player(player, site=site)
+    recent = load_batch(library, player=player, site=None if player else site, last=_RECENT_HANDS)
+    if not len(recent):
+        raise NotFoundError(f"The library has no hands of {player.name if player else site or 'anyone'}.")
+    model, history = model or Model.of(library), history_at(library, players=[player] if player else [])
+    tables = recent.hands[["structure", "tournament", "n_seats"]].tolist()
+    like = recent[tables.index(statistics.mode(tables))]
+    depths = recent.seats["stack"] / recent.hands["big_blind"][recent.hand_of_seats()]
+    own = recent.seats["player"] == recent.players.index(player) if player else slice(None)
+    depth, positions = np.median(depths[own]).clip(40, 200), position_names(len(like.seats))
+    histories, spots = (history, history.like_the_pool()), []
+    for group, title, position, line in ((group, *spot) for group, some in _SPOTS.items() for spot in some):
+        if not {position, *(name for name, _ in line)} <= set(positions):
+            continue
+        seat = positions.index(position)
+        stacks = [depth if name == position else 100 for name in positions]
+        start = fresh_hand(stacks, like.structure, site=like.site)
+        hand = _seat_player(_play(start, line, seat), like, seat, player)
+        players = [player if player and not each.anonymous else Player("", each.name) for each in hand.seats]
+        read, pool = (Follower(model, hand, known, players=players).seek() for known in histories)
+        spots.append(CommonSpot(group, title, hand, seat, read.range(seat), read.predict(), pool.predict()))
+    return spots
+
+
+def _play(start: Hand, line: _Line, seat: int) -> Hand:
+    table, positions = Table(start), position_names(len(start.seats))
+    for position, move in line:
+        while table.actor != positions.index(position):
+            table.fold()
+        if isinstance(move, str) or not (bounds := table.raise_bounds):
+            table.check_or_call()
+        else:
+            to = round(move * (table.pot if table.street else start.big_blind))
+            table.bet_or_raise(min(max(to, bounds[0]), bounds[1]))
+    while table.actor != seat:
+        table.fold()
+    return Table(dataclasses.replace(table.spot(), boards=(_BOARD,))).spot()
+
+
+def _seat_player(hand: Hand, like: Hand, seat: int, player: Player | None) -> Hand:
+    # The others' names are made to differ from the player's, whatever that is.
+    name = player.name if player else ""
+    seats = tuple(
+        dataclasses.replace(
+            each, name=name + each.name * (index != seat), anonymous=index != seat or not player
+        )
+        for index, each in enumerate(hand.seats)
+    )
+    return dataclasses.replace(hand, seats=seats, tournament=like.tournament, fast_fold=like.fast_fold)

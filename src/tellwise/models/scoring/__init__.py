@@ -1,0 +1,1 @@
+"""Predictions on a library's hands, and their scores beside the baselines'."""

@@ -1,0 +1,1 @@
+"""Fitting a policy to hands."""

@@ -1,0 +1,34 @@
+"""Spots written in a line, and models whose answers are known."""
+
+import dataclasses
+
+import numpy as np
+
+from tellwise.analysis.spots.what_if import what_if
+from tellwise.cards.range import live_weights
+from tellwise.features.history import Game, History
+from tellwise.game.hand import Structure
+from tellwise.game.table import Table
+from tellwise.models.model import Model, policy_for
+from tellwise.models.policy.follower import Follower
+from tellwise.models.policy.network import EMBEDDING
+
+
+def spot(line, board, *, stacks=(100, 100), structure=Structure.NO_LIMIT, model=None, ranges=None):
+    """A follower after a line such as ``r3 c c``. Amounts are big blinds; ``ranges`` are by seat."""
+    table = Table.deal([100 * stack for stack in stacks], small_blind=50, big_blind=100, structure=structure)
+    hand = what_if(table.spot(), line=line.split(), hero=0, cards=(), board=board)
+    assert len(hand.decisions) == len(line.split())
+    follower = Follower(model or Model.bundled(), hand, History()).seek()
+    for seat, text in (ranges or {}).items():
+        follower.weights[seat] = live_weights(text, board)
+    return follower
+
+
+def always(*, fold):
+    """A model that, after the flop, never bets, and always folds to a bet or always calls it."""
+    policy = policy_for(Model.bundled(), Game.BIG_BET)
+    bias = np.zeros_like(policy.parameters["postflop_bias"])
+    bias[0], bias[EMBEDDING] = 30 if fold else -30, -30
+    parameters = {**policy.parameters, "postflop": 0 * policy.parameters["postflop"], "postflop_bias": bias}
+    return Model({Game.BIG_BET: dataclasses.replace(policy, parameters=parameters)})
