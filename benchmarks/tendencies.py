@@ -14,11 +14,11 @@ from pathlib import Path
 
 from tellwise.analysis.players.tendencies import tendencies
 from tellwise.analysis.stats.definitions import STATS
-from tellwise.analysis.stats.filter import StatFilter
 from tellwise.analysis.stats.history import winnings
 from tellwise.analysis.stats.summary import player_stats
 from tellwise.game.hand import Hand, Move, Player, Street
 from tellwise.game.table import Table
+from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library
 
 SETS = ("pokerstars-2021", "ipoker-2022")

@@ -15,7 +15,6 @@ from .analysis.players.tendencies import (
 )
 from .analysis.spots.range_read import RangeRead as RangeRead, read_range as read_range
 from .analysis.spots.tracker import Tracker as Tracker, track as track
-from .analysis.stats.filter import StatFilter as StatFilter
 from .analysis.stats.history import (
     Occasion as Occasion,
     Period as Period,
@@ -53,6 +52,7 @@ from .game.hand import (
 from .game.payoff import Rake as Rake
 from .game.table import Table as Table
 from .library.check import CheckReport as CheckReport
+from .library.filter import StatFilter as StatFilter
 from .library.importer import ImportReport as ImportReport
 from .library.library import Library as Library
 from .library.players import PlayerSummary as PlayerSummary

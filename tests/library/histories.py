@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from tellwise.game.batch import HandBatch
 from tellwise.game.table import Table
+from tellwise.library.filter import HandFilter
 from tellwise.library.library import load_batch
 from tellwise.library.writer import writing
 
@@ -87,5 +88,9 @@ def store(library, hands):
         writer.commit()
 
 
-def ids(library, **filters):
-    return load_batch(library, **filters).texts["hand_id"].tolist()
+def ids(library, *, site=None, since=None, until=None, **selection):
+    return (
+        load_batch(library, HandFilter(site=site, since=since, until=until), **selection)
+        .texts["hand_id"]
+        .tolist()
+    )

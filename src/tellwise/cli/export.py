@@ -29,9 +29,9 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Write hands as CSV (a row for each player and hand) or as PHH."""
-    from tellwise.analysis.stats.filter import StatFilter
+    from tellwise.library.filter import HandFilter
 
-    days = StatFilter.parse(since=since, until=until)
+    days = HandFilter.parse(since=since, until=until)
     with terminal.progress("Exporting") as progress:
         hands = terminal.open_library(ctx).export(
             out,

@@ -44,12 +44,12 @@ def run(
 ) -> None:
     """Show a player's statistics beside the pool's, and their tendencies."""
     from tellwise.analysis.players.tendencies import tendencies
-    from tellwise.analysis.stats.filter import StatFilter
     from tellwise.analysis.stats.history import stat_hands
     from tellwise.analysis.stats.summary import player_stats
+    from tellwise.library.filter import HandFilter
 
     library = terminal.open_library(ctx)
-    where = StatFilter.parse(
+    where = HandFilter.parse(
         site=site,
         position=position,
         stakes=stakes,

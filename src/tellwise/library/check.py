@@ -94,7 +94,7 @@ def _without(manifest: Manifest, parts: Container[Part], tables: Container[str])
         parts=tuple(part for part in manifest.parts if part not in parts),
         other_games=tuple(part for part in manifest.other_games if part not in parts),
         tables={name: file for name, file in manifest.tables.items() if name not in tables},
-        ledger="",
+        files_read="",
     )
 
 

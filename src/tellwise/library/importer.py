@@ -16,7 +16,7 @@ from tellwise.formats.sources import MIB, Document, Source, documents
 from tellwise.game.batch import HandBatch
 from tellwise.game.draft import Skip, Staged
 from tellwise.library.backlog import Backlog
-from tellwise.library.ledger import Entry, Ledger, readers_digest
+from tellwise.library.files_read import Entry, FilesRead, readers_digest
 from tellwise.library.manifest import ImportRun
 from tellwise.library.writer import Writer
 from tellwise.parallel import Workers
@@ -68,7 +68,7 @@ class Import:
         self, writer: Writer, *, encoding: str, replace: bool, on_skip: Callable[[Skip], None] | None
     ) -> None:
         self._writer, self._encoding, self._replace, self._on_skip = writer, encoding, replace, on_skip
-        self._ledger = Ledger(writer.root, writer.manifest.ledger)
+        self._files_read = FilesRead(writer.root, writer.manifest.files_read)
         self._places: deque[list[_Place]] = deque()
         self._entries: dict[str, Entry] = {}
         self._batches: list[HandBatch] = []
@@ -106,7 +106,7 @@ class Import:
         )
 
     def _pass_over_unchanged(self, sources: Sequence[Source], stamps: dict[str, str]) -> list[Source]:
-        known = {} if self._replace else self._ledger.unchanged(stamps)
+        known = {} if self._replace else self._files_read.unchanged(stamps)
         if self._on_skip:
             known = {name: entry for name, entry in known.items() if not entry.skipped}
         for entry in known.values():
@@ -188,7 +188,7 @@ class Import:
         finished = {name: self._entries.pop(name) for name in list(self._entries) if name != unfinished}
         # What kept a file from being read may pass without a change to the file.
         sound = {name: entry for name, entry in finished.items() if "unreadable" not in entry.skipped}
-        self._writer.commit(ledger=self._ledger.record(sound))
+        self._writer.commit(files_read=self._files_read.record(sound))
 
     def _add(self, batch: HandBatch) -> None:
         # Text that decodes as UTF-8 is almost surely that, while any bytes decode as some other encodings.

@@ -2,11 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from datetime import date
-from itertools import accumulate, chain
+from itertools import chain
 from pathlib import Path
-from typing import Literal, TypeAlias, Unpack
+from typing import Literal, TypeAlias
 
 import platformdirs
 import polars as pl
@@ -20,14 +20,15 @@ from tellwise.game.hand import Hand, Player
 from tellwise.library import aliases as merging, check, export, players
 from tellwise.library.check import CheckReport
 from tellwise.library.files import replacing
+from tellwise.library.filter import EVERY_HAND, HandFilter, time_span
 from tellwise.library.importer import Import, ImportReport
 from tellwise.library.manifest import read_manifest
 from tellwise.library.notes import read_notes, write_note
 from tellwise.library.parts import without_idle_players
 from tellwise.library.players import PlayerSummary
 from tellwise.library.replayed import replayed
-from tellwise.library.segments import Segment
-from tellwise.library.selection import Filters, find_hand, select
+from tellwise.library.segments import Segment, segments_in
+from tellwise.library.selection import find_hand, select
 from tellwise.library.writer import writing
 from tellwise.parallel import workers
 
@@ -109,8 +110,9 @@ class Library:
         ``since`` is included and ``until`` is not; a day, or a time without a zone, is in UTC. Hands without
         a time pass neither. Without ``aliases``, names are as the site recorded them.
         """
-        filters = Filters(player=player, site=site, since=since, until=until, last=last)
-        return chain.from_iterable(batches_of(self, aliases=aliases, **filters))
+        if (where := _site_and_dates(site, since, until)) is None:
+            return iter(())
+        return chain.from_iterable(batches_of(self, where, player=player, last=last, aliases=aliases))
 
     def hand(self, hand_id: str, *, site: str | None = None) -> Hand:
         """Return the hand with this id. Of several that share one, ``ID~2`` is the second in time."""
@@ -188,15 +190,19 @@ class Library:
         if format not in (None, "csv", "phh"):
             raise InputError(f"Hands can be exported as csv or phh, not as {format}.")
         as_phh = format == "phh" if format else suffix in (".phh", ".phhs")
-        filters = Filters(player=player, site=site, since=since, until=until)
-        if hand is not None:
-            position = position_of(self, hand, site=site)
-            filters |= {"start": position, "stop": position + 1}
-        written, total = 0, 0 if any(filters.values()) else len(self)
+        where = _site_and_dates(site, since, until)
+        start = None if hand is None else position_of(self, hand, site=site)
+        stop = None if start is None else start + 1
+        batches = (
+            batches_of(self, where, player=player, start=start, stop=stop, aliases=not as_phh)
+            if where
+            else ()
+        )
+        written, total = 0, len(self) if (where, player, hand) == (EVERY_HAND, None, None) else 0
 
         def counted() -> Iterator[HandBatch]:
             nonlocal written
-            for batch in batches_of(self, aliases=not as_phh, **filters):
+            for batch in batches:
                 yield batch
                 written += len(batch)
                 if progress:
@@ -222,31 +228,53 @@ class Library:
         return [players.find_player(rows, name, site, aliases) for name, site in asked]
 
 
+def _site_and_dates(site: str | None, since: date | None, until: date | None) -> HandFilter | None:
+    """Return None for dates with no time between them, which a filter refuses."""
+    span = time_span(since, until)
+    return None if span and span[0] >= span[1] else HandFilter(site=site or None, since=since, until=until)
+
+
 # What the rest of the package reads a library by. As methods, these would be public for good.
 
 
 def segments_of(library: Library) -> list[Segment]:
     """Return the library in runs of bounded size. Adding later hands changes only the last."""
-    manifest = read_manifest(library.path)
-    starts = accumulate((part.hands for part in manifest.parts), initial=0)
-    return [
-        Segment(library.path, part, start, manifest.aliases)
-        for part, start in zip(manifest.parts, starts, strict=False)
-    ]
+    return segments_in(library.path, read_manifest(library.path))
 
 
-def batches_of(library: Library, *, aliases: bool = True, **filters: Unpack[Filters]) -> Iterator[HandBatch]:
-    """Yield the hands that pass the filters, in time order, at most 16,000 at once."""
-    if isinstance(name := filters.get("player"), str):
-        filters["player"] = library.player(name, site=filters.get("site"))
-    for segment, rows in select(segments_of(library), **filters):
+def revision_of(library: Library) -> Hashable:
+    """Return a value that changes just when the hands or the aliases do, in whichever process."""
+    return library.path, read_manifest(library.path).revision
+
+
+def batches_of(
+    library: Library,
+    where: HandFilter = EVERY_HAND,
+    *,
+    player: Player | str | None = None,
+    start: int | None = None,
+    stop: int | None = None,
+    last: int | None = None,
+    aliases: bool = True,
+) -> Iterator[HandBatch]:
+    """Yield the hands that ``select`` takes, in time order, at most 16,000 at once."""
+    who = library.player(player, site=where.site) if isinstance(player, str) else player
+    for segment, rows in select(segments_of(library), where, player=who, start=start, stop=stop, last=last):
         batch = segment.load(aliases=aliases)
         yield batch if len(rows) == len(batch) else without_idle_players(batch.take(rows))
 
 
-def load_batch(library: Library, **filters: Unpack[Filters]) -> HandBatch:
-    """Return the hands that pass the filters as one batch, which takes about 1 kB a hand."""
-    return HandBatch.concat(batches_of(library, **filters))
+def load_batch(
+    library: Library,
+    where: HandFilter = EVERY_HAND,
+    *,
+    player: Player | str | None = None,
+    start: int | None = None,
+    stop: int | None = None,
+    last: int | None = None,
+) -> HandBatch:
+    """Return the same hands as one batch, which takes about 1 kB a hand."""
+    return HandBatch.concat(batches_of(library, where, player=player, start=start, stop=stop, last=last))
 
 
 def position_of(library: Library, hand_id: str, *, site: str | None = None) -> int:

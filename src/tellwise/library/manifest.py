@@ -34,7 +34,7 @@ class Manifest:
     """Those that stored any hand, oldest first."""
     aliases: Mapping[Player, Player] = field(default_factory=dict)
     """From each merged name to the one that stands for it, which is never a key itself."""
-    ledger: str = ""
+    files_read: str = ""
     """The name of the table of the files that have been read."""
     retired: Mapping[str, float] = field(default_factory=dict)
     """Replaced parts, and until when (Unix time) they are kept for readers that began earlier."""
@@ -87,7 +87,7 @@ def write_manifest(root: Path, manifest: Manifest) -> None:
             {"site": alias.site, "name": alias.name, "to_site": player.site, "to_name": player.name}
             for alias, player in sorted(manifest.aliases.items())
         ],
-        "ledger": manifest.ledger,
+        "ledger": manifest.files_read,
         "retired": manifest.retired,
     }
     write_whole(root / MANIFEST, json.dumps(document | {"checksum": _checksum(document)}).encode())
@@ -114,6 +114,6 @@ def _from_document(document: dict[str, Any]) -> Manifest:
         tables=document.get("tables", {}),
         imports=tuple(ImportRun(*run) for run in document.get("imports", ())),
         aliases=aliases_from(document),
-        ledger=document["ledger"],
+        files_read=document["ledger"],
         retired=document["retired"],
     )

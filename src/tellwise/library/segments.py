@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from tellwise.errors import StorageError
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
 from tellwise.library.files import digest, write_whole
+from tellwise.library.manifest import Manifest
 from tellwise.library.parts import Part, read_part, read_table
 
 
@@ -31,6 +33,16 @@ class Segment:
 
     def __len__(self) -> int:
         return self.part.hands
+
+    def __eq__(self, other: object) -> bool:
+        """Segments are equal if they load the same hands under the same aliases."""
+        return isinstance(other, Segment) and (self.part.name, self.aliases) == (
+            other.part.name,
+            other.aliases,
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.part.name)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -70,13 +82,13 @@ class Segment:
         label = digest(f"{self.fingerprint} {key} {pl.__version__}".encode()).encode()
         with contextlib.suppress(OSError):
             content = path.read_bytes()
-            table, seal = content[:-24], content[-24:]
-            if seal == _seal(table, label):
+            table, trailer = content[:-24], content[-24:]
+            if trailer == _trailer(table, label):
                 return pl.read_ipc(table)
         frame = compute()
         frame.write_ipc(buffer := io.BytesIO(), compression="lz4")
         with contextlib.suppress(StorageError):  # a library that is read-only or full works without
-            write_whole(path, buffer.getvalue() + _seal(buffer.getvalue(), label), durable=False)
+            write_whole(path, buffer.getvalue() + _trailer(buffer.getvalue(), label), durable=False)
         return frame
 
     def _names_of(self, player: Player) -> list[Player]:
@@ -92,5 +104,12 @@ class Segment:
         return roster.join(wanted, on=["site", "name"], how="semi").filter(pl.col("hands") > 0).sort("player")
 
 
-def _seal(table: bytes, label: bytes) -> bytes:
+def segments_in(root: Path, manifest: Manifest, *, other_games: bool = False) -> list[Segment]:
+    """Return the segments of hold'em. With ``other_games``, those of other games follow them."""
+    parts = manifest.all_parts if other_games else manifest.parts
+    starts = accumulate((part.hands for part in parts), initial=0)
+    return [Segment(root, part, start, manifest.aliases) for part, start in zip(parts, starts, strict=False)]
+
+
+def _trailer(table: bytes, label: bytes) -> bytes:
     return label + zlib.crc32(table).to_bytes(4)

@@ -1,87 +1,106 @@
 """Finding hands among segments while reading as little of them as will do."""
 
-from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime, timedelta
-from typing import TypedDict, Unpack
+import dataclasses
+import functools
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from tellwise.errors import NotFoundError
-from tellwise.game.batch import EPOCH, NO_TIME
 from tellwise.game.hand import Player
-from tellwise.library.parts import batch_time, read_table
+from tellwise.library.filter import EVERY_HAND, HandFilter, on_play, period_of
+from tellwise.library.matching import Mask, matching_seats, on_time
+from tellwise.library.parts import read_table, text_column
 from tellwise.library.segments import Segment
 
+Rows = NDArray[np.int64]
 
-class Filters(TypedDict, total=False):
-    """Which hands to take. None is as good as absent."""
-
-    player: Player | str | None
-    site: str | None
-    since: date | None
-    """Included."""
-    until: date | None
-    """Not included."""
-    start: int | None
-    """A position in the whole library's time order, from 0."""
-    stop: int | None
-    """Not included."""
-    last: int | None
-    """Keeps the latest so many of the hands that pass the rest."""
+_SEGMENTS_REMEMBERED = 256
 
 
 def select(
-    segments: Sequence[Segment], **filters: Unpack[Filters]
-) -> Iterator[tuple[Segment, NDArray[np.int64]]]:
-    """Yield, in time order, each segment that has hands which pass, with their rows."""
-    if (wanted := filters.get("last")) is None:
-        yield from ((segment, rows) for segment in segments if len(rows := _passing(segment, filters)))
+    segments: Sequence[Segment],
+    where: HandFilter = EVERY_HAND,
+    *,
+    player: Player | None = None,
+    start: int | None = None,
+    stop: int | None = None,
+    last: int | None = None,
+) -> Iterator[tuple[Segment, Rows]]:
+    """Yield, in time order, each segment that has hands which pass, with their rows.
+
+    ``start`` and ``stop`` are positions in the whole library's time order, the second not included.
+    ``last`` keeps the latest so many of the hands that pass the rest.
+    """
+
+    def rows_of(segment: Segment) -> Rows:
+        low, high = (start or 0) - segment.start, len(segment) if stop is None else stop - segment.start
+        if low >= len(segment) or high <= 0:
+            return np.empty(0, np.int64)
+        rows = passing_rows(segment, where, player)
+        return rows[(low <= rows) & (rows < high)]
+
+    if last is None:
+        yield from ((segment, rows) for segment in segments if len(rows := rows_of(segment)))
         return
     latest = []
     for segment in reversed(segments):
-        if wanted > 0 and len(rows := _passing(segment, filters)[-wanted:]):
+        if last > 0 and len(rows := rows_of(segment)[-last:]):
             latest.append((segment, rows))
-            wanted -= len(rows)
+            last -= len(rows)
     yield from reversed(latest)
 
 
-def _passing(segment: Segment, filters: Filters) -> NDArray[np.int64]:
-    part, site, player = segment.part, filters.get("site"), filters.get("player")
-    start, stop = filters.get("start") or 0, filters.get("stop")
-    end = len(segment) if stop is None else min(len(segment), stop - segment.start)
-    rows = np.arange(max(0, start - segment.start), end)
-    if len(rows) and (span := time_span(filters.get("since"), filters.get("until"))):
-        low, high = span
-        if part.last_time < low or part.first[0] >= high:
-            return rows[:0]
-        times = read_table(segment.root, part, "hands", ["time"]).select(batch_time()).to_series().to_numpy()
-        rows = rows[(low <= times[rows]) & (times[rows] < high)]
-    if len(rows) and site and part.ids.keys() != {site.lower()}:
-        if site.lower() not in part.ids:
-            return rows[:0]
-        rows = rows[
-            (read_table(segment.root, part, "hands", ["site"])["site"] == site.lower()).to_numpy()[rows]
-        ]
-    if len(rows) and isinstance(player, Player):
+def passing_rows(segment: Segment, where: HandFilter, player: Player | None = None) -> Rows:
+    """Return the rows of the hands that pass. The site, the dates and the player need no loading of hands."""
+    part, site, span = segment.part, where.site and where.site.lower(), period_of(where)
+    rows = np.arange(len(segment))
+    if (site and site not in part.ids) or (span and (part.last_time < span[0] or part.first[0] >= span[1])):
+        return rows[:0]
+    if span or (site and len(part.ids) > 1):
+        hands = read_table(segment.root, part, "hands", ["hand", "time", "site"])
+        rows = rows[hands.filter(on_time(where), pl.col("site") == site if site else True)["hand"].to_numpy()]
+    if len(rows) and player:
         rows = np.intersect1d(rows, segment.rows_of(player), assume_unique=True)
+    rest = dataclasses.replace(where, site=None, since=None, until=None)
+    if len(rows) and rest != EVERY_HAND:
+        rows = rows[_passing_seats(segment, rest, player and segment.aliases.get(player, player))[rows] != 0]
     return rows
 
 
-def time_span(since: date | None, until: date | None) -> tuple[int, int] | None:
-    """Return the limits as ``HAND`` times, the second not included; None if there are none.
+def played_so(segments: Sequence[Segment], rows: pl.DataFrame, where: HandFilter) -> Mask:
+    """Test the conditions ``on_play`` for rows that have a ``hand``, as its position, and a ``seat``."""
+    passes = np.ones(len(rows), bool)
+    if play := on_play(where):
+        hands, seats = rows["hand"].to_numpy(), rows["seat"].to_numpy()
+        for segment in segments:
+            if (here := (segment.start <= hands) & (hands < segment.start + len(segment))).any():
+                passing = _passing_seats(segment, play, None)
+                passes[here] = passing[hands[here] - segment.start] >> seats[here] & 1
+    return passes
 
-    A day, or a time without a zone, is in UTC. Any limit leaves out hands that have no time.
-    """
-    if not (since or until):
-        return None
-    return _microseconds(since) if since else NO_TIME + 1, _microseconds(until) if until else -NO_TIME
+
+@functools.lru_cache(maxsize=_SEGMENTS_REMEMBERED)
+def _passing_seats(segment: Segment, where: HandFilter, player: Player | None) -> NDArray[np.int16]:
+    """Return for each hand a bit for every seat that passes."""
+    batch = segment.load()
+    owner = batch.hand_of_seats()
+    bits = matching_seats(batch, where, player) << np.arange(len(owner)) - batch.hands["first_seat"][owner]
+    return np.bincount(owner, bits, len(batch)).astype(np.int16)
 
 
-def _microseconds(day: date) -> int:
-    time = day if isinstance(day, datetime) else datetime(day.year, day.month, day.day, tzinfo=UTC)
-    return (time.replace(tzinfo=time.tzinfo or UTC) - EPOCH) // timedelta(microseconds=1)
+def rows_with_ids(segment: Segment, keys: Collection[tuple[str, str]]) -> Rows:
+    """Return the rows of the hands that have one of these sites and ids."""
+    here = [(site, hand_id) for site, hand_id in keys if segment.part.may_hold(site, hand_id, hand_id)]
+    if not here:
+        return np.empty(0, np.int64)
+    wanted = pl.DataFrame(
+        dict(zip(("site", "hand_id"), map(text_column, zip(*here, strict=True)), strict=True))
+    )
+    hands = read_table(segment.root, segment.part, "hands", ["hand", "site", "hand_id"])
+    return np.sort(hands.join(wanted, on=wanted.columns, how="semi")["hand"].to_numpy()).astype(np.int64)
 
 
 def find_hand(segments: Sequence[Segment], hand_id: str, site: str | None) -> tuple[Segment, int]:
@@ -95,7 +114,7 @@ def find_hand(segments: Sequence[Segment], hand_id: str, site: str | None) -> tu
         raise NotFoundError(f"There is no hand {hand_id}{f' on {site}' if site else ''} in the library.")
     if len(found) > 1:
         sites = sorted({its_site for *_, its_site in found})
-        advice = f"Give --site ({', '.join(sites)}), or ask" if len(sites) > 1 else "Ask"
+        advice = f"Give `site` ({', '.join(sites)}), or ask" if len(sites) > 1 else "Ask"
         choices = f"{hand_id}~1 to {hand_id}~{len(found)}"
         raise NotFoundError(
             f"{len(found)} hands have the id {hand_id}. {advice} for {choices}, in time order."

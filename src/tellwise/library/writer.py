@@ -209,7 +209,7 @@ def _sweep(root: Path, manifest: Manifest) -> None:
     A file that cannot go now, as on Windows while it is read, goes the next time.
     """
     live = _files_of(manifest)
-    needed = {f"{name}.parquet" for name in (*live, manifest.ledger)}
+    needed = {f"{name}.parquet" for name in (*live, manifest.files_read)}
     folders = (*TABLES, *(f"{OTHER_GAMES}/{table}" for table in TABLES), "sources", SIDE_TABLES)
     spare = [path for folder in folders for path in _own_but(root / folder, needed)]
     for path in spare:

@@ -9,9 +9,9 @@ from typing import overload
 
 import numpy as np
 
-from tellwise.analysis.games import fresh_hand, read_game
 from tellwise.cards.card import Card
 from tellwise.errors import IllegalActionError, InputError, TellwiseError
+from tellwise.game.games import fresh_hand, read_game
 from tellwise.game.hand import BOARD_SIZE, Hand, Move, Structure
 from tellwise.game.table import Table
 from tellwise.play.bot import Bot, Decision, View

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, islice
 
-from tellwise.analysis.hand_search import Found, HandQuery, find_hands
 from tellwise.analysis.spots.range_read import follow_found
 from tellwise.game.hand import BOARD_SIZE, Player, Street
+from tellwise.library.filter import HandFilter
 from tellwise.library.library import Library
+from tellwise.library.search import Found, find_hands
 from tellwise.models.model import Model
 from tellwise.report import words
 from tellwise.report.moments import RangeView, StepView, card_names, range_view, step_views
@@ -77,9 +78,9 @@ def hand_row(found: Found, *, step: int | None = None) -> HandRow:
 
 def stories(library: Library, model: Model, player: Player, *, limit: int = 3) -> list[Story]:
     """Tell recent hands: shown ones first, then the longest and biggest, however well they were read."""
-    recent = list(islice(find_hands(library, HandQuery(player=player, showdown=True)), _RECENT))
+    recent = list(islice(find_hands(library, HandFilter(showdown=True), player=player), _RECENT))
     recent = recent or list(
-        islice(find_hands(library, HandQuery(player=player, street=Street.FLOP)), _RECENT)
+        islice(find_hands(library, HandFilter(street=Street.FLOP), player=player), _RECENT)
     )
 
     def interest(found: Found) -> tuple[bool, int, float]:

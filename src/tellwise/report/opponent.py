@@ -4,13 +4,13 @@ import os
 import re
 from pathlib import Path
 
-from tellwise.analysis.hand_search import hands_by_id
 from tellwise.analysis.players.explain import explain
 from tellwise.analysis.players.tendencies import tendencies
 from tellwise.analysis.stats.summary import player_stats
 from tellwise.game.hand import Player
 from tellwise.library.files import write_whole
 from tellwise.library.library import Library
+from tellwise.library.search import hands_by_id
 from tellwise.models.model import Model
 from tellwise.report.hands import hand_row, stories
 from tellwise.report.page import render_page

@@ -3,15 +3,15 @@
 import dataclasses
 from dataclasses import dataclass
 
-from tellwise.analysis.games import game_name
 from tellwise.analysis.players.common_spots import CommonSpot, common_spots
 from tellwise.analysis.spots.what_if import write_line
-from tellwise.analysis.stats.filter import EVERY_HAND, StatFilter
 from tellwise.analysis.stats.history import Period, stats_over_time
 from tellwise.analysis.stats.summary import PlayerStats, player_stats
 from tellwise.cards.card import format_cards
+from tellwise.game.games import game_name
 from tellwise.game.hand import POSITIONS, Move, Player, Street
 from tellwise.game.table import Table
+from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
 from tellwise.models.model import Model
 from tellwise.report.moments import Forecast, card_names, forecast_view, grid_of
@@ -78,7 +78,7 @@ def _spot_view(spot: CommonSpot) -> SpotView:
     )
 
 
-def trends(library: Library, player: Player | None, where: StatFilter = EVERY_HAND) -> Trends:
+def trends(library: Library, player: Player | None, where: HandFilter = EVERY_HAND) -> Trends:
     """Split the ``TRACKED`` statistics by position, in the order of play, and for a player by time."""
     positions = {}
     for position in (*POSITIONS[2:], *POSITIONS[:2]):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from datetime import datetime
 
-from tellwise.analysis.games import game_name
+from tellwise.game.games import game_name
 from tellwise.game.hand import Hand, Structure
 
 MISSING = "–"

@@ -9,12 +9,12 @@ from itertools import islice
 
 import polars as pl
 
-from tellwise.analysis.hand_search import HandQuery, find_hands, hands_by_id
 from tellwise.analysis.players.explain import Explanation, explain
 from tellwise.analysis.stats.history import stat_hands
 from tellwise.analysis.stats.summary import players_table
-from tellwise.errors import InputError, NotFoundError
-from tellwise.game.hand import Player, Street
+from tellwise.errors import NotFoundError
+from tellwise.game.hand import Player
+from tellwise.library.search import find_hands, hands_by_id
 from tellwise.report.charts import Point
 from tellwise.report.hands import HandRow, hand_row
 from tellwise.report.words import sentence
@@ -117,20 +117,8 @@ def list_hands(work: Workspace, query: HandsQuery) -> HandList:
             work, player, [(each.site, each.hand_id, each.step, each.position) for each in chances]
         )
     else:
-        if query.stakes or query.table_size or query.game or query.since or query.until:
-            raise InputError("Stakes, table size, game and dates filter the hands of a statistic only.")
-        search = HandQuery(
-            player=player,
-            site=None if player or not query.site else query.site.lower(),
-            positions=query.where().positions,
-            street=Street[query.street.upper()] if query.street else None,
-            line=query.line,
-            raises=query.raises,
-            min_pot_bb=query.min_pot,
-            max_pot_bb=query.max_pot,
-            showdown=query.showdown,
-        )
-        rows = [hand_row(found) for found in islice(find_hands(work.library, search), start, stop)]
+        found = find_hands(work.library, query.search(), player=player, offset=start)
+        rows = [hand_row(each) for each in islice(found, stop - start)]
     return HandList(rows[: query.limit], len(rows) > query.limit)
 
 

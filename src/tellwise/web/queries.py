@@ -1,13 +1,15 @@
 """The query strings that the pages and the API share."""
 
+import dataclasses
+import math
 from typing import Annotated, Any, Literal
 from urllib.parse import quote, urlencode
 
 from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from tellwise.analysis.stats.filter import StatFilter
-from tellwise.game.hand import MAX_SEATS
+from tellwise.game.hand import MAX_SEATS, Street
+from tellwise.library.filter import HandFilter
 
 _FAR = 10**9
 
@@ -56,7 +58,7 @@ class PlayerQuery(_Query):
     position: str = ""
     """Such as `BTN` or `CO,BTN`."""
     stakes: str = ""
-    """Such as `0.25/0.50`. This and the filters below apply to statistics."""
+    """Such as `0.25/0.50`."""
     table_size: str = ""
     """Such as `6` or `2-4`."""
     game: str = ""
@@ -66,10 +68,10 @@ class PlayerQuery(_Query):
     until: str = ""
     """Included."""
 
-    def where(self) -> StatFilter:
+    def where(self) -> HandFilter:
         filters = self.model_dump(include={"position", "stakes", "table_size", "game", "since", "until"})
         # A player's site says who they are: hands under their names on other sites count too.
-        return StatFilter.parse(site=None if self.name else self.site, **filters)
+        return HandFilter.parse(site=None if self.name else self.site, **filters)
 
 
 class HandsQuery(PlayerQuery):
@@ -91,6 +93,17 @@ class HandsQuery(PlayerQuery):
     """Instead of any filter: the latest decisions behind this one of the player's rules, from 0."""
     offset: int = Field(default=0, ge=0, le=_FAR)
     limit: int = Field(default=40, ge=1, le=1000)
+
+    def search(self) -> HandFilter:
+        """The filter, with the conditions on how the hand was played."""
+        return dataclasses.replace(
+            self.where(),
+            street=Street[self.street.upper()] if self.street else None,
+            line=self.line,
+            raises=self.raises,
+            pot_bb=(self.min_pot or 0, math.inf if self.max_pot is None else self.max_pot),
+            showdown=self.showdown,
+        )
 
 
 class HandStepQuery(_Query):

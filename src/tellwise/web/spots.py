@@ -5,13 +5,14 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from tellwise.analysis.games import fresh_hand, game_name, read_game
-from tellwise.analysis.hand_search import HandQuery, find_hands
 from tellwise.analysis.spots.what_if import what_if, write_line, write_raise
 from tellwise.cards.card import CARD_NAMES, Card, format_cards, parse_cards
 from tellwise.errors import InputError, NotFoundError
+from tellwise.game.games import fresh_hand, game_name, read_game
 from tellwise.game.hand import BOARD_SIZE, Hand, Player, Structure
 from tellwise.game.table import Table
+from tellwise.library.filter import HandFilter
+from tellwise.library.search import find_hands
 from tellwise.models.policy.follower import Follower
 from tellwise.report import words
 from tellwise.report.moments import Moment, moment
@@ -140,7 +141,7 @@ def resolve(work: Workspace, query: SpotQuery) -> Spot:
 
 
 def _latest_game(work: Workspace, site: str) -> Structure:
-    found = work.kept(("latest", site), lambda: next(find_hands(work.library, HandQuery(site=site)), None))
+    found = work.kept(("latest", site), lambda: next(find_hands(work.library, HandFilter(site=site)), None))
     return found.hand.structure if found else Structure.NO_LIMIT
 
 

@@ -9,12 +9,12 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 
-from tellwise.analysis.hand_search import Found, hand_by_id
 from tellwise.errors import InputError, NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
-from tellwise.library.library import Library, segments_of
+from tellwise.library.library import Library, revision_of, segments_of
 from tellwise.library.players import PlayerSummary
+from tellwise.library.search import Found, hand_by_id
 from tellwise.models.model import Model, model_path
 from tellwise.models.policy.follower import Follower
 from tellwise.web.jobs import Jobs
@@ -40,11 +40,12 @@ class Workspace:
 
     def refresh(self) -> "Workspace":
         """Forget all results if the hands, the aliases or the model have changed, in whichever process."""
-        segments, model = segments_of(self.library), model_path(self.library)
+        model = model_path(self.library)
         fitted = model.stat().st_mtime_ns if model.exists() else None
-        state = [each.part.name for each in segments], [each.aliases for each in segments[:1]], fitted
+        state = revision_of(self.library), fitted
         with self._lock:
             if state != self._state:
+                segments = segments_of(self.library)
                 sites = [site for segment in segments for site in segment.part.ids]
                 self.sites = sorted(set(sites), key=lambda site: (-sites.count(site), site))
                 self.hands, self.trained = sum(map(len, segments)), fitted is not None

@@ -6,9 +6,9 @@ from benchmarks.tendencies import simulate
 from tellwise.analysis.players.tendencies import tendencies
 from tellwise.analysis.players.tendency_words import WORDS
 from tellwise.analysis.stats.definitions import STATS
-from tellwise.analysis.stats.filter import StatFilter
 from tellwise.analysis.stats.summary import player_stats
 from tellwise.game.hand import Move
+from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library
 
 LEAKY = {"Pushover": "fold_to_cbet_flop", "Hothead": "three_bet", "Timid": "cbet_flop"}

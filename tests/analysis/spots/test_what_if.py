@@ -1,8 +1,8 @@
 import pytest
 
-from tellwise.analysis.games import fresh_hand
 from tellwise.analysis.spots.what_if import what_if, write_line
 from tellwise.cards.card import parse_cards
+from tellwise.game.games import fresh_hand
 from tellwise.game.hand import Structure
 from tests.library import histories
 

@@ -5,13 +5,13 @@ import pytest
 from typer.testing import CliRunner
 
 from tellwise.analysis.stats import tables
-from tellwise.analysis.stats.filter import StatFilter
 from tellwise.analysis.stats.history import stat_hands, stats_over_time, winnings
 from tellwise.analysis.stats.summary import player_stats, players_table
 from tellwise.cli.app import app
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Structure
 from tellwise.library import writer
+from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library, segments_of
 from tests.analysis.stats.scripted import NAMES, scripted, with_seat
 

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from tellwise.analysis.advice.best_response import is_heads_up_river, river_values
 from tellwise.analysis.advice.options import FAMILIAR, as_action, label, like_the_pool, usual_plays
 from tellwise.analysis.advice.simulation import Simulation, Values, live_rivals
-from tellwise.analysis.hand_search import hand_by_id
 from tellwise.analysis.spots.lookup import follow_spot
 from tellwise.analysis.spots.range_read import follow_found
 from tellwise.analysis.spots.usual_rake import usual_rake
@@ -28,6 +27,7 @@ from tellwise.game.payoff import NO_RAKE, Rake
 from tellwise.game.play import Play
 from tellwise.game.rules import can_raise, raise_bounds
 from tellwise.library.library import Library
+from tellwise.library.search import hand_by_id
 from tellwise.models.model import Model
 from tellwise.models.policy.follower import Follower, Prediction
 

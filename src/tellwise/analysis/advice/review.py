@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from tellwise.analysis.advice.best_response import is_heads_up_river, river_values
 from tellwise.analysis.advice.options import as_action, label, like_the_pool, usual_plays
 from tellwise.analysis.advice.simulation import Simulation, Values
-from tellwise.analysis.hand_search import players_in
 from tellwise.analysis.spots.usual_rake import RECENT_HANDS, rake_among
 from tellwise.cards.card import format_cards
 from tellwise.cards.combos import COMBO_INDEX
@@ -21,6 +20,7 @@ from tellwise.game.hand import BOARD_SIZE, Player
 from tellwise.game.payoff import Rake
 from tellwise.game.play import Play
 from tellwise.library.library import Library, segments_of
+from tellwise.library.search import players_in
 from tellwise.library.segments import Segment
 from tellwise.models.model import Model
 from tellwise.models.policy.follower import Follower

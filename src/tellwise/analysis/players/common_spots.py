@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tellwise.analysis.games import fresh_hand
 from tellwise.cards.card import parse_cards
 from tellwise.cards.range import Range
 from tellwise.errors import NotFoundError
 from tellwise.features.timeline import history_at
+from tellwise.game.games import fresh_hand
 from tellwise.game.hand import Hand, Player, position_names
 from tellwise.game.table import Table
+from tellwise.library.filter import HandFilter
 from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model
 from tellwise.models.policy.follower import Follower, Prediction
@@ -79,7 +80,7 @@ def common_spots(
     The spots after the flop share one ordinary board.
     """
     player = None if player is None else library.player(player, site=site)
-    recent = load_batch(library, player=player, site=None if player else site, last=_RECENT_HANDS)
+    recent = load_batch(library, HandFilter(site=None if player else site), player=player, last=_RECENT_HANDS)
     if not len(recent):
         raise NotFoundError(f"The library has no hands of {player.name if player else site or 'anyone'}.")
     model, history = model or Model.of(library), history_at(library, players=[player] if player else [])

@@ -9,13 +9,13 @@ from scipy.special import betainc, logit
 
 from tellwise.analysis.players.tendency_words import WORDS, Tip
 from tellwise.analysis.stats.definitions import INDEX, STATS
-from tellwise.analysis.stats.filter import EVERY_HAND, StatFilter
 from tellwise.analysis.stats.history import Occasion, chances_in, occasions
 from tellwise.analysis.stats.pool import Comparison, Floats
 from tellwise.analysis.stats.rows import NET
 from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.analysis.stats.summary import Stat, estimate, find
 from tellwise.game.hand import Player
+from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
 
 FALSE_DISCOVERY_RATE = 0.05
@@ -70,7 +70,7 @@ def tendencies(
     library: Library,
     player: Player | str,
     *,
-    where: StatFilter = EVERY_HAND,
+    where: HandFilter = EVERY_HAND,
     progress: Callable[[int, int], None] | None = None,
 ) -> Tendencies:
     """Find what a player does unlike the others in the same games. For the user, these are leaks."""

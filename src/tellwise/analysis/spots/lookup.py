@@ -6,6 +6,7 @@ from collections import Counter
 from tellwise.errors import NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
+from tellwise.library.filter import HandFilter
 from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model
 from tellwise.models.policy.follower import Follower
@@ -21,7 +22,7 @@ def follow_spot(
     """
     found: dict[str, Player] = {}
     notes = []
-    if site is None and len(load_batch(library, site=spot.site, last=1)):
+    if site is None and len(load_batch(library, HandFilter(site=spot.site), last=1)):
         site = spot.site
     for seat in spot.seats:
         if not seat.anonymous:

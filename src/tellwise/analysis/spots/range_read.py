@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from tellwise.analysis.hand_search import Found, hand_by_id
 from tellwise.analysis.spots.lookup import follow_spot
 from tellwise.cards.card import Card
 from tellwise.cards.classes import RangeClasses, range_classes
@@ -12,6 +11,7 @@ from tellwise.errors import NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import BOARD_SIZE, Hand
 from tellwise.library.library import Library
+from tellwise.library.search import Found, hand_by_id
 from tellwise.models.model import Model
 from tellwise.models.policy.follower import Follower
 

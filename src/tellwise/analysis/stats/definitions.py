@@ -123,7 +123,7 @@ STATS = {
     ),
 }
 INDEX = {key: index for index, key in enumerate(STATS)}
-"""Each statistic's bit in a mark, and its column in a table of totals."""
+"""Each statistic's bit in a decision's flags, and its column in a table of totals."""
 
 
 def index_of(stat: str) -> int:

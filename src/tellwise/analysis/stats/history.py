@@ -10,13 +10,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from tellwise.analysis.stats.definitions import STATS, index_of
-from tellwise.analysis.stats.filter import EVERY_HAND, StatFilter
-from tellwise.analysis.stats.marks import NO_STEP
+from tellwise.analysis.stats.flags import NO_STEP
 from tellwise.analysis.stats.rows import NET, sum_rows
 from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.analysis.stats.summary import Stat, estimate, find
 from tellwise.errors import InputError
 from tellwise.game.hand import POSITIONS, Player
+from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
 
 _FEWEST_IN_A_PERIOD = 100
@@ -63,7 +63,7 @@ def stat_hands(
     player: Player | str | None,
     stat: str,
     *,
-    where: StatFilter = EVERY_HAND,
+    where: HandFilter = EVERY_HAND,
     counted: bool | None = None,
     limit: int = 50,
     offset: int = 0,
@@ -118,7 +118,7 @@ def stats_over_time(
     library: Library,
     player: Player | str,
     *,
-    where: StatFilter = EVERY_HAND,
+    where: HandFilter = EVERY_HAND,
     stats: Sequence[str] = ("vpip", "pfr", "three_bet", "afq"),
     periods: int = 12,
 ) -> list[Period]:
@@ -148,7 +148,7 @@ def stats_over_time(
 
 
 def winnings(
-    library: Library, player: Player | str, *, where: StatFilter = EVERY_HAND, points: int = 500
+    library: Library, player: Player | str, *, where: HandFilter = EVERY_HAND, points: int = 500
 ) -> Winnings:
     """A player's running total, as it was and all-in adjusted, at up to ``points`` evenly spaced hands."""
     rows = counts_of(library).rows(find(library, player, where), where)

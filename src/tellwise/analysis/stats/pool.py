@@ -22,7 +22,7 @@ Floats = NDArray[np.float64]
 # How many chances a setting needs before its own rate outweighs that of the wider pool. Money is noisier.
 _OWN_RATE_AFTER = np.where(np.arange(N_COLUMNS) < NET, 30.0, 20_000.0)
 # Chances from which a player counts fully in the spread, so that regulars do not set it alone.
-_FULL_VOICE = 20
+_FULL_WEIGHT = 20
 _USUAL_SPREAD, _USUAL_SPREAD_WEIGHT = 0.08, 10.0
 _FEWEST, _MOST = 2, 100
 
@@ -33,22 +33,25 @@ def ratio(top: Floats, bottom: Floats) -> Floats:
 
 
 def spread_between_players(players: Totals) -> Totals:
-    """Measure by moments how much players' true rates differ, given totals by ``GAME``, crowd and player.
+    """Measure by moments how much players' true rates differ, given totals by ``GAME``, size_band and player.
 
     The sums add up across parts. ``COUNT`` over ``CHANCES`` is the variance between players as a share of
     ``rate * (1 - rate)``.
     """
     counts, chances = players.sums[:, COUNT], players.sums[:, CHANCES]
-    keys, group = groups(players.keys, (*GAME, "crowd"))
+    keys, group = groups(players.keys, (*GAME, "size_band"))
     everyone = players.by(keys.columns).sums[group]
     others = everyone - players.sums
     pool = ratio(others[:, COUNT], others[:, CHANCES])
     variance, by_luck = pool * (1 - pool), ratio(np.ones(1), chances)
-    voice = (
-        np.minimum(chances, _FULL_VOICE) / _FULL_VOICE * (others[:, CHANCES] >= _FULL_VOICE) * (chances > 1)
+    weight = (
+        np.minimum(chances, _FULL_WEIGHT)
+        / _FULL_WEIGHT
+        * (others[:, CHANCES] >= _FULL_WEIGHT)
+        * (chances > 1)
     )
     excess = (ratio(counts, chances) - pool) ** 2 - variance * by_luck
-    sums = np.stack([voice * excess, voice * variance * (1 - by_luck)], axis=1)
+    sums = np.stack([weight * excess, weight * variance * (1 - by_luck)], axis=1)
     return Totals(players.keys, sums).by(GAME)
 
 
@@ -83,8 +86,10 @@ def compare(own: Totals, others: Totals, spread: Totals) -> Comparison:
     pool_chances = ratio(np.ones(1), ratio(mix**2, sure_as).sum(axis=0))
     pool_chances = np.minimum(pool_chances, (mix * widest[:, CHANCES]).sum(axis=0))
 
-    excess, room = spread.matching(own.keys.select(GAME).unique(), GAME).sum(axis=0)
-    between = (excess.clip(0) + _USUAL_SPREAD * _USUAL_SPREAD_WEIGHT) / (room.clip(0) + _USUAL_SPREAD_WEIGHT)
+    excess, variance = spread.matching(own.keys.select(GAME).unique(), GAME).sum(axis=0)
+    between = (excess.clip(0) + _USUAL_SPREAD * _USUAL_SPREAD_WEIGHT) / (
+        variance.clip(0) + _USUAL_SPREAD_WEIGHT
+    )
     prior = np.minimum((1 / between - 1).clip(_FEWEST, _MOST), pool_chances)
     return Comparison(counts, chances, (mix * rates).sum(axis=0), pool_chances, prior)
 

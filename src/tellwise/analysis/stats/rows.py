@@ -9,19 +9,20 @@ import polars as pl
 from numpy.typing import NDArray
 
 from tellwise.analysis.stats.definitions import INDEX
-from tellwise.analysis.stats.marks import mark_hands
+from tellwise.analysis.stats.flags import flag_decisions
 from tellwise.cards.all_in import all_in_equity
 from tellwise.cards.evaluator import count_bits
-from tellwise.game.batch import NO_TIME, HandBatch, Records
+from tellwise.game.batch import HandBatch, Records
 from tellwise.game.hand import BOARD_SIZE, Player, Street
 from tellwise.jit import kernel
+from tellwise.library.matching import seat_settings
 
 ANONYMOUS = 0
 """The ``player`` of a seat whose name identifies nobody."""
 
-GAME = ("structure", "tournament")
+GAME = ("structure", "tournament", "play_money")
 SEATING = (*GAME, "players", "position")
-SETTING = (*SEATING, "site", "stakes", "table_size")
+SETTING = (*SEATING, "site", "currency", "stakes", "table_size")
 """The columns that filters and the comparison with the pool go by."""
 
 # The columns of totals: one for each statistic, then those that only serve others.
@@ -38,30 +39,18 @@ def player_key(player: Player) -> int:
 
 
 def decision_rows(batch: HandBatch) -> pl.DataFrame:
-    """One row for each ``MARK``, in order. A seat's last row has its result, in big blinds; the others 0."""
-    marks, all_ins = mark_hands(batch)
+    """``flag_decisions`` with each seat's setting. Only a seat's last row has its result, in big blinds."""
+    flags, all_ins = flag_decisions(batch)
     hands, seats, owner = batch.hands, batch.seats, batch.hand_of_seats()
-    stakes = np.where(hands["tournament"], 0, hands["big_blind"] / 10.0 ** hands["decimals"])
-    by_hand = pl.DataFrame(
-        {
-            "hand": np.arange(len(batch), dtype=np.int32),
-            "site": pl.Series(batch.texts["site"].tolist(), dtype=pl.String),
-            **{name: np.ascontiguousarray(hands[name]) for name in ("time", "structure", "tournament")},
-            "stakes": stakes.round(9),
-            "players": hands["n_seats"].copy(),
-            "table_size": np.maximum(hands["table_size"], hands["n_seats"]),
-        }
-    ).with_columns(pl.when(pl.col("time") != NO_TIME).then("time").cast(pl.Datetime("us", "UTC")))
 
-    seat, hand = marks["seat"], owner[marks["seat"]]
+    seat, hand = flags["seat"], owner[flags["seat"]]
     keys = np.array([player_key(player) for player in batch.players], dtype=np.int64)
     net = seats["won"] + seats["side_money"] - seats["put_in"]
-    per_chip = (marks["chances"] >> NET & 1) / hands["big_blind"][hand]
-    return by_hand[hand].with_columns(
+    per_chip = (flags["chances"] >> NET & 1) / hands["big_blind"][hand]
+    return seat_settings(batch)[seat].with_columns(
         player=np.where(seats["anonymous"], ANONYMOUS, keys[seats["player"]])[seat],
         hero=seats["hero"][seat],
-        position=batch.positions()[seat],
-        **{name: np.ascontiguousarray(marks[name]) for name in ("step", "pot", "chances", "counts")},
+        **{name: np.ascontiguousarray(flags[name]) for name in ("step", "pot", "chances", "counts")},
         net=net[seat] * per_chip,
         adjusted=_adjusted(batch, all_ins, net)[seat] * per_chip,
     )

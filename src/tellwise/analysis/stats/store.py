@@ -1,22 +1,24 @@
 """The counts of a whole library: the cached tables of its parts, added up and kept in memory."""
 
 import bisect
+import dataclasses
 import functools
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from tellwise.analysis.stats.filter import StatFilter, on_setting, period_of
 from tellwise.analysis.stats.pool import Comparison, compare
 from tellwise.analysis.stats.rows import CHANCES, GAME, NET, Totals, player_key, sum_rows
-from tellwise.analysis.stats.tables import DRAWERS, PartTables
+from tellwise.analysis.stats.tables import BUCKETS, PartTables
 from tellwise.game.hand import Player
+from tellwise.library.filter import HandFilter, on_play, period_of
+from tellwise.library.latest import Latest
 from tellwise.library.library import Library, segments_of
+from tellwise.library.matching import on_setting, on_time
 from tellwise.library.segments import Segment
+from tellwise.library.selection import played_so
 
 _PARTS_AT_ONCE = 32
 _NOT_HERO = ~pl.col("hero")
@@ -25,7 +27,7 @@ _NOT_HERO = ~pl.col("hero")
 class Counts:
     """The counts of a library as it was at one moment.
 
-    Its rows are those of ``PartTables.drawer``, with ``hand`` and ``setting`` counted across all parts.
+    Its rows are those of ``PartTables.bucket``, with ``hand`` and ``setting`` counted across all parts.
     """
 
     settings: Totals
@@ -34,7 +36,7 @@ class Counts:
     """By ``GAME``: see ``spread_between_players``."""
     players: pl.DataFrame
     """As ``PartTables.players``, with the indices of the ``parts`` that each is in."""
-    comparison: Callable[[Player, StatFilter], Comparison]
+    comparison: Callable[[Player, HandFilter], Comparison]
     """A player's hands that pass, beside those of everyone but that player and the hero."""
 
     def __init__(self, segments: Sequence[Segment], progress: Callable[[int, int], None] | None) -> None:
@@ -60,49 +62,58 @@ class Counts:
                 progress(index + 1, len(segments))
         self.settings = Totals(pl.DataFrame(list(numbers), empty.keys.schema, orient="row"), sums)
         self.spread, self.players = Totals.from_frame(pl.concat(spreads)).by(GAME), _merged(players)
-        self._no_rows = nothing.drawer(0)
+        self._no_rows = nothing.bucket(0)
         self._player = functools.lru_cache(maxsize=4)(self._read_player)
         self.comparison = functools.lru_cache(maxsize=256)(self._compare)
+        self._all_sums = functools.lru_cache(maxsize=16)(self._sum_everyone)
         self._ids = functools.lru_cache(maxsize=16)(lambda part: PartTables(segments[part]).ids())
 
-    def rows(self, player: Player, where: StatFilter) -> pl.DataFrame:
+    def rows(self, player: Player, where: HandFilter) -> pl.DataFrame:
         """The player's rows that pass, in time order."""
         return self._passing(self._player(player)[0], where)
 
-    def totals(self, player: Player, where: StatFilter) -> Totals:
+    def totals(self, player: Player, where: HandFilter) -> Totals:
         """The sums of ``rows``, for each setting that has any."""
-        sums = self._sum(self.rows(player, where)) if period_of(where) else self._player(player)[1]
+        by_row = period_of(where) or on_play(where)
+        sums = self._sum(self.rows(player, where)) if by_row else self._player(player)[1]
         played = pl.Series(sums[:, CHANCES, NET] > 0)
         return Totals(self.settings.keys, sums).where(on_setting(where) & played)
 
-    def _compare(self, player: Player, where: StatFilter) -> Comparison:
-        others = Totals(self.settings.keys, self.settings.sums - self._player(player)[1]).where(_NOT_HERO)
+    def _compare(self, player: Player, where: HandFilter) -> Comparison:
+        everyone, own = self.settings.sums, self._player(player)[1]
+        if play := on_play(where):  # a short stack, say, is compared with other short stacks
+            everyone, own = self._all_sums(play), self._sum(self.rows(player, play))
+        others = Totals(self.settings.keys, everyone - own).where(_NOT_HERO)
         return compare(self.totals(player, where), others, self.spread)
 
-    def pool_rows(self, where: StatFilter) -> Iterator[pl.DataFrame]:
+    def pool_rows(self, where: HandFilter) -> Iterator[pl.DataFrame]:
         """The rows that pass of everyone but the hero, a part at a time from the last, each in time order."""
         for part in reversed(self._parts(where)):
             yield self._passing(self._read_part(part), where, _NOT_HERO).sort("hand", "step")
 
-    def pool_totals(self, where: StatFilter) -> Totals:
-        """The sums of ``pool_rows``. Only a part that a date cuts through is read row by row."""
-        sums = self.settings.sums
-        if period := period_of(where):
-            sums = np.zeros_like(sums)
-            for index in self._parts(where):
-                segment = self._segments[index]
-                if period[0] <= segment.part.first[0] and segment.part.last_time < period[1]:
-                    sums[self._settings_of_part[index]] += PartTables(segment).settings().sums
-                else:
-                    sums += self._sum(self._passing(self._read_part(index), where))
+    def pool_totals(self, where: HandFilter) -> Totals:
+        """The sums of ``pool_rows``."""
+        by_row = period_of(where) or on_play(where)
+        sums = self._all_sums(dataclasses.replace(where, positions=())) if by_row else self.settings.sums
         return Totals(self.settings.keys, sums).where(on_setting(where) & _NOT_HERO)
+
+    def _sum_everyone(self, where: HandFilter) -> NDArray[np.float64]:
+        """Sums by setting that are right for the settings that pass. Whole parts are not read row by row."""
+        sums, period = np.zeros_like(self.settings.sums), period_of(where)
+        for index in self._parts(where):
+            part = self._segments[index].part
+            if period and period[0] <= part.first[0] and part.last_time < period[1] and not on_play(where):
+                sums[self._settings_of_part[index]] += PartTables(self._segments[index]).settings().sums
+            else:
+                sums += self._sum(self._passing(self._read_part(index), where))
+        return sums
 
     def hand_at(self, hand: int) -> dict[str, str]:
         """The ``site`` and ``hand_id`` of a row's hand."""
         part = bisect.bisect_right(self._segments, hand, key=lambda segment: segment.start) - 1
         return self._ids(part).row(hand - self._segments[part].start, named=True)
 
-    def _parts(self, where: StatFilter) -> list[int]:
+    def _parts(self, where: HandFilter) -> list[int]:
         """The parts that may hold a hand that passes."""
         wanted, period = self._wanted(on_setting(where)), period_of(where)
         return [
@@ -115,13 +126,13 @@ class Counts:
     def _wanted(self, condition: pl.Expr) -> NDArray[np.bool_]:
         return self.settings.keys.select(condition).to_series().to_numpy()
 
-    def _passing(self, rows: pl.DataFrame, where: StatFilter, also: pl.Expr | bool = True) -> pl.DataFrame:
+    def _passing(self, rows: pl.DataFrame, where: HandFilter, also: pl.Expr | bool = True) -> pl.DataFrame:
         wanted = self._wanted(on_setting(where) & also)
         if not wanted.all():
             rows = rows.filter(wanted[rows["setting"].to_numpy()])
-        if period := period_of(where):
-            rows = rows.filter(pl.col("time").cast(pl.Int64).is_between(*period, closed="left"))
-        return rows
+        if period_of(where):
+            rows = rows.filter(on_time(where))
+        return rows.filter(played_so(self._segments, rows, where)) if on_play(where) else rows
 
     def _sum(self, rows: pl.DataFrame) -> NDArray[np.float64]:
         return sum_rows(rows, rows["setting"].to_numpy(), len(self.settings.keys))
@@ -130,17 +141,17 @@ class Counts:
         key, found = player_key(player), {}
         for parts in self.players.filter(pl.col("player") == key)["parts"]:
             for part in sorted(parts):
-                rows = PartTables(self._segments[part]).drawer(key % DRAWERS)
+                rows = PartTables(self._segments[part]).bucket(key % BUCKETS)
                 start, stop = np.searchsorted(
                     rows["player"].to_numpy(), [key - 1, key], side="right"
                 ).tolist()
-                found[part] = rows[np.arange(start, stop)]  # a copy, so that the drawer can go
+                found[part] = rows[np.arange(start, stop)]  # a copy, so that the bucket can go
         rows = self._joined(found)
         return rows, self._sum(rows)
 
     def _read_part(self, part: int) -> pl.DataFrame:
         tables = PartTables(self._segments[part])
-        return self._joined({part: pl.concat(map(tables.drawer, range(DRAWERS)))})
+        return self._joined({part: pl.concat(map(tables.bucket, range(BUCKETS)))})
 
     def _joined(self, rows_of_part: dict[int, pl.DataFrame]) -> pl.DataFrame:
         if not rows_of_part:
@@ -158,17 +169,9 @@ def _merged(players: Sequence[pl.DataFrame]) -> pl.DataFrame:
     return by_player.agg(pl.first("site", "name"), pl.col(pl.Float64).sum(), pl.col("parts").explode())
 
 
-_latest: dict[Path, tuple[object, Counts]] = {}
-_counting = threading.Lock()
+_counts = Latest[Counts]()
 
 
 def counts_of(library: Library, *, progress: Callable[[int, int], None] | None = None) -> Counts:
     """Count whatever the cache lacks. The result is kept in memory until the library changes."""
-    segments = segments_of(library)
-    state = [segment.part.name for segment in segments], [segment.aliases for segment in segments[:1]]
-    with _counting:
-        if library.path not in _latest or _latest[library.path][0] != state:
-            counts = Counts(segments, progress)
-            _latest.clear()
-            _latest[library.path] = state, counts
-        return _latest[library.path][1]
+    return _counts.of(library, lambda: Counts(segments_of(library), progress))

@@ -9,12 +9,12 @@ import polars as pl
 from scipy.special import betaincinv
 
 from tellwise.analysis.stats.definitions import INDEX, STATS
-from tellwise.analysis.stats.filter import EVERY_HAND, StatFilter
 from tellwise.analysis.stats.pool import Comparison, alone, ratio
 from tellwise.analysis.stats.rows import ADJUSTED_SQUARED, NET, NET_SQUARED, PLAYERS_DEALT
 from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.analysis.stats.tables import LISTED
 from tellwise.game.hand import Player
+from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
 
 UNKNOWN_STYLE = "too few hands"
@@ -61,7 +61,7 @@ def player_stats(
     library: Library,
     player: Player | str | None,
     *,
-    where: StatFilter = EVERY_HAND,
+    where: HandFilter = EVERY_HAND,
     progress: Callable[[int, int], None] | None = None,
 ) -> PlayerStats:
     """Every statistic of a player or, for None, of the pool: all but the hero, named or not."""
@@ -81,7 +81,7 @@ def player_stats(
     )
 
 
-def _compare(counts: Counts, player: Player | None, where: StatFilter) -> Comparison:
+def _compare(counts: Counts, player: Player | None, where: HandFilter) -> Comparison:
     return counts.comparison(player, where) if player else alone(counts.pool_totals(where))
 
 
@@ -103,7 +103,7 @@ def players_table(library: Library, *, progress: Callable[[int, int], None] | No
     return table.with_columns(style=_style()).sort("hands", "site", "name", descending=[True, False, False])
 
 
-def find(library: Library, player: Player | str, where: StatFilter) -> Player:
+def find(library: Library, player: Player | str, where: HandFilter) -> Player:
     if isinstance(player, str):
         return library.player(player, site=where.site)
     return library.aliases().get(player, player)

@@ -1,6 +1,6 @@
 """The tables that the library's cache keeps for each part. Their sums add up across parts.
 
-Rows are filed in drawers by player, so that a page on one player reads a sixteenth of a part.
+Rows are kept in buckets by player, so that a page on one player reads a sixteenth of a part.
 """
 
 import functools
@@ -34,7 +34,7 @@ LISTED = (
 )
 """The statistics that are summed for every player."""
 
-DRAWERS = 16
+BUCKETS = 16
 
 
 class PartTables:
@@ -50,23 +50,23 @@ class PartTables:
             keys, rows = self._counted
             # While the rows are at hand, spare each player's first page the counting.
             self.ids()
-            for drawer in range(DRAWERS):
-                self.drawer(drawer)
+            for bucket in range(BUCKETS):
+                self.bucket(bucket)
             return Totals(keys, sum_rows(rows, rows["setting"].to_numpy(), len(keys))).to_frame()
 
         return Totals.from_frame(self._cached("settings", count))
 
-    def drawer(self, drawer: int) -> pl.DataFrame:
+    def bucket(self, bucket: int) -> pl.DataFrame:
         """The ``decision_rows`` of the players whose key leaves this remainder, by player and then in order.
 
         ``setting``, a row of ``settings()``, stands for most columns of a ``SETTING``.
         """
 
         def count() -> pl.DataFrame:
-            rows = self._counted[1].drop("hero", "site", "stakes", "table_size", *GAME)
-            return rows.filter(pl.col("player") % DRAWERS == drawer).sort("player", maintain_order=True)
+            rows = self._counted[1].drop("hero", "site", "currency", "stakes", "table_size", *GAME)
+            return rows.filter(pl.col("player") % BUCKETS == bucket).sort("player", maintain_order=True)
 
-        return self._cached(f"rows-{drawer}", count)
+        return self._cached(f"rows-{bucket}", count)
 
     def ids(self) -> pl.DataFrame:
         """The site and id of each hand."""
@@ -83,8 +83,8 @@ class PartTables:
         """See ``spread_between_players``."""
 
         def count() -> pl.DataFrame:
-            rows = self._named().with_columns(crowd=(pl.col("players") + 1) // 4)
-            return spread_between_players(Totals.of(rows, (*GAME, "crowd", "player"))).to_frame()
+            rows = self._named().with_columns(size_band=(pl.col("players") + 1) // 4)
+            return spread_between_players(Totals.of(rows, (*GAME, "size_band", "player"))).to_frame()
 
         return Totals.from_frame(self._cached("spread", count))
 

@@ -32,7 +32,7 @@ class Entry:
     skipped: Counter[str] = field(default_factory=Counter)
 
 
-class Ledger:
+class FilesRead:
     """If its table is lost or damaged, the only cost is that files are read again."""
 
     def __init__(self, root: Path, name: str) -> None:

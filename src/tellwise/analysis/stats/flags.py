@@ -4,17 +4,18 @@ from collections import namedtuple
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tellwise.analysis.stats.definitions import INDEX, STATS
 from tellwise.features.scene import CHOICE_OF_MOVE, SCENE, advance_recorded, begin_scene
 from tellwise.game.batch import HandBatch, Record, Records
-from tellwise.game.hand import MAX_SEATS, Move, Street
+from tellwise.game.hand import MAX_SEATS, POSITIONS, Move, Street
 from tellwise.game.payout import claim
 from tellwise.game.rules import NOBODY, call_price, can_raise, count_live, is_live
 from tellwise.jit import kernel
 
 NO_STEP = -1
-MARK = np.dtype(
+FLAGS = np.dtype(
     [
         ("seat", "i8"),  # row of ``HandBatch.seats``
         ("step", "i2"),  # NO_STEP for a player who had no decision
@@ -27,8 +28,8 @@ MARK = np.dtype(
 ALL_IN = np.dtype([("street", "i8"), ("reach", "i8", (MAX_SEATS,))])
 """The street on which a hand's betting ended, and the most that each seat at showdown could win."""
 
-_SEEN = np.dtype([("first", "i8"), ("last", "i8"), ("entered", "i8"), ("raised", "i8")])
-"""A seat's marks so far, or -1. ``raised`` is its first preflop raise, else its first chance of one."""
+_SEAT_ROWS = np.dtype([("first", "i8"), ("last", "i8"), ("entered", "i8"), ("raised", "i8")])
+"""A seat's rows so far, or -1. ``raised`` is its first preflop raise, else its first chance of one."""
 _Bits = namedtuple("_Bits", list(INDEX))  # type: ignore[misc]
 _BIT: Any = _Bits(*(1 << index for index in INDEX.values()))
 _STREET_SHIFT = INDEX["cbet_turn"] - INDEX["cbet_flop"]
@@ -40,11 +41,13 @@ _COUNTED_BY_CHOICE = np.array(
 )
 
 
-def mark_hands(batch: HandBatch) -> tuple[Records, Records]:
-    """Return ``MARK`` rows hand by hand, at least one for each seat, and an ``ALL_IN`` row for each hand."""
-    marks, all_ins = np.zeros(len(batch.actions) + len(batch.seats), MARK), np.zeros(len(batch), ALL_IN)
-    scratch = np.zeros(1, SCENE)[0], np.zeros(MAX_SEATS, _SEEN)
-    return marks[: _mark_hands(batch.hands, batch.seats, batch.actions, *scratch, marks, all_ins)], all_ins
+def flag_decisions(batch: HandBatch) -> tuple[Records, Records]:
+    """Return ``FLAGS`` rows hand by hand, at least one for each seat, and an ``ALL_IN`` row for each hand."""
+    rows, all_ins = np.zeros(len(batch.actions) + len(batch.seats), FLAGS), np.zeros(len(batch), ALL_IN)
+    scratch = np.zeros(1, SCENE)[0], np.zeros(MAX_SEATS, _SEAT_ROWS)
+    big_blind_first = batch.positions()[batch.hands["first_seat"]] == POSITIONS.index("BB")
+    size = _flag_hands(batch.hands, batch.seats, batch.actions, big_blind_first, *scratch, rows, all_ins)
+    return rows[:size], all_ins
 
 
 @kernel
@@ -76,14 +79,14 @@ def _preflop_chances(scene: Record, small_blind: int, three_bettor: int) -> int:
 
 
 @kernel
-def _note_entry(scene: Record, seen: Record, move: int, mark: int) -> int:
+def _note_entry(scene: Record, seat_rows: Record, move: int, row: int) -> int:
     """Note a preflop decision, and return whichever of VPIP and PFR it is the first to count for."""
-    enters = seen.entered < 0 and move >= Move.CALL
+    enters = seat_rows.entered < 0 and move >= Move.CALL
     raises = move >= Move.BET and not scene.raises[0, scene.state.actor]
     if enters:
-        seen.entered = mark
-    if raises or (seen.raised < 0 and can_raise(scene.state)):
-        seen.raised = mark
+        seat_rows.entered = row
+    if raises or (seat_rows.raised < 0 and can_raise(scene.state)):
+        seat_rows.raised = row
     return _BIT.vpip * enters | _BIT.pfr * raises
 
 
@@ -124,25 +127,26 @@ def _cbettor(scene: Record) -> int:
 
 
 @kernel
-def _mark_outcome(marks: Records, seen: Record, seat: Record, could_enter: bool, saw_flop: bool) -> None:
-    """Mark what counts once a hand: on the decision that settled it, else on the seat's first or last."""
-    marks[seen.entered if seen.entered >= 0 else seen.first].chances |= _BIT.vpip * could_enter
-    if seen.raised >= 0:
-        marks[seen.raised].chances |= _BIT.pfr
-    last = marks[seen.last]
+def _flag_outcome(rows: Records, seat_rows: Record, seat: Record, could_enter: bool, saw_flop: bool) -> None:
+    """Flag what counts once a hand: on the decision that settled it, else on the seat's first or last."""
+    rows[seat_rows.entered if seat_rows.entered >= 0 else seat_rows.first].chances |= _BIT.vpip * could_enter
+    if seat_rows.raised >= 0:
+        rows[seat_rows.raised].chances |= _BIT.pfr
+    last = rows[seat_rows.last]
     last.chances |= _BIT.bb_per_100 | _BIT.adjusted_bb_per_100
     last.chances |= (_BIT.wtsd | _BIT.wwsf) * saw_flop | _BIT.wsd * seat.showdown
     last.counts |= _BIT.wtsd * seat.showdown | (_BIT.wsd | _BIT.wwsf) * (seat.won > 0) & last.chances
 
 
 @kernel
-def _mark_hands(
+def _flag_hands(
     hands: Records,
     all_seats: Records,
     actions: Records,
+    big_blind_first: NDArray[np.bool_],
     scene: Record,
-    seen: Records,
-    marks: Records,
+    seat_rows: Records,
+    rows: Records,
     all_ins: Records,
 ) -> int:
     size, state = 0, scene.state
@@ -150,26 +154,26 @@ def _mark_hands(
         hand = hands[index]
         seats = all_seats[hand.first_seat : hand.first_seat + hand.n_seats]
         begin_scene(scene, hand, seats)
-        first, second = seats[0].blind, seats[1].blind
-        led_by_big_blind = first > second if hand.n_seats == 2 else first >= hand.big_blind and not second
-        small_blind = -1 if led_by_big_blind else 0
+        small_blind = -1 if big_blind_first[index] else 0
         for seat in range(hand.n_seats):
-            seen[seat].first = seen[seat].last = seen[seat].entered = seen[seat].raised = -1
+            seat_rows[seat].first = seat_rows[seat].last = seat_rows[seat].entered = seat_rows[
+                seat
+            ].raised = -1
         step, three_bettor, at_flop = 0, NOBODY, state.live
-        for row in range(hand.first_action, hand.first_action + hand.n_actions):
-            action = actions[row]
-            move, own, mark = action.move, seen[action.seat], marks[size]
+        for at in range(hand.first_action, hand.first_action + hand.n_actions):
+            action = actions[at]
+            move, own, row = action.move, seat_rows[action.seat], rows[size]
             if move != Move.LEAVE:
-                mark.seat, mark.step = hand.first_seat + action.seat, step
-                mark.pot = state.pot / hand.big_blind
+                row.seat, row.step = hand.first_seat + action.seat, step
+                row.pot = state.pot / hand.big_blind
                 if state.street == Street.PREFLOP:
-                    mark.chances = _preflop_chances(scene, small_blind, three_bettor)
-                    mark.counts = _note_entry(scene, own, move, size)
+                    row.chances = _preflop_chances(scene, small_blind, three_bettor)
+                    row.counts = _note_entry(scene, own, move, size)
                     if scene.n_raises[0] == 1 and move == Move.RAISE:
                         three_bettor = state.actor
                 else:
-                    mark.chances = _postflop_chances(scene, move, _cbettor(scene))
-                mark.counts |= mark.chances & _COUNTED_BY_CHOICE[CHOICE_OF_MOVE[move]]
+                    row.chances = _postflop_chances(scene, move, _cbettor(scene))
+                row.counts |= row.chances & _COUNTED_BY_CHOICE[CHOICE_OF_MOVE[move]]
                 own.first, own.last = size if own.first < 0 else own.first, size
                 size, step = size + 1, step + 1
             advance_recorded(scene, action)
@@ -178,14 +182,14 @@ def _mark_hands(
 
         all_ins[index].street = state.street
         for seat in range(hand.n_seats):
-            own = seen[seat]
+            own = seat_rows[seat]
             walk = own.first < 0 and is_live(state, seat) and count_live(state) == 1 and not state.street
             if own.first < 0:
-                marks[size].seat, marks[size].step = hand.first_seat + seat, NO_STEP
+                rows[size].seat, rows[size].step = hand.first_seat + seat, NO_STEP
                 own.first = own.last = size
                 size += 1
             saw_flop = hand.boards[0, 0] >= 0 and at_flop >> seat & 1 == 1
-            _mark_outcome(marks, own, seats[seat], not (walk or hand.bomb_pot), saw_flop)
+            _flag_outcome(rows, own, seats[seat], not (walk or hand.bomb_pot), saw_flop)
             if seats[seat].showdown:
                 all_ins[index].reach[seat] = claim(state, seat)
     return size
