@@ -15,9 +15,9 @@ from tellwise.cards.evaluator import ALL_CARDS, ALL_RANKS, count_bits
 from tellwise.cards.showdown import order_combos, sweep
 from tellwise.jit import kernel
 
-_SWAPS = np.array(list(permutations(range(4))))
-_swapped_cards = (COMBO_CARDS & ~3) + _SWAPS[:, COMBO_CARDS & 3]
-_SWAPPED_COMBOS = COMBO_INDEX[_swapped_cards[..., 0], _swapped_cards[..., 1]]
+SUIT_SWAPS = np.array(list(permutations(range(4))))
+_swapped_cards = (COMBO_CARDS & ~3) + SUIT_SWAPS[:, COMBO_CARDS & 3]
+SWAPPED_COMBOS = COMBO_INDEX[_swapped_cards[..., 0], _swapped_cards[..., 1]]
 _BOARDS_A_CALL = 20_000  # a kernel cannot be interrupted, so Ctrl-C acts between calls
 
 
@@ -71,10 +71,10 @@ def symmetries(weights: Weights, board: int, dead: int) -> list[int]:
     """The swaps of suits that leave a range and two masks as they are."""
     return [
         swap
-        for swap in range(len(_SWAPS))
-        if _swap_suits(board, _SWAPS, swap) == board
-        and _swap_suits(dead, _SWAPS, swap) == dead
-        and (np.abs(weights[_SWAPPED_COMBOS[swap]] - weights) <= 1e-12 * weights).all()
+        for swap in range(len(SUIT_SWAPS))
+        if _swap_suits(board, SUIT_SWAPS, swap) == board
+        and _swap_suits(dead, SUIT_SWAPS, swap) == dead
+        and (np.abs(weights[SWAPPED_COMBOS[swap]] - weights) <= 1e-12 * weights).all()
     ]
 
 
@@ -86,7 +86,7 @@ def showdown_totals(
     ``board`` and ``dead`` are masks, and ``against`` gives no weight to their cards.
     """
     kept = symmetries(against, board, dead)
-    swaps, swapped = _SWAPS[kept], _SWAPPED_COMBOS[kept]
+    swaps, swapped = SUIT_SWAPS[kept], SWAPPED_COMBOS[kept]
     combos = np.flatnonzero(wanted[swapped].any(axis=0) | (against > 0)).astype(np.uint16)
     live, to_come = ALL_CARDS & ~board & ~dead, 5 - board.bit_count()
     runouts = np.empty(math.comb(live.bit_count(), to_come), np.int64)
