@@ -14,13 +14,12 @@ from pathlib import Path
 import numpy as np
 
 from tellwise.analysis.advice.simulation import Simulation
+from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.usual_rake import usual_rake
-from tellwise.features.scene import CHOICE_OF_MOVE, FOLD
 from tellwise.features.timeline import history_at
-from tellwise.game.play import Play
+from tellwise.game.play import FOLD, play_of
 from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model, was_fitted_on
-from tellwise.models.policy.follower import Follower
 
 
 def predictions(library: Library, model: Model) -> np.ndarray:
@@ -33,13 +32,13 @@ def predictions(library: Library, model: Model) -> np.ndarray:
         if all(len(seat.cards) == 2 for seat in hand.seats):
             if hand.big_blind not in rakes:
                 rakes[hand.big_blind] = usual_rake(library, hand, position=first + index)
-            follower = Follower(model, hand, history)
+            spot = Spot.of(hand, history, model).with_rake(rakes[hand.big_blind])
+            follower, payoff = spot.start(), spot.payoff(whole_chips=True)
             for step, action in enumerate(hand.decisions):
-                if (choice := int(CHOICE_OF_MOVE[action.move])) != FOLD:
-                    state, seat = follower.seek(step).scene["state"], hand.seats[action.seat]
-                    pot, spent = state["pot"] / hand.big_blind, seat.stack - state["stack"][action.seat]
-                    play, rake = Play(choice, action.to), rakes[hand.big_blind]
-                    simulation = Simulation(follower, seat.cards, [play], rake=rake, seed=len(rows))
+                if (play := play_of(action.move, action.to)).choice != FOLD:
+                    node, seat = follower.seek(step).node, hand.seats[action.seat]
+                    pot, spent = node.pot_bb, seat.stack - node.state["stack"][action.seat]
+                    simulation = Simulation(node, seat.cards, [play], payoff=payoff, seed=len(rows))
                     value = simulation.run(int(np.clip(4 * pot, 24, 300))).means[0]
                     rows.append((index, action.street, pot, value, (seat.net + spent) / hand.big_blind))
         history.learn(batch.take(slice(index, index + 1)))

@@ -12,15 +12,14 @@ from pokerkit import Automation, NoLimitTexasHoldem
 
 from tellwise.analysis.advice.advise import advise_at
 from tellwise.analysis.advice.simulation import Simulation
-from tellwise.analysis.spots.range_read import follow
+from tellwise.analysis.spots.lookup import find_spot
+from tellwise.analysis.spots.spot import Spot
 from tellwise.cards.card import parse_cards
 from tellwise.features.history import History
-from tellwise.features.scene import RAISE
 from tellwise.game.hand import Move, Street
-from tellwise.game.play import Play
+from tellwise.game.play import RAISE, Play
 from tellwise.library.library import Library
 from tellwise.models.model import Model
-from tellwise.models.policy.follower import Follower
 from tellwise.play.dealer import new_table
 
 N_FLOPS = 15
@@ -43,8 +42,8 @@ def pokerkit_rate(n_seats: int, hands: int = 200) -> float:
 
 def model_rate(n_seats: int, hands: int = 20_000) -> float:
     """Each playout has a deal of its own and one set of hole cards, from an opening raise to the end."""
-    follower = Follower(Model.bundled(), new_table("nolimit", n_seats), History()).seek()
-    simulation = Simulation(follower, parse_cards("AsJd"), [Play(RAISE, 250)], n_sets=1)
+    node = Spot.of(new_table("nolimit", n_seats), History(), Model.bundled()).node
+    simulation = Simulation(node, parse_cards("AsJd"), [Play(RAISE, 250)], n_sets=1)
     simulation.run(10)
     start = time.process_time()
     simulation.run(hands)
@@ -58,11 +57,11 @@ def three_way_flops(library: Library) -> None:
         live = len(hand.seats) - sum(action.move == Move.FOLD for action in preflop)
         step = len(preflop) + len(cpu) % 3
         if live == 3 and step < len(hand.decisions) and len(cpu) <= N_FLOPS:
-            follower = follow(library, hand.hand_id).seek(step)
+            spot = find_spot(library, hand.hand_id).at(step)
             cards = hand.seats[hand.decisions[step].seat].cards
-            if int(follower.scene["state"]["live"]).bit_count() == 3 and len(cards) == 2:
+            if len(spot.node.rivals) == 2 and len(cards) == 2:
                 start = time.process_time(), time.perf_counter()
-                advise_at(follower, cards, seconds=600)
+                advise_at(spot, cards, seconds=600)
                 cpu.append(time.process_time() - start[0])
                 wall.append(time.perf_counter() - start[1])
     if len(cpu) <= N_FLOPS:

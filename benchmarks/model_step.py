@@ -10,11 +10,11 @@ import lightgbm
 import numpy as np
 from public_sets import add_arguments, open_set
 
+from tellwise.analysis.spots.spot import Spot
 from tellwise.features.decisions import describe
 from tellwise.features.history import History
 from tellwise.library.library import load_batch
 from tellwise.models.model import Model
-from tellwise.models.policy.follower import Follower
 
 
 def main() -> None:
@@ -32,7 +32,7 @@ def main() -> None:
 
     steps = []
     for hand in load_batch(library, start=3000, stop=3500):
-        follower = Follower(Model.bundled(), hand, history)
+        follower = Spot.of(hand, history, Model.bundled()).start()
         follower.predict()
         for _ in hand.decisions[1:]:
             started = time.thread_time()

@@ -107,7 +107,7 @@ def _processes(count: int) -> Iterator[Workers]:
     except BaseException as error:
         _abandon(pool, set(multiprocessing.active_children()) - others)
         if isinstance(error, BrokenExecutor):
-            raise TellwiseError("A worker process died. If memory ran out, try fewer --jobs.") from error
+            raise TellwiseError("A worker process died. If memory ran out, try fewer `jobs`.") from error
         raise
     finally:
         pool.shutdown(cancel_futures=True)

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from tellwise.cli.app import app
 from tellwise.errors import InputError, NotFoundError
 from tellwise.library.library import Library, load_batch
-from tellwise.models.classic.trial import Forecast, labels
+from tellwise.models.classic.trial import Answers, labels
 from tellwise.report.study import study_page
 from tellwise.study import jobs, tables
 from tellwise.study.experiment import PROTOCOL, run_study
@@ -63,7 +63,7 @@ def test_the_accuracy_is_that_of_the_median_run(subject):
     picks = np.array(
         [np.where(np.arange(100) < hits, labels(test), labels(test) - 1) % 3 for hits in (90, 10, 30)]
     )
-    row = next(score("any", Forecast(np.eye(3)[picks], picks), test))
+    row = next(score("any", Answers(np.eye(3)[picks], picks), test))
     assert (row["street"], row["accuracy"], np.trace(row["confusion"])) == ("all", 0.3, 30)
 
 
@@ -94,8 +94,8 @@ def test_an_interrupted_study_resumes_and_repeats_exactly(library, tmp_path, mon
     with pytest.raises(KeyboardInterrupt):
         results("resumed", progress=interrupt)
     next((tmp_path / "resumed" / "parts").iterdir()).write_bytes(b"[{")
-    ran, run = [], jobs.Job.run
-    monkeypatch.setattr(jobs.Job, "run", lambda job: ran.append(job) or run(job))
+    ran, run = [], jobs.StudyJob.run
+    monkeypatch.setattr(jobs.StudyJob, "run", lambda job: ran.append(job) or run(job))
     assert results("resumed") == whole
     assert len(ran) == 11 - 3
     monkeypatch.setattr(jobs, "_code", lambda: ["changed"])

@@ -12,6 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from tellwise.cli import terminal
+from tellwise.cli.flags import with_flags
 from tellwise.errors import TellwiseError
 from tellwise.library.files import DamageError
 
@@ -100,7 +101,7 @@ def main() -> None:
             terminal.note("Stopped. Nothing is half-written.")
         raise
     except (TellwiseError, OSError) as error:
-        terminal.note(f"Error: {error}", style="red")
+        terminal.note(with_flags(f"Error: {error}"), style="red")
         if isinstance(error, DamageError):
             terminal.note("`tellwise check` does that.")
         sys.exit(1)

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich.console import Console
 
+from tellwise.cli.flags import with_flags
+
 if TYPE_CHECKING:
     from tellwise.library.library import Library
 
@@ -82,4 +84,4 @@ class NoteHandler(logging.Handler):
     """Shows the package's log messages as notes."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        note(record.getMessage(), style="yellow" if record.levelno >= logging.WARNING else "dim")
+        note(with_flags(record.getMessage()), style="yellow" if record.levelno >= logging.WARNING else "dim")

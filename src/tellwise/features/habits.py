@@ -6,33 +6,35 @@ speeds, so that a change of style shows within tens of hands. Only what was publ
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.cards.combos import COMBO_CLASS, COMBO_INDEX
+from tellwise.features.betting import advance_recorded, begin_betting
 from tellwise.features.board import read_board, slot_of
-from tellwise.features.scene import CALL, CHOICE_OF_MOVE, FOLD, RAISE, advance_recorded, begin_scene
 from tellwise.features.sizes import N_SIZES, NO_SIZE, size_of
 from tellwise.features.spots import (
     GROUP_OF_SPOT,
     GROUPS,
     N_PRICES,
+    N_SEATINGS,
     N_SPOTS,
-    N_STANCES,
     N_VARIANTS,
     PHASES,
     ROUGH_CHANCES,
     SIZE_GROUPS,
     price_of,
+    seating_of,
     size_group_of,
     spot_of,
-    stance_of,
     variant_of,
 )
 from tellwise.features.starting_hands import PERCENTILE
 from tellwise.game.batch import NO_TIME, Record, Records
 from tellwise.game.hand import BOARD_SIZE, Move, Street
+from tellwise.game.play import CALL, CHOICE_OF_MOVE, FOLD, RAISE
 from tellwise.jit import as_bool, as_int, kernel
 
 NOBODY_KNOWN = 0
@@ -42,8 +44,8 @@ DISCARD = 1
 
 MEMORIES = np.array([2.0, 10.0, 50.0])
 """In decisions, for the recent habits."""
-N_FACETS = N_STANCES + N_PRICES + 2
-"""A group's habit is also kept by stance, by price, and for about its last 10 and 50 decisions."""
+N_SPLITS = N_SEATINGS + N_PRICES + 2
+"""A group's habit is also kept by seating, by price, and for about its last 10 and 50 decisions."""
 SHOWN = ("preflop_call", "preflop_raise", "check", "call", "bet", "bluff", "trap")
 """Of hands shown down: mean strength by action; the share of weak bets, and of strong hands not bet."""
 _PREFLOP_CALL, _CHECK, _BET, _BLUFF, _TRAP = map(
@@ -51,7 +53,7 @@ _PREFLOP_CALL, _CHECK, _BET, _BLUFF, _TRAP = map(
 )
 
 _PLAYER_FADE, _POOL_FADE, _SIZE_FADE = 0.999, 0.9995, 0.98
-_FACET_FADES = (_PLAYER_FADE, _PLAYER_FADE, 0.9, 0.98)
+_SPLIT_FADES = (_PLAYER_FADE, _PLAYER_FADE, 0.9, 0.98)
 _POOL_PRIOR = 10.0  # observations' worth of the coarser estimate
 _PLAYER_PRIOR = 2.0  # expected choices' worth of the belief that a player is like other newcomers
 _OWN_PRIOR = 6.0  # and of the belief that they play a spot as they do those like it
@@ -76,7 +78,7 @@ HABITS = np.dtype(
         ("recent_net", "f4"),
         ("full_stack", "f4"),  # recent share of hands begun with 100 big blinds or more
         *_LASTING,
-        ("facets", "f4", (len(GROUPS) * N_FACETS, _WIDTH)),
+        ("splits", "f4", (len(GROUPS) * N_SPLITS, _WIDTH)),
         ("recent", "f4", (len(PHASES) * _N_RECENT, _WIDTH)),
         ("sizes", "f4", (len(SIZE_GROUPS), N_SIZES)),
         ("shown", "f4", (len(SHOWN), 2)),
@@ -96,11 +98,37 @@ POOL = np.dtype(
 )
 
 
-def forget_leans(players: Records) -> None:
-    """Make ``HABITS`` those of players who are just like their pool, in place."""
-    for name in ("spots", "groups", "phases", "facets", "recent"):
-        players[name][..., :_EXPECTED] = players[name][..., _EXPECTED:]
-    players["sizes"] = players["shown"] = 0
+class Reads(NamedTuple):
+    """All that the model is told about the players of one hand. Kernels take it as it is."""
+
+    habits: Records
+    rows: NDArray[np.int64]
+    """``habits[rows[seat]]`` are a seat's ``HABITS``."""
+    pool: Record
+    time: int
+    """When the hand began, as in a ``HAND``."""
+
+    def hands_seen(self, seat: int) -> int:
+        return int(self.habits["hands"][self.rows[seat]])
+
+    def with_habits(self, seat: int, habits: Record) -> "Reads":
+        """Return the reads with another player in a seat."""
+        own = self._own_copy()
+        own.habits[seat] = habits
+        return own
+
+    def like_the_pool(self, *, keep: int | None = None) -> "Reads":
+        """Return the reads with every seat but ``keep`` seen as often, but never other than the pool."""
+        own = self._own_copy()
+        for name in ("spots", "groups", "phases", "splits", "recent"):
+            own.habits[name][..., :_EXPECTED] = own.habits[name][..., _EXPECTED:]
+        own.habits["sizes"] = own.habits["shown"] = 0
+        if keep is not None:
+            own.habits[keep] = self.habits[self.rows[keep]]
+        return own
+
+    def _own_copy(self) -> "Reads":
+        return self._replace(habits=self.habits.take(self.rows), rows=np.arange(len(self.rows)))
 
 
 @kernel
@@ -115,15 +143,15 @@ def pool_chances(pool: Record, spot: int, variant: int) -> tuple[float, float]:
 
 
 @kernel
-def facets_of(scene: Record, group: int) -> tuple[int, int, int, int]:
-    """Return the rows of ``facets`` that the actor's decision belongs to."""
-    first = group * N_FACETS
-    lately = first + N_STANCES + N_PRICES
-    return first + stance_of(scene), first + N_STANCES + price_of(scene), lately, lately + 1
+def splits_of(betting: Record, group: int) -> tuple[int, int, int, int]:
+    """Return the rows of ``splits`` that the actor's decision belongs to."""
+    first = group * N_SPLITS
+    lately = first + N_SEATINGS + N_PRICES
+    return first + seating_of(betting), first + N_SEATINGS + price_of(betting), lately, lately + 1
 
 
 @kernel(fastmath=True, inline="always")
-def lean(own: NDArray[np.float32], row: int, choice: int, prior: float) -> float:
+def log_ratio(own: NDArray[np.float32], row: int, choice: int, prior: float) -> float:
     """Return the log of a choice's count over the pool's expected count, a ratio shrunk to ``prior``."""
     return math.log(
         (own[row, choice] + _PLAYER_PRIOR * prior) / (own[row, _EXPECTED + choice] + _PLAYER_PRIOR)
@@ -131,7 +159,7 @@ def lean(own: NDArray[np.float32], row: int, choice: int, prior: float) -> float
 
 
 @kernel(fastmath=True, inline="always")
-def refined(own: NDArray[np.float32], row: int, choice: int, coarser: float) -> float:
+def shrunk_ratio(own: NDArray[np.float32], row: int, choice: int, coarser: float) -> float:
     """Return a choice's count over the pool's expected count, shrunk to the player's ``coarser`` ratio."""
     return (own[row, choice] + _OWN_PRIOR * coarser) / (own[row, _EXPECTED + choice] + _OWN_PRIOR)
 
@@ -147,7 +175,7 @@ def decisions_seen(habits: NDArray[np.float32], row: int) -> float:
 
 
 @kernel
-def shown_lean(player: Record, pool: Record, row: int) -> float:
+def shown_difference(player: Record, pool: Record, row: int) -> float:
     """Return one of ``SHOWN`` for the player less the pool's, shrunk to 0."""
     usual = (pool.shown[row, _TOTAL] + 0.5) / (pool.shown[row, _COUNT] + 1)
     return (player.shown[row, _TOTAL] - usual * player.shown[row, _COUNT]) / (player.shown[row, _COUNT] + 6)
@@ -191,14 +219,14 @@ def _add_shown(player: Record, pool: Record, row: int, value: float) -> None:
 
 
 @kernel
-def _learn_decision(player: Record, pool: Record, scene: Record, action: Record) -> None:
-    choice, spot, variant = CHOICE_OF_MOVE[action.move], spot_of(scene), variant_of(scene)
-    usual, phase = pool_chances(pool, spot, variant), min(1, scene.state.street)
+def _learn_decision(player: Record, pool: Record, betting: Record, action: Record) -> None:
+    choice, spot, variant = CHOICE_OF_MOVE[action.move], spot_of(betting), variant_of(betting)
+    usual, phase = pool_chances(pool, spot, variant), min(1, betting.state.street)
     _add_habit(player.spots, spot, _PLAYER_FADE, choice, usual)
     _add_habit(player.groups, GROUP_OF_SPOT[spot], _PLAYER_FADE, choice, usual)
     _add_habit(player.phases, phase, _PLAYER_FADE, choice, usual)
-    for index, row in enumerate(facets_of(scene, GROUP_OF_SPOT[spot])):
-        _add_habit(player.facets, row, _FACET_FADES[index], choice, usual)
+    for index, row in enumerate(splits_of(betting, GROUP_OF_SPOT[spot])):
+        _add_habit(player.splits, row, _SPLIT_FADES[index], choice, usual)
     if player.hands < _NEWCOMER_HANDS:
         _add_habit(pool.newcomers.spots, spot, _PLAYER_FADE, choice, usual)
         _add_habit(pool.newcomers.groups, GROUP_OF_SPOT[spot], _PLAYER_FADE, choice, usual)
@@ -207,10 +235,10 @@ def _learn_decision(player: Record, pool: Record, scene: Record, action: Record)
         _add_habit(player.recent, phase * _N_RECENT + speed, 1 - 1 / MEMORIES[speed], choice, usual)
     _add_count(pool.spots, spot, _POOL_FADE, choice)
     _add_count(pool.variants, spot * N_VARIANTS + variant, _POOL_FADE, choice)
-    size = size_of(scene.state, action.to) if choice == RAISE else NO_SIZE
+    size = size_of(betting.state, action.to) if choice == RAISE else NO_SIZE
     if size != NO_SIZE:
-        _add_count(player.sizes, size_group_of(scene), _SIZE_FADE, size)
-        _add_count(pool.sizes, size_group_of(scene), _POOL_FADE, size)
+        _add_count(player.sizes, size_group_of(betting), _SIZE_FADE, size)
+        _add_count(pool.sizes, size_group_of(betting), _POOL_FADE, size)
 
 
 @kernel
@@ -253,27 +281,27 @@ def learn_hand(
     hand: Record,
     seats: Records,
     actions: Records,
-    scene: Record,
+    betting: Record,
     board: Record,
 ) -> None:
     """Add a finished hand to the ``HABITS`` at ``players[rows[seat]]`` and to their ``POOL``.
 
-    ``scene`` and ``board`` are scratch.
+    ``betting`` and ``board`` are scratch.
     """
-    begin_scene(scene, hand, seats)
+    begin_betting(betting, hand, seats)
     board.n_cards = board.mask = 0
     for index in range(len(actions)):
         action = actions[index]
         if action.move != Move.LEAVE:
             seat = seats[action.seat]
             player = players[rows[action.seat] if rows[action.seat] != NOBODY_KNOWN else DISCARD]
-            _learn_decision(player, pool, scene, action)
+            _learn_decision(player, pool, betting, action)
             if seat.showdown and seat.shown and seat.cards[1] >= 0:
                 if action.street != Street.PREFLOP and board.n_cards != BOARD_SIZE[action.street]:
                     read_board(board, hand.boards[0], BOARD_SIZE[action.street], as_bool(True))
                 combo = as_int(COMBO_INDEX[seat.cards[0], seat.cards[1]])
                 _learn_shown(player, pool, board, combo, as_int(action.move))
-        advance_recorded(scene, action)
+        advance_recorded(betting, action)
     for index in range(len(seats)):
         if rows[index] != NOBODY_KNOWN:
             _learn_result(players[rows[index]], hand, seats[index])

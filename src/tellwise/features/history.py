@@ -1,17 +1,17 @@
 """The habits of all players and pools at one point in time."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
 from enum import IntEnum
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tellwise.features.betting import BETTING
 from tellwise.features.board import BOARD
-from tellwise.features.habits import DISCARD, HABITS, NOBODY_KNOWN, POOL, forget_leans, learn_hand
-from tellwise.features.scene import SCENE
+from tellwise.features.habits import DISCARD, HABITS, NOBODY_KNOWN, POOL, Reads, learn_hand
 from tellwise.game.batch import HandBatch, Record, Records
-from tellwise.game.hand import Player, Structure
+from tellwise.game.hand import Hand, Player, Structure
 from tellwise.jit import kernel
 
 Key = TypeVar("Key", bound=Hashable)
@@ -24,11 +24,15 @@ class Game(IntEnum):
     FIXED_LIMIT = 1
 
 
+def game_of(hand: Hand) -> Game:
+    return Game.FIXED_LIMIT if hand.structure == Structure.FIXED_LIMIT else Game.BIG_BET
+
+
 def games_of(batch: HandBatch) -> NDArray[np.int64]:
     return (batch.hands["structure"] == Structure.FIXED_LIMIT).astype(np.int64)
 
 
-class Reads(NamedTuple):
+class HabitIndex(NamedTuple):
     """Where kernels find the habits that belong to the hands of one batch."""
 
     players: Records
@@ -48,7 +52,7 @@ class History:
         self.player_rows: dict[tuple[Player, int], int] = {}
         self.pool_rows: dict[tuple[str, int, bool], int] = {}
 
-    def reads(self, batch: HandBatch) -> Reads:
+    def index(self, batch: HandBatch) -> HabitIndex:
         """Look up everyone in the batch, making room for those who are new. Valid until the next call."""
         games, named = games_of(batch), ~batch.seats["anonymous"]
         codes = 2 * batch.seats["player"].astype(np.int64) + games[batch.hand_of_seats()]
@@ -61,12 +65,19 @@ class History:
         )
         pool_rows = _rows(self.pool_rows, pools, first=0)
         self._make_room()
-        return Reads(self.players, player_rows, self.pools, pool_rows)
+        return HabitIndex(self.players, player_rows, self.pools, pool_rows)
+
+    def reads(self, hand: Hand, players: Sequence[Player] | None = None) -> Reads:
+        """Return a copy of what is known of a hand's players, by default of those whom it names."""
+        batch = HandBatch.of([hand])
+        index = self.index(batch if players is None else batch.renamed(players))
+        habits, pool = index.players.take(index.player_rows), index.pools.take(index.pool_rows)[0]
+        return Reads(habits, np.arange(len(habits)), pool, int(batch.hands["time"][0]))
 
     def learn(self, batch: HandBatch) -> None:
         """Add finished hands."""
-        scratch = np.zeros(1, SCENE)[0], np.zeros(1, BOARD)[0]
-        _learn_all(self.reads(batch), batch.hands, batch.seats, batch.actions, *scratch)
+        scratch = np.zeros(1, BETTING)[0], np.zeros(1, BOARD)[0]
+        _learn_all(self.index(batch), batch.hands, batch.seats, batch.actions, *scratch)
 
     def set_players(self, keys: list[tuple[Player, int]], habits: Records) -> None:
         rows = _rows(self.player_rows, keys, first=DISCARD + 1)
@@ -88,12 +99,6 @@ class History:
         copy.set_pools(list(self.pool_rows), self.pools[: len(self.pool_rows)])
         return copy
 
-    def like_the_pool(self) -> "History":
-        """Return a copy in which everyone has been seen as often, but never did other than their pool."""
-        copy = self.only({player for player, _ in self.player_rows})
-        forget_leans(copy.players)
-        return copy
-
     def _make_room(self) -> None:
         self.players = _with_room(self.players, DISCARD + 1 + len(self.player_rows))
         self.pools = _with_room(self.pools, len(self.pool_rows))
@@ -113,18 +118,18 @@ def _with_room(rows: Records, needed: int) -> Records:
 
 @kernel
 def _learn_all(
-    reads: Reads, hands: Records, seats: Records, actions: Records, scene: Record, board: Record
+    lookup: HabitIndex, hands: Records, seats: Records, actions: Records, betting: Record, board: Record
 ) -> None:
     for index in range(len(hands)):
         hand = hands[index]
         first, last = hand.first_seat, hand.first_seat + hand.n_seats
         learn_hand(
-            reads.players,
-            reads.player_rows[first:last],
-            reads.pools[reads.pool_rows[index]],
+            lookup.players,
+            lookup.player_rows[first:last],
+            lookup.pools[lookup.pool_rows[index]],
             hand,
             seats[first:last],
             actions[hand.first_action : hand.first_action + hand.n_actions],
-            scene,
+            betting,
             board,
         )

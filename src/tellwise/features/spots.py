@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tellwise.features.scene import last_aggressor, main_rival
+from tellwise.features.betting import last_aggressor, main_rival
 from tellwise.game.batch import Record
 from tellwise.game.hand import Street
 from tellwise.game.rules import NOBODY, call_price, count_live, is_live
@@ -54,7 +54,7 @@ SPOTS = {
     **_postflop("river", LATER_UNBET, LATER_FACING),
 }
 N_SPOTS = len(SPOTS)
-N_PRICES = N_STANCES = 3
+N_PRICES = N_SEATINGS = 3
 N_VARIANTS = 4 * N_PRICES
 GROUP_OF_SPOT = np.array([group for group, _, _ in SPOTS.values()])
 ROUGH_CHANCES = np.array([(max(f, 0.002), 1 - max(f, 0.002) - r, r) for _, f, r in SPOTS.values()])
@@ -70,14 +70,14 @@ _FIRST_IN, _AFTER_LIMPERS, _FACING_RAISE, _AFTER_LIMPING, _FACING_3BET, _FACING_
 
 
 @kernel
-def _preflop_spot(scene: Record) -> int:
-    state = scene.state
-    seat, n_raises = state.actor, scene.n_raises[0]
-    behind, posted = state.n_seats - 1 - seat, scene.posted[seat]
-    called, raised = scene.calls[0, seat] > 0, scene.raises[0, seat] > 0
+def _preflop_spot(betting: Record) -> int:
+    state = betting.state
+    seat, n_raises = state.actor, betting.n_raises[0]
+    behind, posted = state.n_seats - 1 - seat, betting.posted[seat]
+    called, raised = betting.calls[0, seat] > 0, betting.raises[0, seat] > 0
     if n_raises == 0 and call_price(state) == 0:
         return _AFTER_LIMPERS + 2
-    if n_raises == 0 and scene.n_limpers:
+    if n_raises == 0 and betting.n_limpers:
         return _AFTER_LIMPERS + (posted > 0)
     if n_raises == 0:
         return _FIRST_IN + (4 if posted > 0 and behind else 3 - behind if behind < 2 else int(behind < 4))
@@ -91,28 +91,28 @@ def _preflop_spot(scene: Record) -> int:
 
 
 @kernel
-def spot_of(scene: Record) -> int:
+def spot_of(betting: Record) -> int:
     """Return the index in ``SPOTS`` of the actor's decision."""
-    state = scene.state
+    state = betting.state
     seat, street = state.actor, state.street
     if street == Street.PREFLOP:
-        return _preflop_spot(scene)
-    first, leader = _FLOP + (street - 1) * (_TURN - _FLOP), last_aggressor(scene, street - 1)
-    if scene.n_raises[street] > 1:
+        return _preflop_spot(betting)
+    first, leader = _FLOP + (street - 1) * (_TURN - _FLOP), last_aggressor(betting, street - 1)
+    if betting.n_raises[street] > 1:
         return first + 6
-    if scene.n_raises[street] == 1:
-        return first + (4 if scene.aggressor[street] == leader else 5)
-    if scene.aggressor[street - 1] == seat:
+    if betting.n_raises[street] == 1:
+        return first + (4 if betting.aggressor[street] == leader else 5)
+    if betting.aggressor[street - 1] == seat:
         return first
-    if leader != NOBODY and scene.aggressor[street - 1] > seat and is_live(state, leader):
+    if leader != NOBODY and betting.aggressor[street - 1] > seat and is_live(state, leader):
         return first + 1
     return first + (2 if state.live >> seat == 1 else 3)
 
 
 @kernel
-def price_of(scene: Record) -> int:
+def price_of(betting: Record) -> int:
     """Return 0 if a call is free or cheap, 2 if it is dear, else 1."""
-    state = scene.state
+    state = betting.state
     price = call_price(state)
     if state.street == Street.PREFLOP:
         return (price > 2 * state.big_blind) + (price > 6 * state.big_blind)
@@ -120,26 +120,26 @@ def price_of(scene: Record) -> int:
 
 
 @kernel
-def stance_of(scene: Record) -> int:
+def seating_of(betting: Record) -> int:
     """Before the flop, tell a rival who is early, late or in a blind; after it, multiway, first or last."""
-    state, rival = scene.state, main_rival(scene)
+    state, rival = betting.state, main_rival(betting)
     if state.street == Street.PREFLOP:
-        return 2 if scene.posted[rival] > 0 else int(rival >= state.n_seats - 2)
+        return 2 if betting.posted[rival] > 0 else int(rival >= state.n_seats - 2)
     return 0 if count_live(state) > 2 else 1 + (state.actor > rival)
 
 
 @kernel
-def variant_of(scene: Record) -> int:
+def variant_of(betting: Record) -> int:
     """Tell decisions of one spot apart by the number of players and the price, as pools have hands enough."""
-    state = scene.state
+    state = betting.state
     crowd = (state.n_seats - 1) // 2 if state.street == Street.PREFLOP else count_live(state) - 2
-    return N_PRICES * min(3, crowd) + price_of(scene)
+    return N_PRICES * min(3, crowd) + price_of(betting)
 
 
 @kernel
-def size_group_of(scene: Record) -> int:
+def size_group_of(betting: Record) -> int:
     """Return the index in ``SIZE_GROUPS`` of a bet or raise by the actor."""
-    street = scene.state.street
+    street = betting.state.street
     if street == Street.PREFLOP:
-        return 2 if scene.n_raises[street] else int(scene.n_limpers > 0)
-    return 5 if scene.n_raises[street] else 3 + (street > Street.FLOP)
+        return 2 if betting.n_raises[street] else int(betting.n_limpers > 0)
+    return 5 if betting.n_raises[street] else 3 + (street > Street.FLOP)

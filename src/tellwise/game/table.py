@@ -12,6 +12,7 @@ from tellwise.game import rules
 from tellwise.game.batch import HandBatch
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, draft_of
 from tellwise.game.hand import BOARD_SIZE, Action, Hand, Move, Street, Structure
+from tellwise.game.play import CALL, FOLD, RAISE, Play, action_of
 from tellwise.game.verify import verify_one
 
 
@@ -121,11 +122,10 @@ class Table:
         return rules.raise_bounds(self._state) if allowed else None
 
     def fold(self) -> Action:
-        return self._decide(Move.FOLD, 0)
+        return self._decide(Play(FOLD))
 
     def check_or_call(self) -> Action:
-        price = self.call_price
-        return self._decide(Move.CALL if price else Move.CHECK, price)
+        return self._decide(Play(CALL))
 
     def bet_or_raise(self, to: int) -> Action:
         """Bring the actor's total on this street to ``to``."""
@@ -136,8 +136,7 @@ class Table:
         if not bounds[0] <= to <= bounds[1]:
             low, high, asked = (self._hand.amount(chips) for chips in (*bounds, to))
             raise IllegalActionError(f"A bet or raise must be to between {low} and {high}, not {asked}.")
-        move = Move.RAISE if self._state["bet"] else Move.BET
-        return self._decide(move, to - self.bets[self._state["actor"]])
+        return self._decide(Play(RAISE, int(to)))
 
     def spot(self) -> Hand:
         """Return the hand so far: the actions taken here, no later board card, no result."""
@@ -162,11 +161,10 @@ class Table:
             seat.cards, seat.shown, seat.won = as_cards(cards)[0], showdown and live, UNKNOWN
         return verify_one(draft)
 
-    def _decide(self, move: Move, paid: int) -> Action:
-        seat = self.actor
-        if seat is None:
+    def _decide(self, play: Play) -> Action:
+        if self.actor is None:
             raise IllegalActionError("The betting is over.")
-        action = Action(seat, self.street, move, self.bets[seat] + paid, paid, paid == self.stacks[seat])
+        action = action_of(self._state, play)
         self._play(action)
         return action
 

@@ -124,7 +124,7 @@ class _Client:
         except IllegalActionError as error:
             raise InputError(
                 f"The dealer's state {line[:200]} does not fit the game. {error} "
-                "Set --game, --big-blind and --stack as in the dealer's game file."
+                "Set `game`, `big_blind` and `stack` as in the dealer's game file."
             ) from error
         if table.actor != seat:
             return None

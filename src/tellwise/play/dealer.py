@@ -13,7 +13,7 @@ from tellwise.cards.card import Card
 from tellwise.errors import IllegalActionError, InputError, TellwiseError
 from tellwise.game.games import fresh_hand, read_game
 from tellwise.game.hand import BOARD_SIZE, Hand, Move, Structure
-from tellwise.game.table import Table
+from tellwise.game.table import Table, make_move
 from tellwise.play.bot import Bot, Decision, View
 
 SITE = "simulated"
@@ -134,12 +134,7 @@ class Entrant:
 
 
 def carry_out(table: Table, decision: Decision) -> None:
-    if decision.move == Move.FOLD:
-        table.fold()
-    elif decision.move in (Move.CHECK, Move.CALL):
-        table.check_or_call()
-    else:
-        table.bet_or_raise(int(decision.to))
+    make_move(table, decision.move, int(decision.to))
 
 
 def seat_players(start: Hand, names: Sequence[str], **changes: object) -> Hand:

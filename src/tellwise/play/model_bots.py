@@ -11,18 +11,16 @@ from safetensors.numpy import load_file
 from tellwise.analysis.advice.simulation import Z95, Simulation
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.errors import NotFoundError
-from tellwise.features.habits import POOL, forget_leans
+from tellwise.features.habits import POOL
 from tellwise.features.history import Game, History
-from tellwise.features.scene import CALL, FOLD, RAISE
-from tellwise.features.sizes import N_SIZES, NO_SIZE, typical_total
+from tellwise.features.sizes import NO_SIZE, typical_total
 from tellwise.features.timeline import history_at
 from tellwise.game.batch import HandBatch, Record
 from tellwise.game.hand import Player
-from tellwise.game.play import Play
+from tellwise.game.play import CALL, FOLD, RAISE, Play
 from tellwise.library.library import Library
-from tellwise.models.model import Model
+from tellwise.models.model import Model, policy_for
 from tellwise.models.policy.follower import Follower
-from tellwise.models.policy.network import EMBEDDING, embed, size_chances
 from tellwise.play.bot import Decision, View
 
 BUNDLED = Path(__file__).parent / "bundled"
@@ -73,13 +71,12 @@ class Observer:
         history.set_pools([(hand.site, game, False)], pool)
         history.learn(HandBatch.of(view.past[self._n_learned :]))
         self._n_learned = len(view.past)
-        follower = Follower(self._model, hand, history)
-        follower.pool = pool
-        own = follower.habits[view.seat].copy() if own_habits is None else own_habits
+        reads = history.reads(hand)._replace(pool=pool)
+        if own_habits is not None:
+            reads = reads.with_habits(view.seat, own_habits)
         if not self._reads_rivals:
-            forget_leans(follower.habits)
-        follower.habits[view.seat] = own
-        return follower
+            reads = reads.like_the_pool(keep=view.seat)
+        return Follower(policy_for(self._model, game), hand, reads)
 
 
 def decision_of(view: View, play: Play) -> Decision:
@@ -97,14 +94,14 @@ class SimulationBot:
         self._observer, self._deals = Observer(model or Model.bundled(), reads_rivals=adaptive), deals
 
     def act(self, view: View) -> Decision:
-        follower = self._observer.follow(view)
+        node = self._observer.follow(view).node
         totals = sorted({view.raise_pot(share).to for share in _SHARES}) if view.raise_bounds else []
         plays = [Play(FOLD)] * (view.call_price > 0) + [Play(CALL)] + [Play(RAISE, to) for to in totals]
-        chances = follower.predict().by_combo[COMBO_INDEX[view.cards]]
+        chances = node.strategy.choices[COMBO_INDEX[view.cards]]
         liking = np.log(chances[[play.choice for play in plays]] + 0.002)
         pot = view.pot / view.big_blind
         seed, n_sets = int(view.random.integers(2**62)), _SETS // (sum(view.live) - 1)
-        simulation = Simulation(follower, view.cards, plays, seed=seed, n_sets=n_sets)
+        simulation = Simulation(node, view.cards, plays, seed=seed, n_sets=n_sets)
         most = int(self._deals * np.clip(pot / 8, 1, 3))
         while True:
             values = simulation.run(max(_FIRST_DEALS, min(simulation.deals, most - simulation.deals)))
@@ -121,7 +118,7 @@ class SimulationBot:
 
 
 @dataclass(frozen=True, eq=False)
-class Likeness:
+class CloneMaker:
     """All that a clone needs of a player. Calling it makes a bot."""
 
     model: Model
@@ -131,7 +128,7 @@ class Likeness:
     @classmethod
     def of(
         cls, library: Library, player: Player | str, game: Game, *, model: Model | None = None
-    ) -> "Likeness":
+    ) -> "CloneMaker":
         player = library.player(player)
         history = history_at(library, players=[player])
         if (player, game) not in history.player_rows:
@@ -150,19 +147,16 @@ class Likeness:
 class Clone:
     """Draws each action and size from what the model expects of a library player with these cards."""
 
-    def __init__(self, likeness: Likeness) -> None:
-        self._observer, self._habits = Observer(likeness.model, pool=likeness.pool), likeness.habits
+    def __init__(self, maker: CloneMaker) -> None:
+        self._observer, self._habits = Observer(maker.model, pool=maker.pool), maker.habits
 
     def act(self, view: View) -> Decision:
-        follower, combo = self._observer.follow(view, own_habits=self._habits), int(COMBO_INDEX[view.cards])
-        prediction, size = follower.predict(), NO_SIZE
-        choice = _draw(view, prediction.by_combo[combo])
-        if choice == RAISE and prediction.sizes:
-            embedding, chances = np.empty(EMBEDDING, np.float32), np.empty(N_SIZES, np.float32)
-            embed(follower.policy.network, follower.mind, follower.board, combo, embedding)
-            size_chances(follower.mind, embedding, chances)
-            size = _draw(view, chances)
-        return decision_of(view, Play(choice, typical_total(follower.scene["state"], size)))
+        node = self._observer.follow(view, own_habits=self._habits).node
+        combo, size = int(COMBO_INDEX[view.cards]), NO_SIZE
+        choice = _draw(view, node.strategy.choices[combo])
+        if choice == RAISE and node.strategy.size_frequencies:
+            size = _draw(view, node.strategy.size_chances(combo))
+        return decision_of(view, Play(choice, typical_total(node.state, size)))
 
 
 def _draw(view: View, weights: NDArray[np.floating]) -> int:

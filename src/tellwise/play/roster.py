@@ -16,7 +16,7 @@ from tellwise.library.library import Library
 from tellwise.models.model import Model
 from tellwise.play.bot import Bot
 from tellwise.play.dealer import failure, structure_of
-from tellwise.play.model_bots import Likeness, SimulationBot
+from tellwise.play.model_bots import CloneMaker, SimulationBot
 from tellwise.play.rule_bot import RuleBot
 from tellwise.play.styles import FIT_OR_FOLD, MANIAC, NIT, STATION
 
@@ -42,7 +42,7 @@ def find_bot(name: str, game: str, *, library: Library | None = None, model: Mod
         return functools.partial(copy.copy, STYLES[known])
     if known.startswith("clone:"):
         kind = Game.FIXED_LIMIT if structure_of(game) == Structure.FIXED_LIMIT else Game.BIG_BET
-        return Likeness.of(library or Library(), name.partition(":")[2], kind, model=model)
+        return CloneMaker.of(library or Library(), name.partition(":")[2], kind, model=model)
     module, _, attribute = name.strip().rpartition(":")
     if not module or not attribute:
         raise NotFoundError(

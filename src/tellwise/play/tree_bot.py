@@ -11,9 +11,8 @@ from tellwise.cards.classes import DRAWS, hand_class
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.features.board import BOARD, read_board, slot_of
 from tellwise.features.history import Game
-from tellwise.features.scene import CALL, RAISE
 from tellwise.game.hand import Move, Street
-from tellwise.game.play import Play
+from tellwise.game.play import CALL, RAISE, Play
 from tellwise.models.model import Model
 from tellwise.play.bot import Decision, View
 from tellwise.play.dealer import Deal, Entrant, new_table, play_hand
@@ -79,16 +78,16 @@ class TreeBot:
 class _Teacher:
     """Notes the simulated value of each action, as a share of the pot after a call, and plays on."""
 
-    def __init__(self, model: Model, lessons: dict[str, list[tuple[dict[str, float], float]]]) -> None:
-        self._observer, self._lessons = Observer(model, reads_rivals=False), lessons
+    def __init__(self, model: Model, examples: dict[str, list[tuple[dict[str, float], float]]]) -> None:
+        self._observer, self._examples = Observer(model, reads_rivals=False), examples
 
     def act(self, view: View) -> Decision:
         plays = [Play(CALL)] + [Play(RAISE, view.raise_pot(_SIZE).to)] * (view.raise_bounds is not None)
-        follower, seed = self._observer.follow(view), int(view.random.integers(2**62))
-        values = Simulation(follower, view.cards, plays, seed=seed).run(_DEALS).means
+        node, seed = self._observer.follow(view).node, int(view.random.integers(2**62))
+        values = Simulation(node, view.cards, plays, seed=seed).run(_DEALS).means
         described = attributes(view)
         for action, value in zip(ACTIONS, np.diff(values, prepend=0), strict=False):
-            self._lessons[action].append((described, value * view.big_blind / (view.pot + view.call_price)))
+            self._examples[action].append((described, value * view.big_blind / (view.pot + view.call_price)))
         # Straying reaches the spots that a sound player's own line would never teach.
         if view.random.random() < _EXPLORING:
             return view.call() if view.random.random() < 0.6 else view.raise_pot(_SIZE)
@@ -105,17 +104,17 @@ def learn_trees(
 ) -> dict[str, TreeRegressor]:
     """Simulate so many decisions of ``nolimit`` or ``limit`` play, and fit a tree to each action's value."""
     random, model = np.random.default_rng(seed), model or Model.bundled()
-    lessons: dict[str, list[tuple[dict[str, float], float]]] = {action: [] for action in ACTIONS}
-    while len(lessons["call"]) < decisions:
+    examples: dict[str, list[tuple[dict[str, float], float]]] = {action: [] for action in ACTIONS}
+    while len(examples["call"]) < decisions:
         start = new_table(game, int(random.choice(_TABLE_SIZES)))
-        seated = [Entrant(seat.name, _Teacher(model, lessons), random) for seat in start.seats]
+        seated = [Entrant(seat.name, _Teacher(model, examples), random) for seat in start.seats]
         for _ in range(_SITTING // len(seated)):
             play_hand(start, seated, Deal.shuffled(random, len(seated)))
         if progress:
-            progress(min(len(lessons["call"]), decisions), decisions)
+            progress(min(len(examples["call"]), decisions), decisions)
     return {
         action: TreeRegressor(min_samples_leaf=15, validation_fraction=0.2).fit(
             *map(list, zip(*rows, strict=True))
         )
-        for action, rows in lessons.items()
+        for action, rows in examples.items()
     }

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, islice
 
-from tellwise.analysis.spots.range_read import follow_found
+from tellwise.analysis.spots.lookup import stored_spot
 from tellwise.game.hand import BOARD_SIZE, Player, Street
 from tellwise.library.filter import HandFilter
 from tellwise.library.library import Library
@@ -92,7 +92,7 @@ def stories(library: Library, model: Model, player: Player, *, limit: int = 3) -
 
 
 def _story(library: Library, model: Model, found: Found) -> Story:
-    hand, follower = found.hand, follow_found(library, found, model)
+    hand, follower = found.hand, stored_spot(library, found, model).start()
     steps, chapters = step_views(hand), []
     for street in Street:
         here = [step for step in steps if step.street == street.name.lower()]

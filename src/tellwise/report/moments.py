@@ -7,13 +7,14 @@ from datetime import datetime
 import numpy as np
 from numpy.typing import NDArray
 
+from tellwise.analysis.spots.spot import Spot
 from tellwise.cards.card import CARD_NAMES, Card
 from tellwise.cards.classes import RangeClasses, hand_class, range_classes
 from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS, COMBO_INDEX, N_CLASSES
 from tellwise.cards.range import Range
 from tellwise.game.hand import BOARD_SIZE, MAX_CHIPS, Action, Hand, Player
 from tellwise.game.table import Table
-from tellwise.models.policy.follower import Follower, Prediction
+from tellwise.models.policy.follower import Prediction
 from tellwise.report import words
 
 
@@ -103,10 +104,9 @@ class Moment:
     """All of the hand's decisions, later ones too."""
 
 
-def moment(start: Follower, players: Sequence[Player], step: int | None = None) -> Moment:
-    """Describe the follower's hand just before a decision, by default after the last. It is not moved."""
-    hand = start.hand
-    table, follower = Table(hand, step=step), start.copy().seek(step)
+def moment(spot: Spot) -> Moment:
+    hand, follower = spot.hand, spot.follow()
+    table = Table(hand, step=spot.step)
     over = table.actor is None
     boards = hand.boards if over else (hand.board[: BOARD_SIZE[table.street]],)
     ready = not over and len(boards[0]) == BOARD_SIZE[table.street]
@@ -114,7 +114,7 @@ def moment(start: Follower, players: Sequence[Player], step: int | None = None) 
         SeatView(
             seat=index,
             name=seat.name,
-            player=None if seat.anonymous else players[index],
+            player=None if seat.anonymous else spot.players[index],
             position=position,
             hero=seat.hero,
             live=live,

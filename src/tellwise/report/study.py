@@ -25,7 +25,7 @@ def study_page(study: Study) -> str:
     results, names = study.results, study.players["player"].to_list()
     overview = tables.overview(results)
     summaries = {name: method.summary for name, method in METHODS.items()} | {POLICY: "Tellwise's own model"}
-    players = tables.Table(
+    players = tables.ResultTable(
         "The players (table 5.4)",
         [name.replace("_", " ") for name in study.players.columns],
         [list(row) for row in study.players.rows()],
@@ -46,7 +46,7 @@ def study_page(study: Study) -> str:
     )
 
 
-def _ranking(overview: tables.Table, summaries: dict[str, str]) -> Markup:
+def _ranking(overview: tables.ResultTable, summaries: dict[str, str]) -> Markup:
     means = {f"{row[0]}: {summaries[str(row[0])]}": float(str(row[-1])) for row in overview.rows}
     labels = sorted(means, key=means.__getitem__, reverse=True)
     return charts.bar_chart(labels, {"accuracy": [means[label] for label in labels]}, value_format=".3f")

@@ -11,7 +11,7 @@ from tellwise.errors import InputError, NotFoundError
 from tellwise.library.library import Library, PathLike
 from tellwise.models.classic.methods import METHODS
 from tellwise.parallel import workers
-from tellwise.study.jobs import Job, run_jobs, write_csv
+from tellwise.study.jobs import StudyJob, run_jobs, write_csv
 from tellwise.study.policy import POLICY, score_policy
 from tellwise.study.splits import CHRONOLOGICAL, RANDOM_SPLITS, score_split
 from tellwise.study.subjects import TEST_PLAYERS, Subject, load_subjects
@@ -78,7 +78,7 @@ def run_study(
 
 def _plan(
     subjects: list[Subject], methods: Sequence[str] | None, *, random_splits: bool, runs: int, seed: int
-) -> Iterator[Job]:
+) -> Iterator[StudyJob]:
     in_order = [name for name in METHODS if not methods or name in methods]
     shuffled = [name for name in METHODS if name in (methods or PROTOCOL) and not METHODS[name].timed]
     for subject in subjects:
@@ -87,4 +87,4 @@ def _plan(
             if names:
                 options = {"split": split, "methods": names, "runs": runs, "seed": seed}
                 labels = {"player": subject.player.name, "split": split}
-                yield Job(score_split, (subject.patterns, pool), options, labels)
+                yield StudyJob(score_split, (subject.patterns, pool), options, labels)

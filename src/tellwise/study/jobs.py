@@ -22,7 +22,7 @@ _FITTING_LIBRARIES = ("numpy", "numba", "scikit-learn", "jax", "optax")
 
 
 @dataclass(frozen=True)
-class Job:
+class StudyJob:
     """The call ``function(*patterns, **options)``. ``labels`` are put into each row that it returns."""
 
     function: Callable[..., list[Row]]
@@ -67,12 +67,12 @@ def write_csv(path: Path, table: pl.DataFrame) -> None:
 
 
 def run_jobs(
-    jobs: Sequence[Job], *, out: Path, pool: Workers, progress: Callable[[int, int], None] | None
+    jobs: Sequence[StudyJob], *, out: Path, pool: Workers, progress: Callable[[int, int], None] | None
 ) -> list[Row]:
     """Return the rows of all jobs in order, running only those that ``out`` does not hold yet."""
     paths = [job.path(out) for job in jobs]
     kept = [read_part(path) for path in paths]
-    fresh = pool.map(Job.run, [job for job, rows in zip(jobs, kept, strict=True) if rows is None])
+    fresh = pool.map(StudyJob.run, [job for job, rows in zip(jobs, kept, strict=True) if rows is None])
     results: list[Row] = []
     for done, (job, path, rows) in enumerate(zip(jobs, paths, kept, strict=True), start=1):
         if rows is None:

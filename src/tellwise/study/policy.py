@@ -15,7 +15,7 @@ from tellwise.features.history import History, games_of
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import MAX_ACTIONS
 from tellwise.library.library import Library, batches_of, segments_of
-from tellwise.models.classic.trial import Forecast
+from tellwise.models.classic.trial import Answers
 from tellwise.models.model import Model, forecast_all
 from tellwise.models.training.train import MIN_DECISIONS, Corpus
 from tellwise.study.jobs import part_path, read_part, write_part
@@ -77,7 +77,7 @@ def _score(
     for subject, result in zip(subjects, triples, strict=True):
         if not np.isnan(result).any():
             labels = {"player": subject.player.name, "split": CHRONOLOGICAL}
-            yield from (labels | row for row in score(POLICY, Forecast.of(result), subject.scored))
+            yield from (labels | row for row in score(POLICY, Answers.of(result), subject.scored))
 
 
 def training_hands(numbers: NDArray[np.int64], subjects: Sequence[Subject]) -> NDArray[np.bool_]:

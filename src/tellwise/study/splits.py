@@ -9,7 +9,7 @@ from tellwise.features.thesis import Patterns
 from tellwise.models.classic.learners import THESIS_LEARNERS
 from tellwise.models.classic.meta import confusion_matrix
 from tellwise.models.classic.methods import METHODS
-from tellwise.models.classic.trial import STREETS, TRAINING_SHARE, Forecast, Trial, chronological_cut, labels
+from tellwise.models.classic.trial import STREETS, TRAINING_SHARE, Answers, Trial, chronological_cut, labels
 
 Row: TypeAlias = dict[str, Any]
 
@@ -48,7 +48,7 @@ def score_split(
     return rows
 
 
-def score(method: str, forecast: Forecast, test: Patterns, *, per_street: bool = False) -> Iterator[Row]:
+def score(method: str, forecast: Answers, test: Patterns, *, per_street: bool = False) -> Iterator[Row]:
     """Yield a row for each street: the median accuracy of the runs, and the median run's confusion matrix."""
     hits = forecast.choices == labels(test)
     parts = {street: test.street == number for street, number in STREETS.items()}

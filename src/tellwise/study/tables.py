@@ -20,7 +20,7 @@ _ACCURACY = pl.col("accuracy")
 
 
 @dataclass(frozen=True)
-class Table:
+class ResultTable:
     title: str
     header: list[str]
     rows: list[list[object]]
@@ -37,7 +37,7 @@ class Table:
         ]
 
 
-def _grid(title: str, frame: pl.DataFrame, *, down: str, across: str, note: str = "") -> Table:
+def _grid(title: str, frame: pl.DataFrame, *, down: str, across: str, note: str = "") -> ResultTable:
     """Lay out ``accuracy`` by two columns. If the players go across, their mean follows."""
     cells = {(row, column): value for row, column, value in frame.select(down, across, "accuracy").rows()}
     columns = frame[across].unique(maintain_order=True).to_list()
@@ -46,7 +46,7 @@ def _grid(title: str, frame: pl.DataFrame, *, down: str, across: str, note: str 
         values = [cells.get((name, column)) for column in columns]
         mean = float(np.mean([value for value in values if value is not None]))
         rows.append([name, *values, *([mean] if across == "player" else [])])
-    return Table(title, [down, *columns, *(["mean"] if across == "player" else [])], rows, note)
+    return ResultTable(title, [down, *columns, *(["mean"] if across == "player" else [])], rows, note)
 
 
 def means(results: pl.DataFrame) -> pl.DataFrame:
@@ -65,18 +65,18 @@ def best(results: pl.DataFrame) -> pl.DataFrame:
     return top.with_columns(method=pl.lit("best classifier"))
 
 
-def overview(results: pl.DataFrame) -> Table:
+def overview(results: pl.DataFrame) -> ResultTable:
     frame = results.filter(split=CHRONOLOGICAL, classes=3, street="all")
     note = "Accuracy over all streets. Each method learns from the first 70% and predicts the last 30%."
     return _grid("Every method on the chronological split", frame, down="method", across="player", note=note)
 
 
-def best_by_street(results: pl.DataFrame) -> Table:
+def best_by_street(results: pl.DataFrame) -> ResultTable:
     note = "The best of the classifiers is picked after seeing the test scores, so these figures flatter."
     return _grid("Best mean accuracy (table 5.14)", best(results), down="street", across="player", note=note)
 
 
-def one_player(results: pl.DataFrame, player: str) -> Table:
+def one_player(results: pl.DataFrame, player: str) -> ResultTable:
     frame = means(results).filter(pl.col("method").is_in([*CLASSIFIERS, "majority"]), player=player)
     own = pl.col("trained_on") == pl.col("street")
     frame = frame.with_columns(
@@ -110,22 +110,24 @@ def street_gains(results: pl.DataFrame) -> pl.DataFrame:
     return pairs.with_columns(gain=_ACCURACY - pl.col("accuracy_right"))
 
 
-def _extremes(title: str, gains: pl.DataFrame, *by: str) -> Table:
+def _extremes(title: str, gains: pl.DataFrame, *by: str) -> ResultTable:
     gain = pl.col("gain")
     frame = gains.group_by(by, maintain_order=True).agg(most=gain.max(), least=-gain.min(), mean=gain.mean())
-    return Table(title, [*by, "largest gain", "largest loss", "mean gain"], [list(r) for r in frame.rows()])
+    return ResultTable(
+        title, [*by, "largest gain", "largest loss", "mean gain"], [list(r) for r in frame.rows()]
+    )
 
 
-def four_classes(results: pl.DataFrame) -> Table:
+def four_classes(results: pl.DataFrame) -> ResultTable:
     return _extremes("Four classes against three (table 5.15)", class_gains(results), "player")
 
 
-def per_street(results: pl.DataFrame) -> Table:
+def per_street(results: pl.DataFrame) -> ResultTable:
     title = "A classifier for each street against one for all (table 5.16)"
     return _extremes(title, street_gains(results), "player", "street")
 
 
-def deciders(results: pl.DataFrame) -> Table:
+def deciders(results: pl.DataFrame) -> ResultTable:
     columns = ["player", "street", "method", "accuracy"]
     metas = means(results).filter(pl.col("method").is_in(["meta0", "meta1"]))
     frame = pl.concat([best(results).select(columns), metas.select(columns)])
@@ -133,7 +135,7 @@ def deciders(results: pl.DataFrame) -> Table:
     return _grid("The meta-deciders (table 5.18)", frame, down="player, street", across="method")
 
 
-def most_chosen(results: pl.DataFrame) -> Table:
+def most_chosen(results: pl.DataFrame) -> ResultTable:
     rows: list[list[object]] = []
     for (player,), frame in results.filter(method="majority").group_by("player", maintain_order=True):
         counts = {
@@ -144,10 +146,10 @@ def most_chosen(results: pl.DataFrame) -> Table:
             share, rate = chosen.sum() / counts["all"].sum(), chosen.max() / chosen.sum()
             rows.append([player, street, ACTIONS[3][chosen.argmax()], float(rate), float(share)])
     header = ["player", "street", "most-chosen action", "its share", "share of the patterns"]
-    return Table("The test patterns (table 5.9)", header, rows)
+    return ResultTable("The test patterns (table 5.9)", header, rows)
 
 
-def confusions(results: pl.DataFrame, player: str) -> Iterator[Table]:
+def confusions(results: pl.DataFrame, player: str) -> Iterator[ResultTable]:
     """Yield the matrices of the first classifier with four classes, on the chronological split."""
     frame = results.filter(player=player, split=CHRONOLOGICAL, classes=4, street="all")
     for method, cells in frame.select("method", "confusion").head(1).rows():
@@ -160,10 +162,10 @@ def confusions(results: pl.DataFrame, player: str) -> Iterator[Table]:
         ):
             names = ACTIONS[len(matrix)]
             rows = [[name, *row] for name, row in zip(names, matrix.tolist(), strict=True)]
-            yield Table(title, ["actual", *(f"predicted {name}" for name in names)], rows)
+            yield ResultTable(title, ["actual", *(f"predicted {name}" for name in names)], rows)
 
 
-def findings(results: pl.DataFrame) -> Table:
+def findings(results: pl.DataFrame) -> ResultTable:
     """Return the figures behind the thesis's conclusions: means over players and splits, on all streets."""
     whole = means(results).filter(street="all")
     figures = {
@@ -176,4 +178,4 @@ def findings(results: pl.DataFrame) -> Table:
         "gain from a classifier for each street": street_gains(results)["gain"],
     }
     rows: list[list[object]] = [[name, values.mean()] for name, values in figures.items() if len(values)]
-    return Table("The thesis's questions", ["", "accuracy"], rows, "Means over all players and splits.")
+    return ResultTable("The thesis's questions", ["", "accuracy"], rows, "Means over all players and splits.")

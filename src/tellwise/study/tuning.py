@@ -10,9 +10,9 @@ import polars as pl
 from tellwise.errors import InputError
 from tellwise.library.library import Library, PathLike
 from tellwise.parallel import workers
-from tellwise.study.jobs import Job, run_jobs, write_csv
+from tellwise.study.jobs import StudyJob, run_jobs, write_csv
 from tellwise.study.subjects import TUNING_PLAYERS, Subject, load_subjects
-from tellwise.study.tables import Table
+from tellwise.study.tables import ResultTable
 from tellwise.study.tuning_steps import RULES, SVM_GRIDS, search_grid, search_parameters, sweep_topologies
 
 ERRORS = ("training_error", "test_error")
@@ -50,7 +50,7 @@ def run_tuning(
     return tuning
 
 
-def _plan(subjects: list[Subject], *, runs: int, iterations: int, seed: int) -> Iterator[Job]:
+def _plan(subjects: list[Subject], *, runs: int, iterations: int, seed: int) -> Iterator[StudyJob]:
     steps: list[tuple[Any, str, dict[str, Any]]] = []
     for method in RULES:
         steps.append((sweep_topologies, method, {"runs": runs}))
@@ -59,7 +59,7 @@ def _plan(subjects: list[Subject], *, runs: int, iterations: int, seed: int) -> 
     for subject, classes, (function, method, options) in itertools.product(subjects, (3, 4), steps):
         variant = {"method": method, "classes": classes}
         labels = {"player": subject.player.name} | variant
-        yield Job(function, (subject.patterns,), options | variant | {"seed": seed}, labels)
+        yield StudyJob(function, (subject.patterns,), options | variant | {"seed": seed}, labels)
 
 
 def curves(tuning: pl.DataFrame) -> pl.DataFrame:
@@ -70,7 +70,7 @@ def curves(tuning: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def settings_table(tuning: pl.DataFrame) -> Table:
+def settings_table(tuning: pl.DataFrame) -> ResultTable:
     """Choose the settings as the thesis does."""
     group, value, setting = ["method", "classes", "parameter"], pl.col("value"), pl.col("setting")
     means = curves(tuning)
@@ -84,4 +84,6 @@ def settings_table(tuning: pl.DataFrame) -> Table:
     ]
     rows = pl.concat(found).sort("method", "classes", maintain_order=True).rows()
     note = "The median of the local searches, the epoch of least test error, and else the best mean accuracy."
-    return Table("The settings found (tables 5.5 and 5.6)", [*group, "setting"], list(map(list, rows)), note)
+    return ResultTable(
+        "The settings found (tables 5.5 and 5.6)", [*group, "setting"], list(map(list, rows)), note
+    )

@@ -17,7 +17,7 @@ from tellwise.trees.growing import Examples, grow
 from tellwise.trees.structure import Tree
 
 
-class Learner(BaseEstimator):
+class TreeEstimator(BaseEstimator):
     """An estimator that grows trees on a table of numbers, dates and symbols."""
 
     max_depth: int | None

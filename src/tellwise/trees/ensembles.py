@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin, is_classifier
 from sklearn.utils import check_random_state, check_scalar
 
-from tellwise.trees.base import Learner, hold_out
+from tellwise.trees.base import TreeEstimator, hold_out
 from tellwise.trees.columns import Floats
 from tellwise.trees.growing import Examples
 from tellwise.trees.rules import LabelledTree
@@ -18,7 +18,7 @@ from tellwise.trees.single import TreeClassifier, TreeRegressor
 from tellwise.trees.structure import Tree
 
 
-class _Ensemble(Learner):
+class _Ensemble(TreeEstimator):
     n_estimators: int
     random_state: int | np.random.RandomState | None
 

@@ -102,7 +102,7 @@ def _decoded(path: Path, encoding: str) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(
             f"{path.name}, line {line}: this is not {error.encoding} text. Name its encoding with "
-            "--encoding, such as windows-1252."
+            "`encoding`, such as windows-1252."
         ) from None
 
 

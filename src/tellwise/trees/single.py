@@ -12,13 +12,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from tellwise.errors import InputError, StorageError
 from tellwise.trees import drawing, saving
-from tellwise.trees.base import Learner, hold_out
+from tellwise.trees.base import TreeEstimator, hold_out
 from tellwise.trees.columns import Floats
 from tellwise.trees.rules import LabelledTree, Rule
 from tellwise.trees.structure import Tree
 
 
-class _SingleTree(Learner):
+class _SingleTree(TreeEstimator):
     tree_: Tree
 
     def __init__(

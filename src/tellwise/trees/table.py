@@ -55,7 +55,7 @@ def read_table(
     if y.dtype == pl.Datetime:
         y = reader.text(target)
     elif y.dtype == pl.Float64 and target not in numeric and _are_class_codes(y):
-        _log.warning("Took the numbers in %r as classes. To predict a mean, name it with --numeric.", target)
+        _log.warning("Took the numbers in %r as classes. To predict a mean, name it with `numeric`.", target)
         y = y.cast(pl.Int64).cast(pl.String)
     if y.dtype == pl.String and y.n_unique() > MAX_CLASSES:
         raise InputError(
@@ -65,7 +65,7 @@ def read_table(
         known = column.drop_nulls()
         if column.dtype == pl.String and name not in symbolic and known.n_unique() == len(known) >= _FEW:
             _log.warning(
-                "Left out %r, which differs in every row. To keep it, name it with --symbolic.", name
+                "Left out %r, which differs in every row. To keep it, name it with `symbolic`.", name
             )
             del columns[name]
     if not columns:
@@ -138,7 +138,7 @@ class _Reader:
         scale = len(cells) <= 2 * _FEW and all(counts[cell] > 1 for cell in odd)
         if odd and (numeric or (mostly and not scale)):
             kind = "a number" if parsed is numbers else "a date"
-            fix = "Correct it, or name the column with --symbolic or --ignore."
+            fix = "Correct it, or name the column with `symbolic` or `ignore`."
             raise self._error(name, odd[0], f"is not {kind} like the rest of the column. {fix}")
         if odd and (parsed or all(cells.values())):
             _log.warning("Read %r as symbols, since it holds %r.", name, odd[0])
@@ -154,7 +154,7 @@ class _Reader:
                 values[cell] = cell if name in self.symbolic else usual.setdefault(_gist(cell), cell)
         if merged := [cell for cell, value in values.items() if cell != value]:
             _log.warning(
-                "Read %r in %r as %r. To keep them apart, name the column with --symbolic.",
+                "Read %r in %r as %r. To keep them apart, name the column with `symbolic`.",
                 merged[0], name, values[merged[0]],
             )  # fmt: skip
         return self._series(name, values, pl.String)
@@ -168,9 +168,7 @@ class _Reader:
             mark = self.decimal or number.mark or (min(marks) if len(marks) == 1 else usual)
             in_doubt = len(marks) > 1 or (not marks and usual not in cell)
             if in_doubt and not number.mark and number.with_point != number.with_comma:
-                raise self._error(
-                    name, cell, "can be read in two ways. Give --decimal point or --decimal comma."
-                )
+                raise self._error(name, cell, "can be read in two ways. Give `decimal`.")
             value = number.with_point if mark == "." else number.with_comma
             if value is None:
                 raise self._error(name, cell, f"is no number if the decimal mark is {mark!r}.")
@@ -187,7 +185,7 @@ class _Reader:
             day_first = all(by_day.values())
             if day_first and all(by_month.values()) and by_day != by_month:
                 cell = next(cell for cell in dates if by_day[cell] != by_month[cell])
-                raise self._error(name, cell, "can be read in two ways. Give --day-first or --month-first.")
+                raise self._error(name, cell, "can be read in two ways. Give `day_first`.")
         values = by_day if day_first else by_month
         if wrong := [cell for cell, value in values.items() if value is None]:
             raise self._error(

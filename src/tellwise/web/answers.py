@@ -1,4 +1,4 @@
-"""What can be asked of a spot: the value of each option, and a range as text."""
+"""What can be asked of a lab: the value of each option, and a range as text."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from tellwise.cards.classes import range_classes
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Action, Hand, Move
 from tellwise.game.table import Table
-from tellwise.web.spots import Spot
+from tellwise.web.spots import Lab
 from tellwise.web.workspace import Workspace
 
 _SECONDS = 2.0
@@ -57,38 +57,39 @@ class RangeText:
     gto_plus: str
 
 
-def advice_view(work: Workspace, spot: Spot) -> AdviceView:
-    if Table(spot.hand).actor != spot.hero:
+def advice_view(work: Workspace, lab: Lab) -> AdviceView:
+    if Table(lab.hand).actor != lab.hero:
         raise InputError("It is not the hero's turn.")
-    if None in spot.slots():
+    if None in lab.slots():
         raise InputError("Choose the hero's two cards and the board first.")
-    return work.kept(("advice", spot.query), lambda: _advise(work, spot))
+    return work.kept(("advice", lab.query), lambda: _advise(work, lab))
 
 
-def _advise(work: Workspace, spot: Spot) -> AdviceView:
-    hand, follower, real = spot.hand, spot.follower(work).seek(), _real_action(work, spot)
-    key = "rake", hand.site, hand.big_blind, hand.structure, hand.tournament, spot.position
-    rake = work.kept(key, lambda: usual_rake(work.library, hand, position=spot.position))
+def _advise(work: Workspace, lab: Lab) -> AdviceView:
+    hand, real = lab.hand, _real_action(work, lab)
+    key = "rake", hand.site, hand.big_blind, hand.structure, hand.tournament, lab.position
+    rake = work.kept(key, lambda: usual_rake(work.library, hand, position=lab.position))
+    spot = lab.spot(work).with_rake(rake)
     low, high = Table(hand).raise_bounds or (1, 0)
     sizes = [real.to] if real and real.move >= Move.BET and low <= real.to <= high else []
-    advice = advise_at(follower, spot.cards, rake=rake, sizes=sizes, seconds=_SECONDS)
+    advice = advise_at(spot, lab.cards, sizes=sizes, seconds=_SECONDS)
     return AdviceView(
         equity=advice.equity,
         exact=advice.exact,
         best=advice.best,
         pool_best=advice.pool_best,
         options=[_option_view(option, hand, real) for option in advice.options],
-        cautions=list(follower.predict().cautions),
+        cautions=list(spot.predict().cautions),
     )
 
 
-def _real_action(work: Workspace, spot: Spot) -> Action | None:
+def _real_action(work: Workspace, lab: Lab) -> Action | None:
     """What was done here in the stored hand, if the spot is still that hand's."""
-    if not spot.query.hand or spot.query.player:
+    if not lab.query.hand or lab.query.player:
         return None
-    hand, record = spot.hand, work.hand(spot.query.hand, spot.query.site).hand
+    hand, record = lab.hand, work.hand(lab.query.hand, lab.query.site).hand
     step = len(hand.decisions)
-    same_cards = record.board[: len(hand.board)] == hand.board and record.seats[spot.hero].cards == spot.cards
+    same_cards = record.board[: len(hand.board)] == hand.board and record.seats[lab.hero].cards == lab.cards
     same = same_cards and record.decisions[:step] == hand.decisions and step < len(record.decisions)
     return record.decisions[step] if same else None
 
@@ -113,9 +114,9 @@ def _option_view(option: Option, hand: Hand, real: Action | None) -> OptionView:
     )
 
 
-def range_text(work: Workspace, spot: Spot, seat: int) -> RangeText:
-    if not 0 <= seat < len(spot.hand.seats):
-        raise NotFoundError(f"The table has seats 0 to {len(spot.hand.seats) - 1}, not {seat}.")
-    hands = spot.follower(work).seek().range(seat)
+def range_text(work: Workspace, lab: Lab, seat: int) -> RangeText:
+    if not 0 <= seat < len(lab.hand.seats):
+        raise NotFoundError(f"The table has seats 0 to {len(lab.hand.seats) - 1}, not {seat}.")
+    hands = lab.spot(work).follow().range(seat)
     scaled = hands.scaled()
     return RangeText(weights=hands.as_dict(), pio=scaled.to_text(), gto_plus=scaled.to_text(style="gto+"))

@@ -163,8 +163,7 @@ def get_hand(work: Work, query: HandStepParams) -> Moment:
 @router.get("/spot")
 def get_spot(work: Work, query: SpotParams) -> Moment:
     """The same for a spot that branches from a stored hand, or is built from nothing."""
-    spot = spots.resolve(work, query)
-    return moment(spot.follower(work), spot.players)
+    return moment(spots.resolve(work, query).spot(work))
 
 
 @router.get("/spot/advice")

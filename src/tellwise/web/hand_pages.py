@@ -85,33 +85,33 @@ def hand(work: Work, query: Annotated[_ReplayQuery, Query()]) -> Response:
 
 
 @router.get("/lab")
-def lab(work: Work, request: Request, query: Annotated[_LabQuery, Query()]) -> Response:
+def lab_page(work: Work, request: Request, query: Annotated[_LabQuery, Query()]) -> Response:
     plain = SpotQuery(**query.model_dump(include=set(SpotQuery.model_fields)))
     if not request.query_params.keys() - {"site", "against"}:
         players = ("", query.against) if query.against else ()
         return RedirectResponse(
             spots.resolve(work, plain.model_copy(update=_EXAMPLE | {"player": players})).link()
         )
-    spot = spots.resolve(work, plain)
+    lab = spots.resolve(work, plain)
     if query.size is not None:
-        return RedirectResponse(spot.link_with_size(query.at, query.size))
-    now, slots = moment(spot.follower(work), spot.players), spot.slots()
+        return RedirectResponse(lab.link_with_size(query.at, query.size))
+    now, slots = moment(lab.spot(work)), lab.slots()
     missing = [index for index, card in enumerate(slots) if card is None]
     # Missing board cards hold everything up, so they are asked for at once; the hero's when it is their turn.
-    asked = [index for index in missing if index >= 2 or now.actor == spot.hero or len(spot.cards) == 1]
+    asked = [index for index in missing if index >= 2 or now.actor == lab.hero or len(lab.cards) == 1]
     pick = query.pick if query.pick is not None and query.pick < len(slots) else next(iter(asked), None)
     return render(
         "lab.html",
         work,
         tab="/lab",
-        spot=spot,
+        spot=lab,
         moment=now,
         slots=slots,
         pick=pick,
-        sized=spot.hand.structure != Structure.FIXED_LIMIT,
-        names=work.names(spot.hand.site),
-        advice=now.actor == spot.hero and not missing and spot.link("/lab/advice"),
-        range_url=lambda seat: spot.link(f"/api/spot/ranges/{seat}"),
+        sized=lab.hand.structure != Structure.FIXED_LIMIT,
+        names=work.names(lab.hand.site),
+        advice=now.actor == lab.hero and not missing and lab.link("/lab/advice"),
+        range_url=lambda seat: lab.link(f"/api/spot/ranges/{seat}"),
     )
 
 

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.what_if import what_if, write_line, write_raise
 from tellwise.cards.card import CARD_NAMES, Card, format_cards, parse_cards
 from tellwise.errors import InputError, NotFoundError
@@ -13,7 +14,6 @@ from tellwise.game.hand import BOARD_SIZE, Hand, Player, Structure
 from tellwise.game.table import Table
 from tellwise.library.filter import HandFilter
 from tellwise.library.search import find_hands
-from tellwise.models.policy.follower import Follower
 from tellwise.report import words
 from tellwise.report.moments import Moment, moment
 from tellwise.web.queries import HandStepQuery, SpotQuery, url
@@ -32,7 +32,9 @@ class Button:
 
 
 @dataclass(frozen=True)
-class Spot:
+class Lab:
+    """A spot as the lab shows it, and the links that change it."""
+
     query: SpotQuery
     """Complete, and with the line as it was really played."""
     hand: Hand
@@ -44,8 +46,8 @@ class Spot:
     board: tuple[Card, ...]
     """With the cards that are yet to come."""
 
-    def follower(self, work: Workspace) -> Follower:
-        return work.follower(self.hand, self.players, self.position)
+    def spot(self, work: Workspace) -> Spot:
+        return work.spot(self.hand, self.players, self.position)
 
     def link(self, path: str = "/lab", **changes: Any) -> str:
         return url(path, **self.query.given(**changes))
@@ -103,10 +105,10 @@ class Spot:
 
 def replay(work: Workspace, query: HandStepQuery) -> Moment:
     found = work.hand(query.id, query.site)
-    return moment(work.follower(found.hand, found.players, found.position), found.players, query.step)
+    return moment(work.spot(found.hand, found.players, found.position).at(query.step))
 
 
-def resolve(work: Workspace, query: SpotQuery) -> Spot:
+def resolve(work: Workspace, query: SpotQuery) -> Lab:
     position: int | None = None
     if query.hand:
         found = work.hand(query.hand, query.site)
@@ -137,7 +139,7 @@ def resolve(work: Workspace, query: SpotQuery) -> Spot:
         "board": format_cards(board) or None,
         "line": ",".join(write_line(hand)) or None,
     }
-    return Spot(query.model_copy(update=complete), hand, players, position, hero, cards, board)
+    return Lab(query.model_copy(update=complete), hand, players, position, hero, cards, board)
 
 
 def _latest_game(work: Workspace, site: str) -> Structure:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 
+from tellwise.analysis.spots.spot import Spot
 from tellwise.errors import InputError, NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
@@ -16,7 +17,6 @@ from tellwise.library.library import Library, revision_of, segments_of
 from tellwise.library.players import PlayerSummary
 from tellwise.library.search import Found, hand_by_id
 from tellwise.models.model import Model, model_path
-from tellwise.models.policy.follower import Follower
 from tellwise.web.jobs import Jobs
 
 Result = TypeVar("Result")
@@ -123,11 +123,11 @@ class Workspace:
     def hand(self, hand_id: str, site: str | None) -> Found:
         return self.kept(("hand", hand_id, site), lambda: hand_by_id(self.library, hand_id, site))
 
-    def follower(self, hand: Hand, players: Sequence[Player], position: int | None) -> Follower:
-        """Start to follow a hand with what was known before ``position``; by default, with all that is."""
+    def spot(self, hand: Hand, players: Sequence[Player], position: int | None) -> Spot:
+        """Return the end of a hand, with what was known before ``position``; by default, with all that is."""
         key = "history", position, frozenset(players)
         history = self.kept(key, lambda: history_at(self.library, position, players=players))
-        return Follower(self.model, hand, history.only(players), players=players)
+        return Spot.of(hand, history.only(players), self.model, players=players, position=position)
 
 
 def _of_request(request: Request) -> Workspace:

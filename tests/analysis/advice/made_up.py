@@ -4,25 +4,30 @@ import dataclasses
 
 import numpy as np
 
+from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.what_if import what_if
-from tellwise.cards.range import live_weights
+from tellwise.cards.range import Range
 from tellwise.features.history import Game, History
 from tellwise.game.hand import Structure
 from tellwise.game.table import Table
 from tellwise.models.model import Model, policy_for
-from tellwise.models.policy.follower import Follower
 from tellwise.models.policy.network import EMBEDDING
 
 
-def spot(line, board, *, stacks=(100, 100), structure=Structure.NO_LIMIT, model=None, ranges=None):
-    """A follower after a line such as ``r3 c c``. Amounts are big blinds; ``ranges`` are by seat."""
+def spot(line, board, *, stacks=(100, 100), structure=Structure.NO_LIMIT, model=None):
+    """The spot after a line such as ``r3 c c``. Amounts are big blinds."""
     table = Table.deal([100 * stack for stack in stacks], small_blind=50, big_blind=100, structure=structure)
     hand = what_if(table.spot(), line=line.split(), hero=0, cards=(), board=board)
     assert len(hand.decisions) == len(line.split())
-    follower = Follower(model or Model.bundled(), hand, History()).seek()
+    return Spot.of(hand, History(), model or Model.bundled())
+
+
+def node_at(line, board, *, ranges=None, **options):
+    """Its node, with any ``ranges`` by seat in place of the model's."""
+    node = spot(line, board, **options).node
     for seat, text in (ranges or {}).items():
-        follower.weights[seat] = live_weights(text, board)
-    return follower
+        node = node.with_range(seat, Range(text).weights)
+    return node
 
 
 def always(*, fold):

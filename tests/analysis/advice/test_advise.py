@@ -76,9 +76,9 @@ def test_the_nuts_never_fold(line, board, stacks):
 
 @pytest.mark.parametrize(("rake", "taken"), [(NO_RAKE, 0), (Rake(0.05), 1.7), (Rake(0.05, 1), 1)])
 def test_a_closing_river_call_is_equity_times_the_final_pot_less_the_price(rake, taken):
-    follower = spot(f"{TO_RIVER} c r10", RIVER)
-    advice = advise_at(follower, "9s8s", rake=rake)
-    share = equity(["9s8s", Range(follower.weights[1])], RIVER).equities[0]
+    here = spot(f"{TO_RIVER} c r10", RIVER)
+    advice = advise_at(here.with_rake(rake), "9s8s")
+    share = equity(["9s8s", Range(here.node.ranges[1])], RIVER).equities[0]
     assert advice.exact
     assert advice.options[1].ev_bb == pytest.approx(share * (34 - taken) - 10, abs=1e-4)
     assert advice.options[1].error_bb == 0
@@ -106,8 +106,8 @@ def test_against_players_who_always_fold_a_bet_is_worth_the_pot(line, board, sta
 
 
 def test_a_size_that_nobody_uses_is_valued_but_never_best():
-    follower = spot("c c", "AhKhQh", stacks=(300, 300))
-    advice = advise_at(follower, "JhTh", sizes=[29_900], **QUICK)
+    here = spot("c c", "AhKhQh", stacks=(300, 300))
+    advice = advise_at(here, "JhTh", sizes=[29_900], **QUICK)
     assert not advice.options[-1].familiar
     assert advice.options[advice.best].familiar
     assert any("not recommended" in note for note in advice.notes)

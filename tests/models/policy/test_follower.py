@@ -3,7 +3,9 @@ import dataclasses
 import numpy as np
 import pytest
 
-from tellwise.analysis.spots.range_read import follow, read_range
+from tellwise.analysis.spots.lookup import find_spot
+from tellwise.analysis.spots.range_read import read_range
+from tellwise.analysis.spots.spot import Spot
 from tellwise.cards.card import parse_cards
 from tellwise.cards.combos import COMBO_INDEX, COMBO_NAMES
 from tellwise.errors import InputError, NotFoundError
@@ -11,13 +13,12 @@ from tellwise.features.history import History
 from tellwise.game.hand import BOARD_SIZE, Structure
 from tellwise.game.table import Table
 from tellwise.models.model import Model
-from tellwise.models.policy.follower import Follower
 from tellwise.models.scoring.predictions import predict
 
 
 def spot(table, board="", **fields):
     hand = dataclasses.replace(table.spot(), boards=(parse_cards(board),), **fields)
-    return Follower(Model.bundled(), hand, History()).seek()
+    return Spot.of(hand, History(), Model.bundled()).follow()
 
 
 def six_max(stack=10_000, **options):
@@ -40,7 +41,7 @@ def weight(follower, seat, cards):
 def test_following_a_hand_gives_what_predict_gives(library, hands):
     rows = predict(library, last=0.01)
     for hand in hands[-15:]:
-        follower = follow(library, hand.hand_id)
+        follower = find_spot(library, hand.hand_id).start()
         for row in rows.filter(hand_id=hand.hand_id).iter_rows(named=True):
             prediction = follower.predict()
             expected = row["p_fold"], row["p_call"], row["p_raise"]
@@ -48,7 +49,7 @@ def test_following_a_hand_gives_what_predict_gives(library, hands):
             action = follower.advance()
             if len(cards := hand.seats[action.seat].cards) == 2:
                 left = 52 - BOARD_SIZE[action.street]
-                bits = np.log2(follower.weights[action.seat, COMBO_INDEX[cards]] * left * (left - 1) / 2)
+                bits = np.log2(follower.node.ranges[action.seat, COMBO_INDEX[cards]] * left * (left - 1) / 2)
                 assert row["range_bits"] == pytest.approx(bits, abs=1e-3)
             else:
                 assert row["range_bits"] is None

@@ -10,26 +10,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.analysis.advice.best_response import is_heads_up_river, river_values
-from tellwise.analysis.advice.options import FAMILIAR, as_action, label, like_the_pool, usual_plays
-from tellwise.analysis.advice.simulation import Simulation, Values, live_rivals
-from tellwise.analysis.spots.lookup import follow_spot
-from tellwise.analysis.spots.range_read import follow_found
+from tellwise.analysis.advice.options import FAMILIAR, label, usual_plays
+from tellwise.analysis.advice.simulation import Simulation, Values
+from tellwise.analysis.spots.lookup import find_spot
+from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.usual_rake import usual_rake
 from tellwise.cards.card import Card, Cards, as_cards
 from tellwise.cards.combos import COMBO_INDEX, N_COMBOS
 from tellwise.cards.equity import equity
 from tellwise.cards.range import Range, live_weights
 from tellwise.errors import InputError, NotFoundError
-from tellwise.features.scene import FOLD, RAISE
-from tellwise.features.sizes import SIZE_NAMES, size_of
+from tellwise.features.sizes import size_of, typical_total
 from tellwise.game.hand import Hand
-from tellwise.game.payoff import NO_RAKE, Rake
-from tellwise.game.play import Play
+from tellwise.game.payoff import Payoff, Rake
+from tellwise.game.play import FOLD, RAISE, Play, action_of
 from tellwise.game.rules import can_raise, raise_bounds
 from tellwise.library.library import Library
-from tellwise.library.search import hand_by_id
 from tellwise.models.model import Model
-from tellwise.models.policy.follower import Follower, Prediction
+from tellwise.models.policy.node import Node
 
 SECONDS = 5.0
 PRECISION = 0.02
@@ -112,64 +110,56 @@ def advise(
     A simulation stops once every error is within ``precision`` times the pot, or after about ``seconds``.
     Only the first way of stopping gives the same figures each time.
     """
-    notes: tuple[str, ...] = ()
-    if isinstance(hand, str):
-        found = hand_by_id(library, hand, site)
-        follower, position = follow_found(library, found, model), found.position
-        if step is None or not 0 <= step < len(follower.hand.decisions):
-            raise NotFoundError(_steps_of(follower.hand))
-    else:
-        (follower, notes), position = follow_spot(library, hand, site=site, model=model), None
-    record = follower.seek(step).hand
-    if follower.actor is None:
+    spot = find_spot(library, hand, site=site, model=model).at(step)
+    record = spot.hand
+    if isinstance(hand, str) and (step is None or not 0 <= step < len(record.decisions)):
+        raise NotFoundError(_steps_of(record))
+    if spot.node.actor is None:
         raise InputError("The betting is over, so there is nothing to decide.")
-    seat = record.seats[follower.actor]
+    seat = record.seats[spot.node.actor]
     if cards is None and len(seat.cards) < 2:
-        raise InputError(f"{seat.name} is to act, and their cards are not on record. Give them with --cards.")
+        raise InputError(f"{seat.name} is to act, and their cards are not on record. Give them with `cards`.")
     if not all(map(math.isfinite, sizes)):
         raise InputError("A size must be a number.")
-    advice = advise_at(
-        follower,
+    return advise_at(
+        spot.with_rake(usual_rake(library, record, position=spot.position) if rake is None else rake),
         seat.cards if cards is None else cards,
         sizes=[round(size * 10**record.decimals) for size in sizes],
-        rake=usual_rake(library, record, position=position) if rake is None else rake,
         seconds=seconds,
         precision=precision,
         seed=seed,
     )
-    return dataclasses.replace(advice, notes=advice.notes + notes)
 
 
 def advise_at(
-    follower: Follower,
+    spot: Spot,
     cards: Cards,
     *,
     sizes: Sequence[int] = (),
-    rake: Rake = NO_RAKE,
     seconds: float = SECONDS,
     precision: float = PRECISION,
     seed: int = 0,
 ) -> Advice:
-    """``advise`` the actor of a follower that has followed its hand to a decision. ``sizes`` are in chips."""
+    """``advise`` the actor of a spot. ``sizes`` are in chips."""
     if not (seconds > 0 and precision >= 0):
         raise InputError("The time must be above 0, and the precision 0 or more.")
-    cautions, seat = follower.predict().cautions, follower.predict().seat
-    cards, board = as_cards(cards, follower.dealt)
+    prediction, node = spot.predict(), spot.node
+    cards, board = as_cards(cards, node.board.cards)
     if len(cards) != 2:
         raise InputError(f"A player holds two cards, not {len(cards)}.")
-    usual, rivals = like_the_pool(follower).predict(), live_rivals(follower)
-    plays = sorted({*usual_plays(follower, usual), *_asked(follower, sizes)})
-    familiar = np.array([_is_familiar(follower, usual, play) for play in plays])
-    pot_bb = int(follower.scene["state"]["pot"]) / follower.hand.big_blind
+    seat, rivals, pot_bb = prediction.seat, node.rivals, node.pot_bb
+    usual = spot.like_the_pool().node
+    plays = sorted({*usual_plays(usual), *_asked(spot, sizes)})
+    familiar = np.array([_is_familiar(usual, play) for play in plays])
 
-    known = follower.habits["hands"][rivals].any()
-    job = _Job(cards, plays, familiar, rake, seed)
-    values, deals, by_combo = job.values(follower, seconds * (0.7 if known else 1), precision * pot_bb)
+    known = any(map(spot.reads.hands_seen, rivals))
+    valuation = _Valuation(cards, plays, familiar, spot.payoff(whole_chips=True), seed)
+    values, deals, by_combo = valuation.values(node, seconds * (0.7 if known else 1), precision * pot_bb)
     best, pool_values, pool_best = _best(values, familiar), None, None
     close = values.means[best] - values.means <= values.errors_against(best) + _NEGLIGIBLE * pot_bb
     if known:
-        pool_values, _, _ = job.values(
-            like_the_pool(follower, keep=seat), seconds * 0.3, 2 * precision * pot_bb
+        pool_values, _, _ = valuation.values(
+            spot.like_the_pool(keep=seat).node, seconds * 0.3, 2 * precision * pot_bb
         )
         pool_best = _best(pool_values, familiar)
         lead = pool_values.means[pool_best] - pool_values.means[best]
@@ -178,53 +168,55 @@ def advise_at(
 
     options = []
     for index, play in enumerate(plays):
-        action = as_action(follower, play)
+        action = action_of(node.state, play)
         option = Option(
             action=action.move.name.lower(),
             to=action.to,
-            label=label(follower.hand, action),
+            label=label(spot.hand, action),
             ev_bb=float(values.means[index]),
             error_bb=float(values.errors[index]),
             close=bool(close[index] and familiar[index] and index != best),
             familiar=bool(familiar[index]),
             pool_ev_bb=None if pool_values is None else float(pool_values.means[index]),
-            best_with=None if by_combo is None else Range(follower.weights[seat] * (by_combo == index)),
+            best_with=None if by_combo is None else Range(node.ranges[seat] * (by_combo == index)),
         )
-        options.append(_with_answers(option, follower, play, cards) if play.choice == RAISE else option)
+        options.append(_with_answers(option, node, play, cards) if play.choice == RAISE else option)
     return Advice(
         seat=seat,
         cards=cards,
         board=board,
         pot_bb=pot_bb,
-        equity=_equity(cards, [Range(follower.weights[rival]) for rival in rivals], board),
+        equity=_equity(cards, [Range(node.ranges[rival]) for rival in rivals], board),
         exact=by_combo is not None,
         deals=deals,
-        rake=rake,
+        rake=spot.rake,
         options=tuple(options),
         best=best,
         pool_best=pool_best,
-        notes=(*_notes(options, best, pool_best), *cautions),
+        notes=(*_notes(options, best, pool_best), *prediction.cautions, *spot.notes),
     )
 
 
 @dataclass(frozen=True, slots=True)
-class _Job:
+class _Valuation:
+    """The plays to value, and all that must be alike against these players and against the pool."""
+
     cards: tuple[Card, ...]
     plays: list[Play]
     familiar: NDArray[np.bool_]
-    rake: Rake
+    payoff: Payoff
     seed: int
 
     def values(
-        self, follower: Follower, seconds: float, error_bb: float
+        self, node: Node, seconds: float, error_bb: float
     ) -> tuple[Values, int, NDArray[np.intp] | None]:
         """Return the values, the deals simulated and, where it is exact, the best play of every combo."""
-        if is_heads_up_river(follower):
-            table = river_values(follower, self.plays, rake=self.rake)
+        if is_heads_up_river(node):
+            table = river_values(node, self.plays, self.payoff)
             values = Values(table[:, COMBO_INDEX[self.cards]], np.zeros((len(table), len(table))))
             return values, 0, np.where(self.familiar[:, None], np.nan_to_num(table), -np.inf).argmax(axis=0)
         simulation = Simulation(
-            follower, self.cards, self.plays, rake=self.rake, seed=self.seed, streams=_STREAMS
+            node, self.cards, self.plays, payoff=self.payoff, seed=self.seed, streams=_STREAMS
         )
         simulation.run(_STREAMS)  # compiling, the first time, is not part of the time allowed
         start, values = time.perf_counter(), simulation.run(_FIRST_DEALS)
@@ -253,8 +245,8 @@ def _steps_of(hand: Hand) -> str:
     return f"{steps} The player's cards are known at: {', '.join(known) or 'none'}."
 
 
-def _asked(follower: Follower, sizes: Sequence[int]) -> list[Play]:
-    state = follower.scene["state"]
+def _asked(spot: Spot, sizes: Sequence[int]) -> list[Play]:
+    state = spot.node.state
     if sizes and not can_raise(state):
         raise InputError("No bet or raise is allowed here.")
     if len(sizes) > MAX_SIZES_ASKED:
@@ -262,16 +254,20 @@ def _asked(follower: Follower, sizes: Sequence[int]) -> list[Play]:
     low, high = raise_bounds(state)
     for size in sizes:
         if not low <= size <= high:
-            least, most, asked = map(follower.hand.amount, (low, high, size))
+            least, most, asked = map(spot.hand.amount, (low, high, size))
             raise InputError(f"A bet or raise must be to between {least} and {most}, not {asked}.")
     return [Play(RAISE, size) for size in sizes]
 
 
-def _is_familiar(follower: Follower, usual: Prediction, play: Play) -> bool:
-    if play.choice != RAISE or not usual.sizes:
+def _is_familiar(usual: Node, play: Play) -> bool:
+    frequencies = usual.strategy.size_frequencies
+    if play.choice != RAISE or not frequencies:
         return True
-    name = SIZE_NAMES[size_of(follower.scene["state"], play.to)]
-    return any(size.chance >= FAMILIAR and (size.name == name or size.to == play.to) for size in usual.sizes)
+    return any(
+        size == size_of(usual.state, play.to) or typical_total(usual.state, size) == play.to
+        for size, frequency in frequencies.items()
+        if frequency >= FAMILIAR
+    )
 
 
 def _equity(cards: tuple[Card, ...], against: list[Range], board: tuple[Card, ...]) -> float:
@@ -281,17 +277,16 @@ def _equity(cards: tuple[Card, ...], against: list[Range], board: tuple[Card, ..
     return equity([Range(own), *against], board, samples=None if exact else _EQUITY_DEALS).equities[0]
 
 
-def _with_answers(option: Option, follower: Follower, play: Play, cards: tuple[Card, ...]) -> Option:
+def _with_answers(option: Option, node: Node, play: Play, cards: tuple[Card, ...]) -> Option:
     """Add how the others answer a bet or raise, by letting each in turn fold to it."""
-    board, all_fold, calling = follower.dealt, 1.0, np.zeros(N_COMBOS)
-    after = follower.copy()
-    after.observe(as_action(follower, play))
-    while after.actor not in (None, follower.actor):
-        answer = after.predict()
-        weights = live_weights(Range(after.weights[answer.seat]), cards)
-        calling += all_fold * weights * (1 - answer.by_combo[:, FOLD])
-        all_fold *= float(weights @ answer.by_combo[:, FOLD])
-        after.observe(as_action(after, Play(FOLD)))
+    board, all_fold, calling = node.board.cards, 1.0, np.zeros(N_COMBOS)
+    after = node.after(play, narrowing=False)
+    while after.actor not in (None, node.actor):
+        folds = after.strategy.choices[:, FOLD]
+        weights = live_weights(Range(after.ranges[after.actor]), cards)
+        calling += all_fold * weights * (1 - folds)
+        all_fold *= float(weights @ folds)
+        after = after.after(Play(FOLD), narrowing=False)
     called_by = Range(calling).normalized()
     return dataclasses.replace(
         option,

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-from tellwise.features.habits import forget_leans
-from tellwise.features.history import Game, History
-from tellwise.features.scene import CALL, FOLD, RAISE
+from tellwise.features.sizes import typical_total
 from tellwise.game.hand import Action, Hand, Move
-from tellwise.game.play import Play, action_of
+from tellwise.game.play import CALL, FOLD, RAISE, Play
 from tellwise.game.rules import call_price, can_raise, raise_bounds
-from tellwise.models.model import Model
-from tellwise.models.policy.follower import Follower, Prediction
+from tellwise.models.policy.node import Node
 
 FAMILIAR = 0.02
 """A size is familiar if at least this share of the bets or raises in the spot have it."""
@@ -23,31 +20,17 @@ def usual_sizes(chances: Sequence[float]) -> list[int]:
     return sorted(list(dict.fromkeys([by_chance[0], familiar[-1], familiar[0], *by_chance]))[:MAX_SIZES])
 
 
-def usual_plays(follower: Follower, prediction: Prediction) -> list[Play]:
-    """List a fold unless checking is free, a check or call, and the sizes that ``prediction`` finds usual."""
-    state = follower.scene["state"]
+def usual_plays(node: Node, *, may_raise: bool = True) -> list[Play]:
+    """List a fold unless checking is free, a check or call, and the sizes that are usual for the actor."""
+    state = node.state
     plays = [Play(FOLD), Play(CALL)] if call_price(state) else [Play(CALL)]
-    if not can_raise(state):
+    if not (may_raise and can_raise(state)):
         return plays
-    if not prediction.sizes:
+    if not (frequencies := node.strategy.size_frequencies):
         return [*plays, Play(RAISE, raise_bounds(state)[0])]
-    chosen = usual_sizes([size.chance for size in prediction.sizes])
-    return plays + [Play(RAISE, to) for to in sorted({prediction.sizes[index].to for index in chosen})]
-
-
-def like_the_pool(follower: Follower, *, keep: int | None = None) -> Follower:
-    """Follow the hand to the same step again, with every seat but ``keep`` playing just like the pool."""
-    twin = Follower(Model(dict.fromkeys(Game, follower.policy)), follower.hand, History())
-    twin.habits, twin.pool = follower.habits.copy(), follower.pool
-    forget_leans(twin.habits)
-    if keep is not None:
-        twin.habits[keep] = follower.habits[keep]
-    return twin.seek(follower.step)
-
-
-def as_action(follower: Follower, play: Play) -> Action:
-    """Spell out a play of the actor."""
-    return action_of(follower.scene["state"], play)
+    sizes = list(frequencies)
+    totals = {typical_total(state, sizes[index]) for index in usual_sizes(list(frequencies.values()))}
+    return plays + [Play(RAISE, to) for to in sorted(totals)]
 
 
 def label(hand: Hand, action: Action, *, in_bb: bool = False) -> str:

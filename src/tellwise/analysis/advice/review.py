@@ -7,23 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.analysis.advice.best_response import is_heads_up_river, river_values
-from tellwise.analysis.advice.options import as_action, label, like_the_pool, usual_plays
+from tellwise.analysis.advice.options import label, usual_plays
 from tellwise.analysis.advice.simulation import Simulation, Values
+from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.usual_rake import RECENT_HANDS, rake_among
 from tellwise.cards.card import format_cards
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.errors import InputError, NotFoundError
-from tellwise.features.scene import CHOICE_OF_MOVE, RAISE
 from tellwise.features.timeline import history_at
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import BOARD_SIZE, Player
-from tellwise.game.payoff import Rake
-from tellwise.game.play import Play
+from tellwise.game.play import action_of, play_of
 from tellwise.library.library import Library, segments_of
 from tellwise.library.search import players_in
 from tellwise.library.segments import Segment
 from tellwise.models.model import Model
-from tellwise.models.policy.follower import Follower
 
 LEAST_LOSS = 0.25
 """In big blinds. Smaller losses are within the model's own error, and are not listed."""
@@ -84,10 +82,10 @@ def review(
         raise NotFoundError(f"No hand in the library has {whose}.")
     mistakes: list[Mistake] = []
     decisions = 0
-    for done, (follower, seat, rake) in enumerate(_followed(library, chosen, model), 1):
-        steps = [step for step, action in enumerate(follower.hand.decisions) if action.seat == seat]
+    for done, (spot, seat) in enumerate(_spots(library, chosen, model), 1):
+        steps = [step for step, action in enumerate(spot.hand.decisions) if action.seat == seat]
         decisions += len(steps)
-        mistakes += filter(None, (_mistake(follower.seek(step), rake, seed) for step in steps))
+        mistakes += filter(None, (_mistake(spot, step, seed) for step in steps))
         if progress:
             progress(done, total)
     return Review(total, decisions, tuple(sorted(mistakes, key=lambda each: -each.loss_bb)[:limit]))
@@ -113,9 +111,9 @@ def _own_seats(batch: HandBatch, player: Player | None, site: str | None) -> NDA
     return own & (batch.seats["cards"][:, 1] >= 0)
 
 
-def _followed(
+def _spots(
     library: Library, chosen: list[tuple[Segment, NDArray[np.intp]]], model: Model
-) -> Iterator[tuple[Follower, int, Rake]]:
+) -> Iterator[tuple[Spot, int]]:
     for segment, seats in chosen:
         batch = segment.load()
         history, learned = history_at(library, segment.start, players=batch.players), 0
@@ -123,27 +121,27 @@ def _followed(
             history.learn(batch.take(slice(learned, row)))
             hand, learned = batch[row], row
             earlier = batch.take(slice(max(0, row - RECENT_HANDS), row))
-            follower = Follower(model, hand, history, players=players_in(batch, row))
-            yield follower, seat - batch.hands["first_seat"][row], rake_among(earlier, hand)
+            spot = Spot.of(hand, history, model, players=players_in(batch, row), position=segment.start + row)
+            yield spot.with_rake(rake_among(earlier, hand)), seat - batch.hands["first_seat"][row]
 
 
-def _mistake(follower: Follower, rake: Rake, seed: int) -> Mistake | None:
-    hand, action = follower.hand, follower.hand.decisions[follower.step]
-    cards, choice = hand.seats[action.seat].cards, int(CHOICE_OF_MOVE[action.move])
-    others = usual_plays(follower, like_the_pool(follower).predict())
-    plays = [Play(choice, action.to if choice == RAISE else 0), *others]
-    if is_heads_up_river(follower):
-        exact = river_values(follower, plays, rake=rake)[:, COMBO_INDEX[cards]]
+def _mistake(spot: Spot, step: int, seed: int) -> Mistake | None:
+    hand, action = spot.hand, spot.hand.decisions[step]
+    node, payoff = spot.at(step).node, spot.payoff(whole_chips=True)
+    cards, others = hand.seats[action.seat].cards, usual_plays(spot.at(step).like_the_pool().node)
+    plays = [play_of(action.move, action.to), *others]
+    if is_heads_up_river(node):
+        exact = river_values(node, plays, payoff)[:, COMBO_INDEX[cards]]
         values = Values(exact, np.zeros((len(plays), len(plays))))
     else:
-        screening = Simulation(follower, cards, plays, rake=rake, seed=2 * seed)
+        screening = Simulation(node, cards, plays, payoff=payoff, seed=2 * seed)
         for deals in _SCREENING_DEALS:
             values = screening.run(deals)
             if (values.means + values.errors_against(0) / 2).max() - values.means[0] < LEAST_LOSS:
                 return None
         # Fresh deals for the likeliest two, so that picking them out does not inflate the loss.
         plays = [plays[0], *(others[index] for index in np.argsort(-values.means[1:])[:2])]
-        values = Simulation(follower, cards, plays, rake=rake, seed=2 * seed + 1).run(_MEASURING_DEALS)
+        values = Simulation(node, cards, plays, payoff=payoff, seed=2 * seed + 1).run(_MEASURING_DEALS)
     best = int(values.means.argmax())
     loss, error = float(values.means[best] - values.means[0]), float(values.errors_against(0)[best])
     if loss < max(LEAST_LOSS, error):
@@ -151,13 +149,13 @@ def _mistake(follower: Follower, rake: Rake, seed: int) -> Mistake | None:
     return Mistake(
         site=hand.site,
         hand_id=hand.hand_id,
-        step=follower.step,
+        step=step,
         street=action.street.name.lower(),
         cards=format_cards(cards),
         board=format_cards(hand.board[: BOARD_SIZE[action.street]]),
-        pot_bb=int(follower.scene["state"]["pot"]) / hand.big_blind,
+        pot_bb=node.pot_bb,
         taken=label(hand, action, in_bb=True),
-        best=label(hand, as_action(follower, plays[best]), in_bb=True),
+        best=label(hand, action_of(node.state, plays[best]), in_bb=True),
         loss_bb=loss,
         error_bb=error,
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tellwise.analysis.spots.spot import Spot
 from tellwise.cards.card import parse_cards
 from tellwise.cards.range import Range
 from tellwise.errors import NotFoundError
@@ -16,7 +17,7 @@ from tellwise.game.table import Table
 from tellwise.library.filter import HandFilter
 from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model
-from tellwise.models.policy.follower import Follower, Prediction
+from tellwise.models.policy.follower import Prediction
 
 _Line = tuple[tuple[str, float | str], ...]
 
@@ -89,7 +90,7 @@ def common_spots(
     depths = recent.seats["stack"] / recent.hands["big_blind"][recent.hand_of_seats()]
     own = recent.seats["player"] == recent.players.index(player) if player else slice(None)
     depth, positions = np.median(depths[own]).clip(40, 200), position_names(len(like.seats))
-    histories, spots = (history, history.like_the_pool()), []
+    spots = []
     for group, title, position, line in ((group, *spot) for group, some in _SPOTS.items() for spot in some):
         if not {position, *(name for name, _ in line)} <= set(positions):
             continue
@@ -98,8 +99,18 @@ def common_spots(
         start = fresh_hand(stacks, like.structure, site=like.site)
         hand = _seat_player(_play(start, line, seat), like, seat, player)
         players = [player if player and not each.anonymous else Player("", each.name) for each in hand.seats]
-        read, pool = (Follower(model, hand, known, players=players).seek() for known in histories)
-        spots.append(CommonSpot(group, title, hand, seat, read.range(seat), read.predict(), pool.predict()))
+        spot = Spot.of(hand, history, model, players=players)
+        spots.append(
+            CommonSpot(
+                group,
+                title,
+                hand,
+                seat,
+                spot.follow().range(seat),
+                spot.predict(),
+                spot.like_the_pool().predict(),
+            )
+        )
     return spots
 
 

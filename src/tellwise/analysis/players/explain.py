@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from tellwise.analysis.players.explain_words import WORDS, code_decisions
 from tellwise.errors import InputError
-from tellwise.features.scene import CHOICE_OF_MOVE
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Move, Player
+from tellwise.game.play import CHOICE_OF_MOVE
 from tellwise.library.library import Library, load_batch, segments_of
 
 if TYPE_CHECKING:

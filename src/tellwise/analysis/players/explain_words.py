@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.cards.evaluator import card_bit, count_bits, flush_suit
+from tellwise.features.betting import BETTING, advance_recorded, begin_betting
 from tellwise.features.board import ranks_of
-from tellwise.features.scene import SCENE, advance_recorded, begin_scene
 from tellwise.game.batch import HandBatch, Record, Records
 from tellwise.game.hand import BOARD_SIZE, Move, Street
 from tellwise.game.rules import call_price, count_live, deepest_rival
@@ -43,33 +43,33 @@ _SMALL, _LARGE = 0.41, 0.77
 def code_decisions(batch: HandBatch) -> NDArray[np.uint8]:
     """Return ``[row of batch.actions, attribute]``: indices into ``WORDS``, and zeros for a LEAVE."""
     codes = np.zeros(len(batch.actions), _CODES)
-    _code_all(batch.hands, batch.seats, batch.actions, codes, np.zeros(1, SCENE)[0])
+    _code_all(batch.hands, batch.seats, batch.actions, codes, np.zeros(1, BETTING)[0])
     return codes.view(np.uint8).reshape(-1, len(WORDS))
 
 
 @kernel
-def _code(row: Record, scene: Record, board: Records) -> None:
-    state = scene.state
+def _code(row: Record, betting: Record, board: Records) -> None:
+    state = betting.state
     seat, street, price = state.actor, state.street, call_price(state)
-    raises, share = scene.n_raises[street], scene.last_share[street]
+    raises, share = betting.n_raises[street], betting.last_share[street]
     row.street, row.size, row.lead = street, 3, 0
     if street != Street.PREFLOP:
         row.spot = _UNBET + min(raises, 2)
-        row.lead = scene.aggressor[street - 1] == seat
+        row.lead = betting.aggressor[street - 1] == seat
         if raises:
             row.size = (share > _SMALL) + (share > _LARGE)
     elif raises:
         row.spot = _OPENED if raises == 1 else _RERAISED
     else:
-        row.spot = _FREE if price == 0 else _AFTER_LIMPERS if scene.n_limpers else _FIRST_IN
+        row.spot = _FREE if price == 0 else _AFTER_LIMPERS if betting.n_limpers else _FIRST_IN
     row.price = price > 4 * state.big_blind
     behind = state.n_seats - 1 - seat
-    row.seat = 3 if seat < 2 and behind and scene.posted[seat] > 0 else max(0, 2 - behind)
+    row.seat = 3 if seat < 2 and behind and betting.posted[seat] > 0 else max(0, 2 - behind)
     against_raiser = street == Street.PREFLOP and raises > 0
-    row.position = seat > scene.aggressor[0] if against_raiser else state.live >> seat == 1
-    row.preflop = scene.raises[0, seat] > 0
-    row.entered = street != Street.PREFLOP or scene.raises[0, seat] + scene.calls[0, seat] > 0
-    row.pot = scene.n_raises[0] > 1
+    row.position = seat > betting.aggressor[0] if against_raiser else state.live >> seat == 1
+    row.preflop = betting.raises[0, seat] > 0
+    row.entered = street != Street.PREFLOP or betting.raises[0, seat] + betting.calls[0, seat] > 0
+    row.pot = betting.n_raises[0] > 1
     row.players = count_live(state) > 2
     reach = min(state.stack[seat] + state.street_bet[seat], deepest_rival(state, seat))
     row.stacks = reach + state.wagered[seat] - state.street_bet[seat] >= 40 * state.big_blind
@@ -82,11 +82,11 @@ def _code(row: Record, scene: Record, board: Records) -> None:
 
 
 @kernel
-def _code_all(hands: Records, seats: Records, actions: Records, codes: Records, scene: Record) -> None:
+def _code_all(hands: Records, seats: Records, actions: Records, codes: Records, betting: Record) -> None:
     for hand in hands:
-        begin_scene(scene, hand, seats[hand.first_seat : hand.first_seat + hand.n_seats])
+        begin_betting(betting, hand, seats[hand.first_seat : hand.first_seat + hand.n_seats])
         for index in range(hand.first_action, hand.first_action + hand.n_actions):
             action = actions[index]
             if action.move != Move.LEAVE:
-                _code(codes[index], scene, hand.boards[0])
-            advance_recorded(scene, action)
+                _code(codes[index], betting, hand.boards[0])
+            advance_recorded(betting, action)

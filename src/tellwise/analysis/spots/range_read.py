@@ -1,19 +1,16 @@
-"""Reading a hand with what a library knew of its players at the time."""
+"""What a player may hold at a point of a hand, by what the library knew at the time."""
 
 from dataclasses import dataclass
 
-from tellwise.analysis.spots.lookup import follow_spot
+from tellwise.analysis.spots.lookup import find_spot
 from tellwise.cards.card import Card
 from tellwise.cards.classes import RangeClasses, range_classes
 from tellwise.cards.range import Range
 from tellwise.cards.strength import Strength, hand_strength
 from tellwise.errors import NotFoundError
-from tellwise.features.timeline import history_at
 from tellwise.game.hand import BOARD_SIZE, Hand
 from tellwise.library.library import Library
-from tellwise.library.search import Found, hand_by_id
 from tellwise.models.model import Model
-from tellwise.models.policy.follower import Follower
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,21 +27,6 @@ class RangeRead:
     hero: Strength | None
     """How the hero's hand stands against this range, from the flop on."""
     cautions: tuple[str, ...]
-
-
-def follow(
-    library: Library, hand: Hand | str, *, site: str | None = None, model: Model | None = None
-) -> Follower:
-    """Start to follow the stored hand with an id, or a typed spot."""
-    if isinstance(hand, str):
-        return follow_found(library, hand_by_id(library, hand, site), model)
-    return follow_spot(library, hand, site=site, model=model)[0]
-
-
-def follow_found(library: Library, found: Found, model: Model | None) -> Follower:
-    """Start to follow a stored hand, with what was known before it."""
-    history = history_at(library, found.position, players=found.players)
-    return Follower(model or Model.of(library), found.hand, history, players=found.players)
 
 
 def find_seat(library: Library, hand: Hand, name: str) -> int:
@@ -69,7 +51,7 @@ def read_range(
     model: Model | None = None,
 ) -> RangeRead:
     """Return what a player may hold after ``step``, by default after their last decision."""
-    follower = follow(library, hand, site=site, model=model)
+    follower = find_spot(library, hand, site=site, model=model).start()
     hand = follower.hand
     seat, decisions = find_seat(library, hand, player), hand.decisions
     if step is None:

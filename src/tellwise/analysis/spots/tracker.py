@@ -3,7 +3,7 @@
 import dataclasses
 from dataclasses import dataclass
 
-from tellwise.analysis.spots.range_read import follow
+from tellwise.analysis.spots.lookup import find_spot
 from tellwise.cards.card import Cards, as_cards, format_cards
 from tellwise.cards.range import Range
 from tellwise.errors import IllegalActionError, InputError, NotFoundError
@@ -34,7 +34,7 @@ class Tracker:
     @property
     def actor(self) -> int | None:
         """The seat to act; None once all betting is over."""
-        return self._follower.actor
+        return self._follower.node.actor
 
     def predict(self) -> Prediction:
         """Return what the actor will do."""
@@ -80,7 +80,7 @@ class Tracker:
         if board is None:
             return self._follower.deal()
         cards, *_ = as_cards(board, *(seat.cards for seat in self.hand.seats if seat.hero))
-        dealt = self._follower.dealt
+        dealt = self._follower.node.board.cards
         if len(cards) > BOARD_SIZE[Street.RIVER]:
             raise InputError(f"A board has at most five cards, not {len(cards)}.")
         if cards[: len(dealt)] != dealt:
@@ -104,4 +104,4 @@ def track(
     Given the id of a stored hand, the players are read from the hands before it. Given a ``Hand``, such as a
     typed spot, they are looked up by name and read from the whole library.
     """
-    return Tracker(follow(library, hand, site=site, model=model))
+    return Tracker(find_spot(library, hand, site=site, model=model).start())

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.analysis.stats.definitions import INDEX, STATS
-from tellwise.features.scene import CHOICE_OF_MOVE, SCENE, advance_recorded, begin_scene
+from tellwise.features.betting import BETTING, advance_recorded, begin_betting
 from tellwise.game.batch import HandBatch, Record, Records
 from tellwise.game.hand import MAX_SEATS, POSITIONS, Move, Street
 from tellwise.game.payout import claim
+from tellwise.game.play import CHOICE_OF_MOVE
 from tellwise.game.rules import NOBODY, call_price, can_raise, count_live, is_live
 from tellwise.jit import kernel
 
@@ -44,7 +45,7 @@ _COUNTED_BY_CHOICE = np.array(
 def flag_decisions(batch: HandBatch) -> tuple[Records, Records]:
     """Return ``FLAGS`` rows hand by hand, at least one for each seat, and an ``ALL_IN`` row for each hand."""
     rows, all_ins = np.zeros(len(batch.actions) + len(batch.seats), FLAGS), np.zeros(len(batch), ALL_IN)
-    scratch = np.zeros(1, SCENE)[0], np.zeros(MAX_SEATS, _SEAT_ROWS)
+    scratch = np.zeros(1, BETTING)[0], np.zeros(MAX_SEATS, _SEAT_ROWS)
     big_blind_first = batch.positions()[batch.hands["first_seat"]] == POSITIONS.index("BB")
     size = _flag_hands(batch.hands, batch.seats, batch.actions, big_blind_first, *scratch, rows, all_ins)
     return rows[:size], all_ins
@@ -56,22 +57,22 @@ def _steals_from(seat: int, n_seats: int, small_blind: int) -> bool:
 
 
 @kernel
-def _preflop_chances(scene: Record, small_blind: int, three_bettor: int) -> int:
+def _preflop_chances(betting: Record, small_blind: int, three_bettor: int) -> int:
     """``small_blind`` is that seat, or -1 where the big blind is the first seat."""
-    state = scene.state
-    seat, n_raises, may_raise = state.actor, scene.n_raises[0], can_raise(state)
-    called, raised = scene.calls[0, seat] > 0, scene.raises[0, seat] > 0
+    state = betting.state
+    seat, n_raises, may_raise = state.actor, betting.n_raises[0], can_raise(state)
+    called, raised = betting.calls[0, seat] > 0, betting.raises[0, seat] > 0
     if n_raises == 0:
-        if scene.n_limpers:
+        if betting.n_limpers:
             raising = _BIT.isolate
         else:
             raising = _BIT.steal if _steals_from(seat, state.n_seats, small_blind) else _BIT.open
         return _BIT.limp * (call_price(state) > 0) | raising * may_raise
     if n_raises == 1:
-        stolen = _steals_from(scene.aggressor[0], state.n_seats, small_blind)
-        defends = stolen and seat <= small_blind + 1 and scene.n_limpers + scene.n_callers == 0
+        stolen = _steals_from(betting.aggressor[0], state.n_seats, small_blind)
+        defends = stolen and seat <= small_blind + 1 and betting.n_limpers + betting.n_callers == 0
         answer = _BIT.limp_fold if called else _BIT.fold_to_steal if defends else _BIT.call_open
-        return answer | (_BIT.three_bet | _BIT.squeeze * (scene.n_callers > 0)) * may_raise
+        return answer | (_BIT.three_bet | _BIT.squeeze * (betting.n_callers > 0)) * may_raise
     if n_raises == 2:
         raising = _BIT.four_bet | _BIT.four_bet_after_open * raised
         return _BIT.fold_to_three_bet * raised | raising * may_raise
@@ -79,25 +80,25 @@ def _preflop_chances(scene: Record, small_blind: int, three_bettor: int) -> int:
 
 
 @kernel
-def _note_entry(scene: Record, seat_rows: Record, move: int, row: int) -> int:
+def _note_entry(betting: Record, seat_rows: Record, move: int, row: int) -> int:
     """Note a preflop decision, and return whichever of VPIP and PFR it is the first to count for."""
     enters = seat_rows.entered < 0 and move >= Move.CALL
-    raises = move >= Move.BET and not scene.raises[0, scene.state.actor]
+    raises = move >= Move.BET and not betting.raises[0, betting.state.actor]
     if enters:
         seat_rows.entered = row
-    if raises or (seat_rows.raised < 0 and can_raise(scene.state)):
+    if raises or (seat_rows.raised < 0 and can_raise(betting.state)):
         seat_rows.raised = row
     return _BIT.vpip * enters | _BIT.pfr * raises
 
 
 @kernel
-def _postflop_chances(scene: Record, move: int, cbettor: int) -> int:
+def _postflop_chances(betting: Record, move: int, cbettor: int) -> int:
     """``cbettor`` is who may make this street's c-bet, or has made it."""
-    state = scene.state
+    state = betting.state
     seat, street, may_raise = state.actor, state.street, can_raise(state)
     overall = _BIT.afq * (move != Move.CHECK) | _BIT.af * (move >= Move.CALL)
-    leader = scene.aggressor[street - 1]
-    if scene.n_raises[street] == 0:
+    leader = betting.aggressor[street - 1]
+    if betting.n_raises[street] == 0:
         if seat == cbettor:
             own = _BIT.cbet_flop
         elif leader > seat and is_live(state, leader) and state.stack[leader] > 0:
@@ -105,23 +106,23 @@ def _postflop_chances(scene: Record, move: int, cbettor: int) -> int:
         else:
             own = _BIT.stab_flop
     else:
-        own = _BIT.fold_to_raise_flop * (scene.raises[street, seat] > 0)
-        if scene.n_raises[street] == 1:
-            own |= _BIT.fold_to_cbet_flop if scene.aggressor[street] == cbettor else _BIT.fold_to_bet_flop
-        if may_raise and scene.calls[street, seat] + scene.raises[street, seat] == 0:
-            if scene.checks[street, seat]:
+        own = _BIT.fold_to_raise_flop * (betting.raises[street, seat] > 0)
+        if betting.n_raises[street] == 1:
+            own |= _BIT.fold_to_cbet_flop if betting.aggressor[street] == cbettor else _BIT.fold_to_bet_flop
+        if may_raise and betting.calls[street, seat] + betting.raises[street, seat] == 0:
+            if betting.checks[street, seat]:
                 own, overall = own | _BIT.check_raise_flop, overall | _BIT.check_raise
-            elif scene.n_raises[street] == 1:
+            elif betting.n_raises[street] == 1:
                 own |= _BIT.raise_flop
     return overall | own << _STREET_SHIFT * (street - 1)
 
 
 @kernel
-def _cbettor(scene: Record) -> int:
+def _cbettor(betting: Record) -> int:
     """The last preflop raiser, as long as theirs has been the only bet on each street since."""
-    seat = scene.aggressor[0]
-    for street in range(1, scene.state.street):
-        if scene.n_raises[street] != 1 or scene.aggressor[street] != seat:
+    seat = betting.aggressor[0]
+    for street in range(1, betting.state.street):
+        if betting.n_raises[street] != 1 or betting.aggressor[street] != seat:
             return NOBODY
     return seat
 
@@ -144,16 +145,16 @@ def _flag_hands(
     all_seats: Records,
     actions: Records,
     big_blind_first: NDArray[np.bool_],
-    scene: Record,
+    betting: Record,
     seat_rows: Records,
     rows: Records,
     all_ins: Records,
 ) -> int:
-    size, state = 0, scene.state
+    size, state = 0, betting.state
     for index in range(len(hands)):
         hand = hands[index]
         seats = all_seats[hand.first_seat : hand.first_seat + hand.n_seats]
-        begin_scene(scene, hand, seats)
+        begin_betting(betting, hand, seats)
         small_blind = -1 if big_blind_first[index] else 0
         for seat in range(hand.n_seats):
             seat_rows[seat].first = seat_rows[seat].last = seat_rows[seat].entered = seat_rows[
@@ -167,16 +168,16 @@ def _flag_hands(
                 row.seat, row.step = hand.first_seat + action.seat, step
                 row.pot = state.pot / hand.big_blind
                 if state.street == Street.PREFLOP:
-                    row.chances = _preflop_chances(scene, small_blind, three_bettor)
-                    row.counts = _note_entry(scene, own, move, size)
-                    if scene.n_raises[0] == 1 and move == Move.RAISE:
+                    row.chances = _preflop_chances(betting, small_blind, three_bettor)
+                    row.counts = _note_entry(betting, own, move, size)
+                    if betting.n_raises[0] == 1 and move == Move.RAISE:
                         three_bettor = state.actor
                 else:
-                    row.chances = _postflop_chances(scene, move, _cbettor(scene))
+                    row.chances = _postflop_chances(betting, move, _cbettor(betting))
                 row.counts |= row.chances & _COUNTED_BY_CHOICE[CHOICE_OF_MOVE[move]]
                 own.first, own.last = size if own.first < 0 else own.first, size
                 size, step = size + 1, step + 1
-            advance_recorded(scene, action)
+            advance_recorded(betting, action)
             if action.street == Street.PREFLOP:
                 at_flop = state.live
 

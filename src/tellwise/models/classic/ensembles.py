@@ -11,7 +11,7 @@ from tellwise.features.thesis import earlier_totals
 from tellwise.models.classic import meta
 from tellwise.models.classic.learners import THESIS_LEARNERS
 from tellwise.models.classic.meta import Triples
-from tellwise.models.classic.trial import Forecast, Trial, labels
+from tellwise.models.classic.trial import Answers, Trial, labels
 
 # A member whose hit rate has been 0.05 higher gets e times the weight.
 _SHARPNESS = 20.0
@@ -19,7 +19,7 @@ _SHARPNESS = 20.0
 _PRIOR_PATTERNS = 50
 
 
-def _members(trial: Trial) -> list[Forecast]:
+def _members(trial: Trial) -> list[Answers]:
     return [
         trial.classify(learner, classes=classes, per_street=per_street)
         for learner in THESIS_LEARNERS
@@ -38,27 +38,27 @@ def _hits(trial: Trial) -> NDArray[np.bool_]:
     return np.column_stack([member.choices[0] == labels(trial.test) for member in _members(trial)])
 
 
-def meta0(trial: Trial) -> Forecast:
-    return Forecast.of(meta.meta0(_triples(trial)))
+def meta0(trial: Trial) -> Answers:
+    return Answers.of(meta.meta0(_triples(trial)))
 
 
-def meta1(trial: Trial) -> Forecast:
-    return Forecast.of(meta.meta1(_triples(trial)))
+def meta1(trial: Trial) -> Answers:
+    return Answers.of(meta.meta1(_triples(trial)))
 
 
-def reliability(trial: Trial) -> Forecast:
+def reliability(trial: Trial) -> Answers:
     """Meta 0 over triples weighed by how reliable each member was on the last 30% of the training part."""
     actual = labels(trial.rehearsal.test)
     matrices = [meta.confusion_matrix(actual, member.choices[0]) for member in _members(trial.rehearsal)]
     weights = np.stack([meta.reliabilities(matrix, prior=1) for matrix in matrices])
-    return Forecast.of(meta.meta0(meta.weigh(_triples(trial), weights[:, None, None])))
+    return Answers.of(meta.meta0(meta.weigh(_triples(trial), weights[:, None, None])))
 
 
-def vote(trial: Trial) -> Forecast:
+def vote(trial: Trial) -> Answers:
     """Weigh the members by their hit rate on the last 30% of the training part and the hands since."""
     hands = np.concatenate([trial.rehearsal.test.hand, trial.test.hand])
     hits = np.concatenate([_hits(trial.rehearsal), _hits(trial)])
     rates = earlier_totals(hits, groups=np.zeros_like(hands), hands=hands)
     rates /= np.searchsorted(hands, hands)[:, None] + _PRIOR_PATTERNS
     weights = np.exp(_SHARPNESS * rates[-len(trial.test) :])
-    return Forecast.of(meta.meta0(_triples(trial) * weights.T[:, None, :, None]))
+    return Answers.of(meta.meta0(_triples(trial) * weights.T[:, None, :, None]))

@@ -12,7 +12,7 @@ from tellwise.features.thesis import Patterns, patterns
 from tellwise.game.batch import HandBatch
 from tellwise.models.classic import baselines, ensembles, learners, outlook
 from tellwise.models.classic.meta import Triples
-from tellwise.models.classic.trial import Forecast, Learner, Trial
+from tellwise.models.classic.trial import Answers, Learner, Trial
 
 MIN_PATTERNS = 100
 """With fewer training patterns, ``forecast`` gives a player no classifier of their own."""
@@ -20,7 +20,7 @@ MIN_PATTERNS = 100
 
 @dataclass(frozen=True)
 class Method:
-    predict: Callable[[Trial], Forecast]
+    predict: Callable[[Trial], Answers]
     summary: str
     timed: bool = False
     """Needs the test patterns to come after the training patterns."""

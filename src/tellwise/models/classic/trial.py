@@ -18,7 +18,7 @@ STREETS = {"flop": 1, "turn": 2, "river": 3}
 
 
 @dataclass(frozen=True)
-class Forecast:
+class Answers:
     """A method's answers, by run and test pattern. A method without chance has one run."""
 
     triples: Triples
@@ -32,13 +32,13 @@ class Forecast:
         return meta.MERGED[self.picks] if self.classes == 4 else self.picks
 
     @classmethod
-    def of(cls, triples: Triples) -> "Forecast":
+    def of(cls, triples: Triples) -> "Answers":
         """Predict the likeliest action of each triple."""
         triples = triples if triples.ndim == 3 else triples[None]
         return cls(triples, triples.argmax(axis=-1))
 
     @classmethod
-    def joined(cls, parts: list[tuple[NDArray[np.bool_], "Forecast"]]) -> "Forecast":
+    def joined(cls, parts: list[tuple[NDArray[np.bool_], "Answers"]]) -> "Answers":
         """Put together forecasts whose masks cover each pattern once."""
         shape = max(len(part.choices) for _, part in parts), len(parts[0][0])
         whole = cls(np.empty((*shape, 3)), np.empty(shape, dtype=np.int64), parts[0][1].classes)
@@ -81,7 +81,7 @@ class Trial:
     pool: Patterns
     seed: int = 0
     runs: int = 1
-    _forecasts: dict[tuple[str, int, bool], Forecast] = field(default_factory=dict, init=False, repr=False)
+    _forecasts: dict[tuple[str, int, bool], Answers] = field(default_factory=dict, init=False, repr=False)
 
     @functools.cached_property
     def rehearsal(self) -> "Trial":
@@ -92,7 +92,7 @@ class Trial:
     def seed_for(self, name: str, run: int = 0) -> int:
         return int(np.random.SeedSequence([self.seed, zlib.crc32(name.encode()), run]).generate_state(1)[0])
 
-    def classify(self, learner: Learner, *, classes: int = 3, per_street: bool = False) -> Forecast:
+    def classify(self, learner: Learner, *, classes: int = 3, per_street: bool = False) -> Answers:
         """Predict the test patterns with one classifier, or with one for each street. Fits only once."""
         key = learner.name, classes, per_street
         if key not in self._forecasts:
@@ -103,7 +103,7 @@ class Trial:
 
     def fit_by_group(
         self, learner: Learner, train: Patterns, groups: tuple[Any, Any] | None, *, classes: int = 3
-    ) -> Forecast:
+    ) -> Answers:
         """Fit a classifier for each group, given the groups of ``train`` and of the test patterns.
 
         A group without training patterns learns from them all.
@@ -115,9 +115,9 @@ class Trial:
             known, asked = groups[0] == group, groups[1] == group
             lesson = train[known] if known.any() else train
             parts.append((asked, self.fit(learner, lesson, self.test[asked], classes=classes)))
-        return Forecast.joined(parts)
+        return Answers.joined(parts)
 
-    def fit(self, learner: Learner, train: Patterns, test: Patterns, *, classes: int = 3) -> Forecast:
+    def fit(self, learner: Learner, train: Patterns, test: Patterns, *, classes: int = 3) -> Answers:
         """Fit on ``train`` and predict ``test``. Four classes are merged to three afterwards."""
         train = train[-learner.max_patterns :]
         targets = labels(train, classes)
@@ -137,4 +137,4 @@ class Trial:
         if classes == 4:
             chances = meta.merge_probabilities(chances)
         # One imagined pattern, spread evenly, keeps an action that was never seen from being impossible.
-        return Forecast((len(train) * chances + 1 / 3) / (len(train) + 1), picks, classes)
+        return Answers((len(train) * chances + 1 / 3) / (len(train) + 1), picks, classes)

@@ -20,7 +20,7 @@ _PLACES = [INPUT_NAMES.index(name) for name in _WATCHED]
 _MARGIN = 0.1
 
 
-def novelties(hand: Hand, policy: Policy, inputs: Floats) -> tuple[str, ...]:
+def cautions_for(hand: Hand, policy: Policy, inputs: Floats) -> tuple[str, ...]:
     """Return a sentence for each way in which a decision, given by its inputs, is new to the policy."""
     values, network = inputs[_PLACES], policy.network
     outside = (values < network.low[_PLACES] - _MARGIN) | (values > network.high[_PLACES] + _MARGIN)

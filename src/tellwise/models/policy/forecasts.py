@@ -1,4 +1,4 @@
-"""The policy over a whole range: the chance of each action, and the range that an action leaves."""
+"""The policy's forecast of every decision of many recorded hands, in one kernel."""
 
 import math
 
@@ -9,22 +9,19 @@ from tellwise.cards.combos import COMBO_CLASS, COMBO_INDEX, COMBO_MASKS, N_CLASS
 from tellwise.features.board import BOARD, read_board
 from tellwise.features.decisions import Decisions
 from tellwise.features.inputs import N_INPUTS
-from tellwise.features.scene import RAISE
 from tellwise.features.sizes import N_SIZES, NO_SIZE
 from tellwise.features.starting_hands import CLASS_SHARE
 from tellwise.game.batch import Record, Records
 from tellwise.game.hand import BOARD_SIZE, MAX_SEATS
 from tellwise.jit import as_bool, as_int, kernel
 from tellwise.models.policy.network import (
+    ACTIVATIONS,
     EMBEDDING,
-    MIND,
     Floats,
     Network,
-    choice_chances,
-    embed,
-    size_chances,
-    think,
+    forward,
 )
+from tellwise.models.policy.strategy import STRATEGY, embed_all, narrow, weigh_choices, weigh_sizes
 
 FORECAST = np.dtype(
     [
@@ -34,61 +31,6 @@ FORECAST = np.dtype(
         ("range_rank", "f8"),  # weight of the combos likelier than the true one, equals counting half
     ]
 )
-
-
-@kernel
-def embed_all(network: Network, mind: Record, board: Record, embeddings: Floats) -> None:
-    """Fill ``embeddings[combo]`` for every combo that the ``BOARD`` allows."""
-    for combo in range(N_COMBOS):
-        if COMBO_MASKS[combo] & board.mask == 0:
-            embed(network, mind, board, combo, embeddings[combo])
-
-
-@kernel(fastmath=True)
-def weigh_choices(
-    mind: Record, embeddings: Floats, weights: Weights, chances: Floats, triple: Weights
-) -> None:
-    """After ``think``, fill ``chances[combo]`` wherever the range has weight, and their mean ``triple``."""
-    fold = call = raise_ = 0.0
-    for combo in range(len(weights)):
-        if weights[combo] > 0:
-            choice_chances(mind, embeddings[combo], chances[combo])
-            fold += weights[combo] * chances[combo, 0]
-            call += weights[combo] * chances[combo, 1]
-            raise_ += weights[combo] * chances[combo, 2]
-    total = fold + call + raise_
-    triple[0], triple[1], triple[2] = fold / total, call / total, raise_ / total
-
-
-@kernel(fastmath=True)
-def weigh_sizes(
-    mind: Record, embeddings: Floats, weights: Weights, chances: Floats, by_size: Floats, mean: Weights
-) -> None:
-    """After ``weigh_choices``, fill ``by_size[combo]`` and their ``mean`` over the combos that raise."""
-    total = 0.0
-    for size in range(N_SIZES):
-        mean[size] = 0
-    for combo in range(len(weights)):
-        if weights[combo] > 0:
-            size_chances(mind, embeddings[combo], by_size[combo])
-            raising = weights[combo] * chances[combo, RAISE]
-            total += raising
-            for size in range(N_SIZES):
-                mean[size] += raising * by_size[combo, size]
-    for size in range(N_SIZES):
-        mean[size] /= total
-
-
-@kernel(fastmath=True)
-def narrow(weights: Weights, chances: Floats, column: int) -> None:
-    """Multiply each combo by its chance of what was done, in place. The weights then sum to 1."""
-    total = 0.0
-    for combo in range(len(weights)):
-        if weights[combo] > 0:
-            weights[combo] *= chances[combo, column]
-            total += weights[combo]
-    for combo in range(len(weights)):
-        weights[combo] /= total
 
 
 @kernel
@@ -111,13 +53,13 @@ def _forecast(
     seats: Records,
     rows: Records,
     inputs: Floats,
-    mind: Record,
-    board: Record,
     out: Records,
+    activations: Record,
+    board: Record,
+    strategy: Record,
 ) -> None:
     starting, ranges = np.empty((MAX_SEATS, N_CLASSES)), np.empty((MAX_SEATS, N_COMBOS))
     embeddings = np.empty((N_COMBOS, EMBEDDING), np.float32)
-    chances, by_size = np.empty((N_COMBOS, 3), np.float32), np.empty((N_COMBOS, N_SIZES), np.float32)
     streets = np.empty(MAX_SEATS, np.int64)  # the street that each seat's range is up to
     for index in range(len(rows)):
         row, forecast = rows[index], out[index]
@@ -131,7 +73,7 @@ def _forecast(
                     starting[each, kind] = CLASS_SHARE[kind]
         if board.n_cards != n_cards:
             read_board(board, hand.boards[0], n_cards, as_bool(True))
-            embed_all(network, mind, board, embeddings)
+            embed_all(network, activations, board, embeddings)
         if streets[seat] != row.street:
             for combo in range(N_COMBOS):
                 kind = COMBO_CLASS[combo]
@@ -141,15 +83,20 @@ def _forecast(
         weights, table = (ranges[seat], embeddings) if n_cards else (starting[seat], network.starting)
 
         for column in range(N_INPUTS):
-            mind.inputs[column] = inputs[index, column]
-        mind.options = row
-        think(network, mind)
-        weigh_choices(mind, table, weights, chances, forecast.triple)
+            activations.inputs[column] = inputs[index, column]
+        activations.options = row
+        forward(network, activations)
+        weigh_choices(activations, table, weights, strategy)
+        for choice in range(3):
+            forecast.triple[choice] = strategy.choice_frequencies[choice]
+        size = as_int(NO_SIZE)
         if row.size != NO_SIZE:
-            weigh_sizes(mind, table, weights, chances, by_size, forecast.sizes)
+            weigh_sizes(activations, table, weights, strategy)
+            for each in range(N_SIZES):
+                forecast.sizes[each] = strategy.size_frequencies[each]
             if row.sizes >> row.size & 1:
-                narrow(weights, by_size, as_int(row.size))
-        narrow(weights, chances, as_int(row.choice))
+                size = as_int(row.size)
+        narrow(weights, strategy, as_int(row.choice), size)
 
         cards = seats[row.seat].cards
         forecast.range_bits = forecast.range_rank = np.nan
@@ -164,7 +111,6 @@ def forecast(network: Network, decisions: Decisions, *, which: NDArray[np.bool_]
     if which is not None and not which.all():
         rows, inputs = rows[which], inputs[which]
     out, batch = np.zeros(len(rows), FORECAST), decisions.batch
-    _forecast(
-        network, batch.hands, batch.seats, rows, inputs, np.zeros(1, MIND)[0], np.zeros(1, BOARD)[0], out
-    )
+    scratch = (np.zeros(1, dtype)[0] for dtype in (ACTIVATIONS, BOARD, STRATEGY))
+    _forecast(network, batch.hands, batch.seats, rows, inputs, out, *scratch)
     return out

@@ -2,8 +2,8 @@
 
     logits[output, combo] = weights(decision)[output, :] · embedding(combo, board)
 
-The large network runs once a decision, in ``think``. Each combo then costs a few short products.
-``fitting`` holds the same arithmetic in JAX, and a test keeps the two equal.
+The large network runs once a decision, in ``forward``. Each combo then costs a few short products.
+``training.likelihood`` holds the same arithmetic in JAX, and a test keeps the two equal.
 """
 
 import math
@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 from tellwise.cards.combos import COMBO_CLASS
 from tellwise.features.combo import N_COMBO_FEATURES, fill_combo
 from tellwise.features.decisions import DECISION, note_options
+from tellwise.features.habits import Reads
 from tellwise.features.inputs import N_INPUTS, fill_inputs
-from tellwise.features.scene import CALL, FOLD, RAISE
 from tellwise.features.sizes import N_SIZES
-from tellwise.game.batch import Record, Records
+from tellwise.game.batch import Record
+from tellwise.game.play import CALL, FOLD, RAISE
 from tellwise.jit import kernel
 
 Floats: TypeAlias = NDArray[np.float32]
@@ -51,7 +52,7 @@ class Network(NamedTuple):
     combo_second: Floats
 
 
-MIND = np.dtype(
+ACTIVATIONS = np.dtype(
     [
         ("inputs", "f4", (N_INPUTS,)),
         ("options", DECISION),
@@ -80,61 +81,66 @@ def _layer(layer: Floats, values: Floats, out: Floats, n_in: int, n_out: int, re
 
 
 @kernel(fastmath=True)
-def think(network: Network, mind: Record) -> None:
-    """Turn a ``MIND``'s inputs and options into its weights."""
-    inputs, weights, options = mind.clipped, mind.weights, mind.options
+def forward(network: Network, activations: Record) -> None:
+    """The forward pass: turn the inputs and options of ``ACTIVATIONS`` into its weights."""
+    inputs, weights, options = activations.clipped, activations.weights, activations.options
     for index in range(N_INPUTS):
-        inputs[index] = min(max(mind.inputs[index], network.low[index]), network.high[index])
+        inputs[index] = min(max(activations.inputs[index], network.low[index]), network.high[index])
     n_first, n_second = network.first.shape[1], network.second.shape[1]
-    _layer(network.first, inputs, mind.first, N_INPUTS, n_first, False)
-    _layer(network.second, mind.first, mind.second, n_first, n_second, True)
-    _layer(network.heads[min(1, options.street)], mind.second, weights, n_second, N_OUTPUTS * EMBEDDING, True)
+    _layer(network.first, inputs, activations.first, N_INPUTS, n_first, False)
+    _layer(network.second, activations.first, activations.second, n_first, n_second, True)
+    _layer(
+        network.heads[min(1, options.street)],
+        activations.second,
+        weights,
+        n_second,
+        N_OUTPUTS * EMBEDDING,
+        True,
+    )
     weights[0] += 0 if options.facing else BARRED
     weights[EMBEDDING] += 0 if options.can_raise else BARRED
 
 
 @kernel
-def consider(
-    network: Network,
-    mind: Record,
-    scene: Record,
-    board: Record,
-    players: Records,
-    rows: NDArray[np.int64],
-    pool: Record,
-    time: int,
-) -> None:
-    """``think`` about the decision at hand. The arguments are those of ``fill_inputs``."""
-    fill_inputs(mind.inputs, scene, board, players, rows, pool, time)
-    note_options(mind.options, scene)
-    think(network, mind)
+def forward_at(network: Network, activations: Record, betting: Record, board: Record, reads: Reads) -> None:
+    """Make the forward pass for the actor's decision."""
+    fill_inputs(activations.inputs, betting, board, reads)
+    note_options(activations.options, betting)
+    forward(network, activations)
 
 
 @kernel(fastmath=True)
-def embed(network: Network, mind: Record, board: Record, combo: int, embedding: Floats) -> None:
+def embed(network: Network, activations: Record, board: Record, combo: int, embedding: Floats) -> None:
     """Write the embedding of a combo that the ``BOARD`` allows. After the flop it must have its strengths."""
     if board.n_cards == 0:
         for index in range(EMBEDDING):
             embedding[index] = network.starting[COMBO_CLASS[combo], index]
         return
-    fill_combo(mind.combo, board, combo)
-    _layer(network.combo_first, mind.combo, mind.combo_hidden, N_COMBO_FEATURES, COMBO_HIDDEN, False)
-    _layer(network.combo_second, mind.combo_hidden, embedding, COMBO_HIDDEN, EMBEDDING, True)
-    embedding[1] = mind.combo[0]
+    fill_combo(activations.combo, board, combo)
+    _layer(
+        network.combo_first,
+        activations.combo,
+        activations.combo_hidden,
+        N_COMBO_FEATURES,
+        COMBO_HIDDEN,
+        False,
+    )
+    _layer(network.combo_second, activations.combo_hidden, embedding, COMBO_HIDDEN, EMBEDDING, True)
+    embedding[1] = activations.combo[0]
 
 
 @kernel(fastmath=True, inline="always")
-def _logit(mind: Record, output: int, embedding: Floats) -> np.float32:
+def _logit(activations: Record, output: int, embedding: Floats) -> np.float32:
     total = np.float32(0)
     for index in range(EMBEDDING):
-        total += mind.weights[output * EMBEDDING + index] * embedding[index]
+        total += activations.weights[output * EMBEDDING + index] * embedding[index]
     return total
 
 
 @kernel(fastmath=True)
-def choice_chances(mind: Record, embedding: Floats, out: Floats) -> None:
-    """After ``think``, write a combo's chances of FOLD, CALL and RAISE. None is quite 0."""
-    to_fold, to_raise = _logit(mind, 0, embedding), _logit(mind, 1, embedding)
+def choice_chances(activations: Record, embedding: Floats, out: Floats) -> None:
+    """After ``forward``, write a combo's chances of FOLD, CALL and RAISE. None is quite 0."""
+    to_fold, to_raise = _logit(activations, 0, embedding), _logit(activations, 1, embedding)
     top = max(np.float32(0), to_fold, to_raise)
     fold, call, raise_ = math.exp(to_fold - top), math.exp(-top), math.exp(to_raise - top)
     scale = (1 - 3 * _LEAST_CHANCE) / (fold + call + raise_)
@@ -144,12 +150,12 @@ def choice_chances(mind: Record, embedding: Floats, out: Floats) -> None:
 
 
 @kernel(fastmath=True)
-def size_chances(mind: Record, embedding: Floats, out: Floats) -> None:
-    """After ``think``, write a combo's chance of each size, given that it raises; 0 for impossible sizes."""
-    possible, top, total = mind.options.sizes, np.float32(-1e30), np.float32(0)
+def size_chances(activations: Record, embedding: Floats, out: Floats) -> None:
+    """After ``forward``, write a combo's chance of each size, given that it raises; 0 if impossible."""
+    possible, top, total = activations.options.sizes, np.float32(-1e30), np.float32(0)
     for size in range(N_SIZES):
         if possible >> size & 1:
-            out[size] = _logit(mind, 2 + size, embedding)
+            out[size] = _logit(activations, 2 + size, embedding)
             top = max(top, out[size])
     for size in range(N_SIZES):
         out[size] = math.exp(out[size] - top) + _LEAST_CHANCE if possible >> size & 1 else 0

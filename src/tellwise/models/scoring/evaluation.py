@@ -17,7 +17,7 @@ from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model, forecast_all, was_fitted_on
 from tellwise.models.scoring import baselines
 from tellwise.models.scoring.metrics import calibration_bins, calibration_error, log_losses, mean_interval
-from tellwise.models.training.dataset import Cards, cards_count
+from tellwise.models.training.dataset import CardsUsed, cards_count
 from tellwise.models.training.train import fit_library, split_at
 
 TELLWISE, COUNTS, LIGHTGBM, LIGHTGBM_THESIS = "tellwise", "counts", "lightgbm", "lightgbm-thesis"
@@ -118,7 +118,7 @@ def evaluate(
     model: Model | None = None,
     last: float = 0.3,
     from_scratch: bool = False,
-    cards: Cards = "all",
+    cards: CardsUsed = "all",
     methods: Sequence[str] = DEFAULT_METHODS,
     seed: int = 0,
     progress: Callable[[int, int], None] | None = None,

@@ -9,11 +9,11 @@ import numpy as np
 import polars as pl
 
 from tellwise.features.decisions import Decisions
-from tellwise.features.scene import CALL, FOLD, RAISE
 from tellwise.features.sizes import N_SIZES, NO_SIZE
 from tellwise.features.timeline import described
 from tellwise.game.batch import Records
 from tellwise.game.hand import Move, Street
+from tellwise.game.play import CALL, FOLD, RAISE
 from tellwise.library.export import inert
 from tellwise.library.files import replacing
 from tellwise.library.library import Library
@@ -90,7 +90,7 @@ def _frames(
     if seen:
         logging.getLogger("tellwise").warning(
             "The model was fitted on some of these hands, so do not score it on them. "
-            "Use evaluate, or train --first 0.7 --from-scratch and then predict --last 0.3."
+            "Use evaluate, or train with `first=0.7, from_scratch=True` and then predict with `last=0.3`."
         )
 
 

@@ -14,7 +14,7 @@ from tellwise.game.hand import MAX_BOARDS, MAX_SEATS
 from tellwise.game.payout import rank_seats
 from tellwise.jit import kernel
 
-Cards = Literal["all", "showdown"]
+CardsUsed = Literal["all", "showdown"]
 UNSEEN = -1
 
 LINE = np.dtype(
@@ -53,7 +53,7 @@ def _set_firsts(lines: Records) -> Records:
 
 
 def lines_of(
-    decisions: Decisions, *, cards: Cards = "all", weights: NDArray[np.floating] | None = None
+    decisions: Decisions, *, cards: CardsUsed = "all", weights: NDArray[np.floating] | None = None
 ) -> Lines:
     """Group decisions into lines. ``weights`` are by seat of the batch; a line of weight 0 is left out."""
     batch = decisions.batch
@@ -74,7 +74,7 @@ def lines_of(
     return Lines(lines, rows, decisions.inputs.astype(np.float16)[order])
 
 
-def cards_count(batch: HandBatch, cards: Cards) -> NDArray[np.bool_]:
+def cards_count(batch: HandBatch, cards: CardsUsed) -> NDArray[np.bool_]:
     """Mark the seats whose cards are known, unless by their own choice to show: those are a biased sample."""
     seats = batch.seats
     known = seats["cards"][:, 1] >= 0

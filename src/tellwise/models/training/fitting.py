@@ -59,7 +59,7 @@ def recipe_for(n_decisions: int, *, adapting: bool) -> Recipe:
     )
 
 
-def _lesson(recipe: Recipe) -> Recipe:
+def _distillation(recipe: Recipe) -> Recipe:
     """Return the recipe for imitating the fits of another."""
     return dataclasses.replace(
         recipe, passes=5, learning_rate=3e-3, memory=math.inf, dropout=0, habit_dropout=0
@@ -91,7 +91,7 @@ def _initial(hidden: tuple[int, int], scaling: Parameters, rng: np.random.Genera
     return parameters
 
 
-def _pace(name: str) -> tuple[float, float]:
+def _multipliers(name: str) -> tuple[float, float]:
     """Return a parameter's share of the learning rate, and of the weight decay."""
     if name == "input_scale":  # learning it lets a useless input fade as a whole
         return 1.5, 0.15
@@ -100,7 +100,7 @@ def _pace(name: str) -> tuple[float, float]:
     return 1.0, (0.1 if name.startswith(("starting", "combo")) else 1.0)
 
 
-def _whole(fitted: Parameters, scaling: Parameters) -> Parameters:
+def _with_scaling(fitted: Parameters, scaling: Parameters) -> Parameters:
     """The inputs' scale is fitted as a factor on the one that the fit began with."""
     return scaling | fitted | {"input_scale": scaling["input_scale"] * fitted["input_scale"]}
 
@@ -130,7 +130,7 @@ def _step(
 ) -> Any:
     def objective(each: Parameters) -> Any:
         dropout = Dropout(noise, recipe.habit_dropout * _OF_EARLIER_HANDS, recipe.dropout)
-        parameters, size_weight = _whole(each, scaling), recipe.size_weight
+        parameters, size_weight = _with_scaling(each, scaling), recipe.size_weight
         if teachers:
             return imitation_loss(parameters, teachers, batch, dropout=dropout, size_weight=size_weight)
         return loss(parameters, batch, dropout=dropout, size_weight=size_weight)
@@ -138,7 +138,7 @@ def _step(
     gradient, preflop = jax.grad(objective, has_aux=True)(fitted)
     change, state = _ADAM.update(gradient, state)
     moved = {
-        name: value - rate * _pace(name)[0] * (change[name] + decay * _pace(name)[1] * value)
+        name: value - rate * _multipliers(name)[0] * (change[name] + decay * _multipliers(name)[1] * value)
         for name, value in fitted.items()
     }
     return moved, state, preflop
@@ -175,7 +175,7 @@ def _descend(
             advance(n_lines)
     return {
         name: np.array(value, np.float32)
-        for name, value in _whole(*jax.device_get((fitted, scaling))).items()
+        for name, value in _with_scaling(*jax.device_get((fitted, scaling))).items()
     }
 
 
@@ -188,8 +188,8 @@ def fit_policy(
     progress: Callable[[int, int], None] | None = None,
 ) -> Policy:
     """Fit from ``start``, or from scratch. The same arguments give the same policy on the same machine."""
-    rng, lesson = np.random.default_rng(seed), _lesson(recipe)
-    done, total = 0, len(data.lines) * (recipe.fits * recipe.passes + (recipe.fits > 1) * lesson.passes)
+    rng, distillation = np.random.default_rng(seed), _distillation(recipe)
+    done, total = 0, len(data.lines) * (recipe.fits * recipe.passes + (recipe.fits > 1) * distillation.passes)
 
     def advance(n_lines: int) -> None:
         nonlocal done
@@ -199,4 +199,4 @@ def fit_policy(
 
     first = start.parameters if start else None
     fits = [_descend(data, recipe, first, [], rng, advance) for _ in range(recipe.fits)]
-    return Policy(fits[0] if len(fits) == 1 else _descend(data, lesson, fits[0], fits, rng, advance))
+    return Policy(fits[0] if len(fits) == 1 else _descend(data, distillation, fits[0], fits, rng, advance))

@@ -7,9 +7,9 @@ import jax.numpy as jnp
 import numpy as np
 from jax.nn import logsumexp
 
-from tellwise.features.scene import FOLD, RAISE
 from tellwise.features.sizes import N_SIZES
 from tellwise.features.starting_hands import CLASS_SHARE, STARTING_FEATURES
+from tellwise.game.play import FOLD, RAISE
 from tellwise.models.policy.network import BARRED, EMBEDDING
 from tellwise.models.policy.parameters import dense, embedding
 from tellwise.models.training.dataset import UNSEEN

@@ -18,7 +18,7 @@ from tellwise.models.fingerprints import Fingerprints, fingerprints
 from tellwise.models.model import Model, forecast_all, model_path, policy_for, with_policies
 from tellwise.models.policy.parameters import Policy
 from tellwise.models.scoring.metrics import log_losses
-from tellwise.models.training.dataset import Cards, Lines, lines_of
+from tellwise.models.training.dataset import CardsUsed, Lines, lines_of
 
 Progress = Callable[[int, int], None]
 
@@ -50,7 +50,7 @@ class Training:
 class Corpus:
     """Gathers the lines to fit on, game by game."""
 
-    def __init__(self, *, cards: Cards = "all", max_decisions: int = MAX_DECISIONS) -> None:
+    def __init__(self, *, cards: CardsUsed = "all", max_decisions: int = MAX_DECISIONS) -> None:
         self._cards, self._max_decisions = cards, max_decisions
         self._parts: dict[Game, deque[tuple[Lines, Fingerprints]]] = {}
 
@@ -96,7 +96,7 @@ def split_at(n_hands: int, share: float) -> int:
 
 
 def fit_library(
-    library: Library, *, stop: int, base: Model | None, cards: Cards, seed: int, progress: Progress | None
+    library: Library, *, stop: int, base: Model | None, cards: CardsUsed, seed: int, progress: Progress | None
 ) -> Training:
     """Fit to the library's first ``stop`` hands, adapting ``base`` if there is one. Stores nothing."""
     if cards not in ("all", "showdown"):
@@ -134,7 +134,7 @@ def train(
     *,
     first: float = 1.0,
     from_scratch: bool = False,
-    cards: Cards = "all",
+    cards: CardsUsed = "all",
     out: str | os.PathLike[str] | None = None,
     seed: int = 0,
     progress: Progress | None = None,

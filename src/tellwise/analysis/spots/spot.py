@@ -1,0 +1,84 @@
+"""A ``Spot``: one moment of a hand, with all that is known of it."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tellwise.features.habits import Reads
+from tellwise.features.history import History, game_of
+from tellwise.game.hand import Hand, Player
+from tellwise.game.payoff import NO_RAKE, Payoff, Rake
+from tellwise.models.model import Model, policy_for
+from tellwise.models.policy.follower import Follower, Prediction
+from tellwise.models.policy.node import Node
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Spot:
+    """Advice, ranges and pages all start from one. ``lookup`` finds those of a library."""
+
+    hand: Hand
+    step: int | None
+    """The decision that comes next; None for the moment after the last one on record."""
+    players: tuple[Player, ...]
+    """Who is in each seat. Through an alias, that can be a player of another site than the hand's."""
+    reads: Reads
+    """What earlier hands say of them."""
+    model: Model
+    rake: Rake = NO_RAKE
+    position: int | None = None
+    """In the library's time order, of the stored hand that this is or branches from."""
+    notes: tuple[str, ...] = ()
+    """Sentences on names that the library does not know."""
+
+    @classmethod
+    def of(
+        cls,
+        hand: Hand,
+        history: History,
+        model: Model,
+        *,
+        players: Sequence[Player] | None = None,
+        position: int | None = None,
+    ) -> "Spot":
+        """Return the spot after the hand's last decision. ``history`` must hold only earlier hands.
+
+        ``players`` are by default those whom the hand names. The history may go on learning afterwards.
+        """
+        seated = tuple(players or (Player(hand.site, seat.name) for seat in hand.seats))
+        reads = history.reads(hand, seated)
+        return cls(hand=hand, step=None, players=seated, reads=reads, model=model, position=position)
+
+    def at(self, step: int | None) -> "Spot":
+        return replace(self, step=step)
+
+    def with_rake(self, rake: Rake) -> "Spot":
+        return replace(self, rake=rake)
+
+    def like_the_pool(self, *, keep: int | None = None) -> "Spot":
+        """Return the spot with every seat but ``keep`` playing just like the pool, from the start."""
+        return replace(self, reads=self.reads.like_the_pool(keep=keep))
+
+    def payoff(self, *, whole_chips: bool = False) -> Payoff:
+        """Return how the end of this hand is valued."""
+        return Payoff.after(self.rake, self.hand.big_blind, whole_chips=whole_chips)
+
+    def start(self) -> Follower:
+        """Return a new follower at the hand's first decision."""
+        return Follower(policy_for(self.model, game_of(self.hand)), self.hand, self.reads)
+
+    def follow(self) -> Follower:
+        """Return a new follower at this spot's step, with the cards that are due dealt."""
+        return self._followed.copy()
+
+    @property
+    def node(self) -> Node:
+        """The betting, the board and the ranges here, and through them the model's strategy."""
+        return self._followed.node
+
+    def predict(self) -> Prediction:
+        return self._followed.predict()
+
+    @functools.cached_property
+    def _followed(self) -> Follower:
+        return self.start().seek(self.step)
