@@ -1,4 +1,7 @@
-"""Nothing that a release offered may go. ``python -m tests.test_public_api`` adds what is new to the list."""
+"""Nothing that a release offered may go, and no default may change. Additions are free.
+
+At a release, ``python -m tests.test_public_api`` adds what is new to the list.
+"""
 
 import dataclasses
 import enum
@@ -8,6 +11,7 @@ import tempfile
 import typing
 from pathlib import Path
 
+import pytest
 import typer
 
 import tellwise
@@ -26,7 +30,64 @@ def _parameters(name, function):
     parameters = [each for each in inspect.signature(function).parameters.values() if each.name[0] != "_"]
     for place, each in enumerate(parameters):
         where = "" if each.kind == each.KEYWORD_ONLY else f" {place}"
-        yield f"{name}({each.name}{where}{'' if each.default is each.empty else ', optional'})"
+        yield f"{name}({each.name}{where})"
+        if each.default is each.empty:
+            yield f"{name} needs {each.name}"
+        else:
+            yield f"{name}({each.name}={_spelt(each.default)})"
+
+
+def _spelt(default):
+    """A record is spelt by the fields that are not at their own default, as it may gain more."""
+    if dataclasses.is_dataclass(default):
+        fields = (
+            each.name for each in dataclasses.fields(default) if getattr(default, each.name) != each.default
+        )
+        return repr({name: getattr(default, name) for name in fields})
+    return repr(default.as_posix() if isinstance(default, Path) else default)
+
+
+def _options(name, command):
+    arguments = [each for each in command.params if each.param_type_name == "argument"]
+    for each in command.params:
+        spellings = (
+            [f"argument {arguments.index(each)}"] if each in arguments else each.opts + each.secondary_opts
+        )
+        yield from (f"{name} {spelling}" for spelling in spellings)
+        yield (
+            f"{name} needs {spellings[0]}"
+            if each.required
+            else f"{name} {spellings[0]}={_spelt(each.default)}"
+        )
+        if each.envvar:
+            yield f"{name} {spellings[0]} from {each.envvar}"
+
+
+def _fields(path, schema, components):
+    """Yield the path of every field in an OpenAPI schema."""
+    if "$ref" in schema:
+        schema = components[schema["$ref"].rpartition("/")[2]]
+    for name, field in schema.get("properties", {}).items():
+        yield f"{path}.{name}"
+        yield from _fields(f"{path}.{name}", field, components)
+    for each in schema.get("anyOf", ()):
+        yield from _fields(path, each, components)
+    for each in (schema.get("items"), schema.get("additionalProperties")):
+        if isinstance(each, dict):
+            yield from _fields(f"{path}[]", each, components)
+
+
+def _route(name, operation, components):
+    yield name
+    for each in operation.get("parameters", ()):
+        yield f"{name} {each['name']}"
+        default = each["schema"].get("default")
+        yield f"{name} needs {each['name']}" if each["required"] else f"{name} {each['name']}={default!r}"
+    answers = {f"-> {status}": each for status, each in operation["responses"].items() if status[0] == "2"}
+    for part, content in (answers | {"body": operation.get("requestBody", {})}).items():
+        schema = content.get("content", {}).get("application/json", {}).get("schema", {})
+        yield from [f"{name} {part}"] * bool(content)
+        yield from _fields(f"{name} {part} ", schema, components)
 
 
 def _members(name, value):
@@ -71,28 +132,45 @@ def offered():
         if _can_be_called(value) and (name in exported or not inspect.isclass(value)):
             yield from _parameters(name, value)
     group = typer.main.get_command(app)
+    yield from _options("tellwise", group)
     for name in group.list_commands(None):
-        options = (option for each in group.get_command(None, name).params for option in each.opts)
-        yield from (f"tellwise {name} {option}" for option in options if option.startswith("-"))
+        yield f"tellwise {name}"
+        yield from _options(f"tellwise {name}", group.get_command(None, name))
     with tempfile.TemporaryDirectory() as folder:
-        for path, methods in create_app(tellwise.Library(folder)).openapi()["paths"].items():
-            for method, operation in methods.items():
-                yield f"{method.upper()} {path}"
-                yield from (
-                    f"{method.upper()} {path} {each['name']}" for each in operation.get("parameters", ())
-                )
+        api = create_app(tellwise.Library(folder)).openapi()
+    for path, methods in api["paths"].items():
+        for method, operation in methods.items():
+            yield from _route(f"{method.upper()} {path}", operation, api["components"]["schemas"])
 
 
 def promised():
     return set(PROMISED.read_text(encoding="utf-8").splitlines())
 
 
-def test_nothing_promised_is_gone():
-    assert promised() - set(offered()) == set()
+def broken(before, now):
+    """What is gone, and what an older function, command or route newly needs."""
+    needs = {line for line in before ^ now if " needs " in line}
+    return (before - now - needs) | {line for line in needs & now if line.partition(" needs ")[0] in before}
 
 
-def test_all_that_is_offered_is_on_the_list():
-    assert set(offered()) - promised() == set()
+def test_no_promise_is_broken():
+    assert broken(promised(), set(offered())) == set()
+
+
+@pytest.mark.parametrize(
+    ("later", "breaks"),
+    [
+        (lambda a, b=1, *, c=2: None, False),
+        (lambda a=0, b=1: None, False),
+        (lambda a, b=2: None, True),
+        (lambda a: None, True),
+        (lambda a, *, b=1: None, True),
+        (lambda a, b=1, *, c: None, True),
+    ],
+)
+def test_what_counts_as_a_break(later, breaks):
+    before, now = ({"f", *_parameters("f", function)} for function in (lambda a, b=1: None, later))
+    assert bool(broken(before, now)) == breaks
 
 
 def test_no_private_type_can_be_reached_from_a_public_name():

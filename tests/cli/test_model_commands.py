@@ -7,6 +7,7 @@ from tellwise.cards.range import Range
 from tellwise.library.library import Library
 from tellwise.play.simulated import FEATURED, simulated_hands
 from tests.cli.test_library_commands import tellwise
+from tests.test_json_fields import missing
 
 FORMULA = "=1+1"
 
@@ -59,7 +60,8 @@ def test_range_as_json_as_a_grid_and_for_a_solver(hands):
 
 def test_train_then_evaluate_that_model(hands, tmp_path):
     model, page = tmp_path / "model.bin", tmp_path / "page.html"
-    assert "Saved in" in tellwise("train", "--first", 0.7, "--out", model)
+    assert not missing("train", tellwise("train", "--first", 0.7, "--out", model, "--json"))
     result = tellwise("evaluate", "--model", model, "--methods", "counts, Majority", "--out", page, "--json")
+    assert not missing("evaluate", result)
     assert [score["method"] for score in result["scores"]] == ["tellwise", "counts", "majority"]
     assert "60 hands" in page.read_text(encoding="utf-8")
