@@ -9,6 +9,11 @@ from tellwise.formats.skips import UnreadableError
 from tellwise.game.draft import SeatDraft
 
 _HIDDEN_CARD = re.compile(r"[Xx?*_-]{1,2}")
+_SUIT_FIRST = {
+    (suit + written).upper(): card
+    for (rank, suit), card in ((tuple(name), card) for name, card in CARD_BY_NAME.items())
+    for written in {rank, rank.replace("T", "10")}
+}
 
 
 def read_cards(text: str) -> list[Card]:
@@ -19,7 +24,19 @@ def read_cards(text: str) -> list[Card]:
         try:
             return list(parse_cards(_HIDDEN_CARD.sub("", text[:LONGEST_LINE])))
         except InputError:
-            raise UnreadableError("bad_cards", f"These are not cards: {text.strip()[:40]}") from None
+            raise _not_cards(text) from None
+
+
+def read_suit_first(text: str) -> list[Card]:
+    """Read cards as iPoker writes them, such as ``C10 DA``. ``X`` is a hidden one."""
+    try:
+        return [_SUIT_FIRST[name] for name in text.upper().split() if name != "X"]
+    except KeyError:
+        raise _not_cards(text) from None
+
+
+def _not_cards(text: str) -> UnreadableError:
+    return UnreadableError("bad_cards", f"These are not cards: {text.strip()[:40]}")
 
 
 def add_cards(seat: SeatDraft, cards: list[Card]) -> None:

@@ -4,7 +4,8 @@ import re
 
 from tellwise.formats.stars_layout import ALL_IN, StarsTranscript
 from tellwise.formats.transcript import Transcript
-from tellwise.game.draft import UNKNOWN
+from tellwise.formats.wagers import reread_raises
+from tellwise.game.draft import UNKNOWN, Draft, SeatDraft
 
 _ONE_HAND_NAME = re.compile(r"[0-9a-f]{8}")
 
@@ -13,9 +14,25 @@ class CoinPoker(StarsTranscript):
     SITE = "coinpoker"
     START = re.compile(r"CoinPoker Hand #(\d{1,30}):")
 
+    def __init__(self, draft: Draft, *, fractions: bool) -> None:
+        super().__init__(draft, fractions=fractions)
+        self.came_in: list[SeatDraft] = []
+
+    def read_header(self, line: str) -> None:
+        self.draft.tournament = self.table_line.startswith("Tournament")
+        if not self.draft.tournament:  # the stakes of 2025 lack the sign, which the table's name has
+            self.set_currency(self.table_line)
+        super().read_header(line)
+
+    def post_to_come_in(self, seat: SeatDraft, amount: str) -> None:
+        self.post_live(seat, amount)
+        self.came_in.append(seat)
+
     def finish(self) -> None:
         super().finish()
         draft = self.draft
+        if self.came_in:  # their raise "to" an amount may leave out what they posted
+            reread_raises(draft, self.came_in, pot=self.chips[self.total_pot])
         # A splash goes to the winners on top of what they are said to collect.
         splash, collected = draft.house_added, sum(self.collected.values())
         for seat, amount in self.collected.items():
@@ -33,7 +50,7 @@ class CoinPoker(StarsTranscript):
         {
             "ALLIN {amount}": Transcript.go_all_in,
             "RETURN {amount}": Transcript.give_back,
-            "posts auto big blind {amount}" + ALL_IN: Transcript.post_live,
+            "(?:posts auto big blind|AUTOBB) {amount}" + ALL_IN: post_to_come_in,
         }
     )
     LINES = StarsTranscript.LINES.extended({"SPLASH dropped {amount}": Transcript.add_to_pot})

@@ -10,7 +10,7 @@ from tellwise.formats.limits import LONGEST_LINE
 from tellwise.formats.skips import UnreadableError
 from tellwise.formats.times import EASTERN, find_time
 from tellwise.formats.transcript import Transcript
-from tellwise.game.draft import ALL_IN, UNKNOWN, SeatDraft
+from tellwise.game.draft import UNKNOWN, SeatDraft
 from tellwise.game.hand import MAX_SEATS, Structure
 
 HERO = "Hero"
@@ -70,6 +70,7 @@ class Ignition(Transcript):
         draft.tournament, draft.fast_fold = "Tournament" in line, "Zone" in line
         if seat := self.SEAT.search(play):
             self.set_currency(seat[3])
+            draft.play_money = not (draft.currency or draft.tournament)
         if level := _LEVEL.search(line):
             self.set_stakes(*level.groups())
 
@@ -85,10 +86,6 @@ class Ignition(Transcript):
     def is_chatter(self, line: str) -> bool:
         return "Table deposit" in line or line.startswith(("Table Info:", "Player Info:"))
 
-    def shove(self, seat: SeatDraft) -> None:
-        """Raise all-in. Versions differ in whether the one amount that they give is the total."""
-        self.draft.actions.append((seat, self.street, ALL_IN, UNKNOWN, UNKNOWN))
-
     def turn_over(self, seat: SeatDraft) -> None:
         seat.shown = True
 
@@ -100,7 +97,7 @@ class Ignition(Transcript):
             f"Calls?{_WHY} {{amount}}": Transcript.call,
             f"Bets(?: chip info)?{_WHY} {{amount}}": Transcript.bet,
             rf"(?:Raises{_WHY}|All-in\(raise[a-z-]*\)(?=.* to ))(?: .+ to)? {{amount}}": Transcript.raise_to,
-            r"All-in\(raise[a-z-]*\) .*": shove,
+            r"All-in\(raise[a-z-]*\) .*": Transcript.shove,
             f"All-in{_WHY} {{amount}}": Transcript.go_all_in,
             "Return uncalled portion of bet {amount}": Transcript.give_back,
             "Hand result(?:-Side pot)? {amount}": Transcript.collect,

@@ -13,13 +13,14 @@ from typing import Any
 
 from lxml import etree
 
-from tellwise.cards.card import CARD_BY_NAME, Card
+from tellwise.cards.card import Card
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT, FractionError, find_currency, parse_chips
-from tellwise.formats.games import find_structure, is_holdem
+from tellwise.formats.card_text import read_suit_first
+from tellwise.formats.games import find_structure, find_variant
 from tellwise.formats.grammar import Memo
 from tellwise.formats.limits import OPENING
-from tellwise.formats.skips import UnreadableError, not_holdem, skip_for
+from tellwise.formats.skips import UnreadableError, not_holdem, other_game, skip_for
 from tellwise.formats.times import find_time
 from tellwise.game.draft import ALL_IN, UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import MAX_BOARDS, Move, Structure
@@ -29,11 +30,6 @@ _FIELD = re.compile(r"<(\w{1,40})>([^<]{0,400})</\1>")
 _STAKES = re.compile(rf"({AMOUNT})/({AMOUNT})$")
 _SHORT_STRUCTURES = {"L": Structure.FIXED_LIMIT, "LP": Structure.POT_LIMIT}
 _CHIPS = {decimals: Memo(partial(parse_chips, decimals=decimals)) for decimals in (0, 2)}
-_CARDS = {
-    (suit + written).upper(): card
-    for (rank, suit), card in ((tuple(name), card) for name, card in CARD_BY_NAME.items())
-    for written in {rank, rank.replace("T", "10")}
-}
 
 _SMALL_BLIND, _BIG_BLIND, _ALL_IN, _ANTE, _RAISE_TO = "1", "2", "7", "15", "23"
 _FREE = {"0": int(Move.FOLD), "4": int(Move.CHECK)}
@@ -73,24 +69,32 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
             continue
         body, closed, _ = part.partition("</game>")
         try:
-            yield _read_game(etree.fromstring(body + "</game>", parser), session, line)
+            draft = _read_game(etree.fromstring(body + "</game>", parser), session, line)
         except etree.XMLSyntaxError as error:
             detail = f"The XML is damaged: {error.msg}" if closed else "The file ends inside the hand."
             yield Skip("malformed" if closed else "incomplete", detail, line=line, hand_id=start[1])
-        except InputError as error:
-            yield skip_for(error, line=line, hand_id=start[1])
-        except (ValueError, KeyError) as error:
-            detail = f"A seat, player, card or attribute is missing or unknown: {str(error)[-60:]}"
-            yield Skip("malformed", detail, line=line, hand_id=start[1])
+        except (InputError, ValueError, KeyError) as error:
+            yield skip_for(_reason_for(error, session), line=line, hand_id=start[1])
+        else:
+            yield other_game(draft) if draft.variant else draft
     if not any(start[0].startswith("<game") for start in starts):
         yield Skip("no_hands", "This iPoker session holds no hands.", line=1)
+
+
+def _reason_for(error: Exception, session: _Session) -> InputError:
+    game = session.fields.get("gametype")
+    if game is not None and _TERMS[game][0] != "":
+        return not_holdem(game)
+    if isinstance(error, InputError):
+        return error
+    return InputError(f"A seat, player or attribute is missing or unknown: {str(error)[-60:]}")
 
 
 def _read_game(game: Any, session: _Session, line: int) -> Draft:
     fields = session.fields
     if "gametype" not in fields:
         raise UnreadableError("incomplete", "The session's header, which names the game, is missing.")
-    if not is_holdem(fields["gametype"]):
+    if _TERMS[fields["gametype"]][0] is None:
         raise not_holdem(fields["gametype"])
     if not game.get("gamecode"):
         raise InputError("The hand has no gamecode.")
@@ -102,9 +106,10 @@ def _read_game(game: Any, session: _Session, line: int) -> Draft:
 
 def _draft(game: Any, session: _Session, line: int, decimals: int) -> Draft:
     fields, chips = session.fields, _CHIPS[decimals]
-    structure, currency, stakes = _TERMS[fields["gametype"]]
+    variant, structure, currency, stakes = _TERMS[fields["gametype"]]
     tournament = "tournamentname" in fields
-    for_money = not tournament and fields.get("mode", "real").lower() == "real"
+    real = fields.get("mode", "real").lower() == "real"
+    for_money = real and not tournament
     draft = Draft(
         site="ipoker",
         hand_id=game.get("gamecode"),
@@ -117,12 +122,15 @@ def _draft(game: Any, session: _Session, line: int, decimals: int) -> Draft:
         fast_fold=not tournament and fields.get("tablename", "").lower().startswith("speed"),
         currency=(fields.get("tablecurrency") or currency or fields.get("currency", "")) if for_money else "",
         decimals=decimals,
+        play_money=not real,
+        variant=variant or "",
     )
     seats = _seat_players(draft, game, fields.get("nickname", ""))
     posts, sitting_out = _follow_rounds(draft, game, seats)
     if level := game.findtext("general/bigblind"):
         stakes = game.findtext("general/smallblind") or "0", level
     _post(draft, posts, [chips[stake] for stake in stakes])
+    _reread_raises(draft)
     for seat in sitting_out:  # paid the ante, then declined the blind
         if 0 < seat.put_in == seat.ante < seat.stack and all(each[0] is not seat for each in draft.actions):
             draft.actions.insert(0, (seat, 0, Move.LEAVE, UNKNOWN, UNKNOWN))
@@ -130,12 +138,12 @@ def _draft(game: Any, session: _Session, line: int, decimals: int) -> Draft:
     return draft
 
 
-def _terms(game_type: str) -> tuple[Structure, str, tuple[str, ...]]:
-    """Return the structure, currency and stakes in a text such as ``Holdem NL €0,25/€0,50``."""
+def _terms(game_type: str) -> tuple[str | None, Structure, str, tuple[str, ...]]:
+    """Return the variant, structure, currency and stakes in a text such as ``Holdem NL €0,25/€0,50``."""
     short = [_SHORT_STRUCTURES[word] for word in game_type.split() if word in _SHORT_STRUCTURES]
     structure = short[0] if short else find_structure(game_type) or Structure.NO_LIMIT
     stakes = _STAKES.search(game_type)
-    return structure, find_currency(game_type), stakes.groups() if stakes else ()
+    return find_variant(game_type), structure, find_currency(game_type), stakes.groups() if stakes else ()
 
 
 _TERMS = Memo(_terms)
@@ -176,8 +184,8 @@ def _follow_rounds(
             elif item.tag != "cards":
                 continue
             elif given["type"].lower() != "pocket":
-                _deal(draft.boards, given.get("board", ""), _read_cards(item.text))
-            elif cards := _read_cards(item.text):
+                _deal(draft.boards, given.get("board", ""), read_suit_first(item.text or ""))
+            elif cards := read_suit_first(item.text or ""):
                 seats[given["player"]].cards = cards
 
     posts, sitting_out, folded = [], [], set()
@@ -202,9 +210,15 @@ def _follow_rounds(
     return posts, sitting_out
 
 
-def _read_cards(text: str | None) -> list[Card]:
-    names = (text or "").upper().split()
-    return [_CARDS[name] for name in names if name != "X"]
+def _reread_raises(draft: Draft) -> None:
+    """Some clients give a raise as what it adds. A player's ``bet`` is then the sum of the amounts."""
+    raisers = {action[0] for action in draft.actions if action[3] != UNKNOWN}
+    for raiser in raisers:
+        amounts = [max(0, to, paid) for seat, _, _, to, paid in draft.actions if seat is raiser]
+        if sum(amounts) != raiser.put_in - raiser.ante - raiser.dead_blind - raiser.blind:
+            return
+    if raisers:
+        draft.actions = [(*action[:3], UNKNOWN, max(action[3:])) for action in draft.actions]
 
 
 def _deal(boards: list[list[Card]], label: str, cards: list[Card]) -> None:

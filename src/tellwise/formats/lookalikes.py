@@ -3,7 +3,8 @@
 import re
 
 from tellwise.formats.sites import site_key
-from tellwise.formats.stars_layout import StarsTranscript
+from tellwise.formats.stars_layout import UNCALLED, StarsTranscript
+from tellwise.formats.wagers import reread_raises
 
 _FAST_FOLD = ("Rush ", "Zoom ")
 
@@ -22,9 +23,19 @@ class Lookalike(StarsTranscript):
             site_key("".join(word for word in brand if word + " " not in _FAST_FOLD)) or "unknown"
         )
 
+    def give_back_to(self, amount: str, name: str) -> None:
+        """Run It Once counts its splash as part of an uncalled bet, so the engine must work that out."""
+        if not self.draft.house_added:
+            super().give_back_to(amount, name)
+
+    LINES = StarsTranscript.LINES.extended(
+        {UNCALLED: give_back_to, "STP added: {amount}": StarsTranscript.add_to_pot}
+    )
+
     def finish(self) -> None:
         if self.draft.site == "runitoncepoker":  # deals the hero first, and makes up the others' names
             self.dealt = self.dealt[:1]
+            reread_raises(self.draft, self.draft.seats, pot=self.chips[self.total_pot])
             for seat in self.draft.seats:
                 seat.anonymous = seat not in self.dealt
         super().finish()

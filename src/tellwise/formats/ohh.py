@@ -12,6 +12,7 @@ from tellwise.errors import InputError
 from tellwise.formats import structured
 from tellwise.formats.amounts import FractionError
 from tellwise.formats.card_text import add_cards, read_cards
+from tellwise.formats.games import find_variant
 from tellwise.formats.limits import LONGEST_HAND, OPENING
 from tellwise.formats.sites import SITES, site_key
 from tellwise.formats.skips import UnreadableError, not_holdem
@@ -26,7 +27,8 @@ _STREETS = {"preflop": 0, "flop": 1, "turn": 2, "river": 3}
 _MOVES = {"fold": Move.FOLD, "check": Move.CHECK, "call": Move.CALL, "bet": Move.BET, "raise": Move.RAISE}
 _LIVE_POSTS = ("post sb", "post bb", "straddle", "post extra blind")
 _BESIDE_THE_HAND = ("added chips", "sits down", "stands up")
-_NO_CURRENCY = ("", "T$", "XSC", "XPM", "PPC", "PLAY", "CHIPS")
+_PLAY_MONEY = ("XPM", "PLAY")
+_NO_CURRENCY = ("", "T$", "XSC", "PPC", "CHIPS", *_PLAY_MONEY)
 
 Fields = dict[str, Any]
 
@@ -55,8 +57,19 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
 
 
 def _draft(fields: Fields) -> Draft:
-    if _word(fields["game_type"]) != "holdem":
-        raise not_holdem(_text(fields["game_type"]))
+    game = _text(fields["game_type"])
+    variant = "" if _word(game) == "holdem" else find_variant(game) or None
+    if variant is None:
+        raise not_holdem(game)
+    try:
+        draft = _in_fewest_decimals(fields)
+    except InputError as error:
+        raise (not_holdem(game) if variant else error) from None
+    draft.variant = variant
+    return draft
+
+
+def _in_fewest_decimals(fields: Fields) -> Draft:
     tournament = bool(fields.get("tournament"))
     currency = "" if tournament else _text(fields.get("currency")).upper()
     currency = "" if currency in _NO_CURRENCY else currency
@@ -107,6 +120,7 @@ class _Reading:
             fast_fold="fast" in flags,
             currency=currency,
             decimals=decimals,
+            play_money=_text(fields.get("currency")).upper() in _PLAY_MONEY,
         )
         self.seats = {player["id"]: self.seat(player) for player in fields["players"]}
         draft.seats = sorted(self.seats.values(), key=lambda seat: seat.number)

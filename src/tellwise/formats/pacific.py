@@ -2,16 +2,19 @@
 
 import re
 
+from tellwise.cards.card import Card
 from tellwise.errors import InputError
+from tellwise.formats.card_text import read_cards
 from tellwise.formats.party_layout import STAKES, SUM, PartyTranscript
 from tellwise.formats.times import find_time
 from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import UNKNOWN, SeatDraft
 
 _TABLE = re.compile(r"(?:Table )?(.*?)(?: (\d\d?) Max)?(?: \([A-Za-z ]+\))?")
-# The Russian and Swedish clients translate the ranks, and nothing else.
-_RANKS = {"Т": "A", "К": "K", "Д": "Q", "В": "J", "E": "A", "D": "Q", "Kn": "J"}
-_FOREIGN_RANK = re.compile(rf"(?<=[\[,] )(?:{'|'.join(_RANKS)})(?=[cdhs](?:,| \]))")
+# The Russian, Swedish and German clients translate the cards, and nothing else.
+_RANKS = {"Т": "A", "К": "K", "Д": "Q", "В": "J", "E": "A", "D": "Q", "Kn": "J", "B": "J"}
+_SUITS = {"Kreuz": "c", "Karo": "d", "Herz": "h", "Pik": "s"}
+_CARD = re.compile(rf"\b({'|'.join(_RANKS)}|10|[2-9TJQKA]) ?({'|'.join(_SUITS)}|[cdhs])\b")
 # Where running it twice is on offer, each payment names its run, even if there was only one.
 _RUNOUT = re.compile(r"\n(?:First|Second) runout ")
 
@@ -21,7 +24,13 @@ class Pacific(PartyTranscript):
     START = re.compile(r"\*\*\*\*\*? \w[\w. -]{1,40} Hand History for Game (\d{1,30})")
 
     def follow(self, text: str) -> None:
-        super().follow(_RUNOUT.sub("\n", _FOREIGN_RANK.sub(lambda rank: _RANKS[rank[0]], text)))
+        super().follow(_RUNOUT.sub("\n", text))
+
+    @staticmethod
+    def cards_in(text: str) -> list[Card]:
+        return read_cards(
+            _CARD.sub(lambda card: _RANKS.get(card[1], card[1]) + _SUITS.get(card[2], card[2]), text)
+        )
 
     def read_header(self, title: str, game: str, table: str) -> None:
         draft = self.draft
@@ -34,8 +43,8 @@ class Pacific(PartyTranscript):
         draft.tournament, draft.fast_fold = table.startswith("Tournament"), "snap" in (title + game).lower()
         draft.won_includes_uncalled = UNKNOWN
         draft.time = find_time(time) if time.strip() else None
-        for_play = "(Practice" in table or "(Play Money" in table
-        self.set_stakes(*stakes.groups(), currency_in="play" if for_play else stakes[2])
+        draft.play_money = "(Practice" in table or "(Play Money" in table
+        self.set_stakes(*stakes.groups(), currency_in="play" if draft.play_money else stakes[2])
 
     def post_dead_and_live(self, seat: SeatDraft, dead: str, live: str) -> None:
         self.post_dead(seat, dead)

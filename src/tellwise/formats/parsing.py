@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from tellwise.formats.readers import decode, read_text
+from tellwise.formats.skips import OtherGame
 from tellwise.formats.sources import Document
 from tellwise.game.draft import Draft, Skip, Staged, stage
 
@@ -19,6 +20,8 @@ class Parsed:
     """The hands of several documents. Each line number also tells its document: see ``locate``."""
 
     staged: list[Staged]
+    other_games: list[Staged]
+    """Hands of Omaha and the like, whose money counts. Each is in ``skips`` too, as not hold'em."""
     skips: list[Skip]
     undecodable: list[int]
     """The documents with bytes that are not of their encoding."""
@@ -31,13 +34,16 @@ def locate(line: int) -> tuple[int, int]:
 
 def parse(documents: Sequence[Document | Skip], *, encoding: str) -> Parsed:
     """Read documents together, since packing costs as much for one hand as for dozens."""
-    parsed = Parsed([], [], [])
+    parsed = Parsed([], [], [], [])
     drafts = _drafts(documents, encoding, parsed)
     collecting = gc.isenabled()
     gc.disable()  # drafts hold no cycles, and looking for some costs a quarter of the time
     try:
         while some := list(islice(drafts, _DRAFTS_AT_ONCE)):
-            parsed.staged.append(stage(some))
+            if holdem := [draft for draft in some if not draft.variant]:
+                parsed.staged.append(stage(holdem))
+            if len(holdem) < len(some):
+                parsed.other_games.append(stage(draft for draft in some if draft.variant))
     finally:
         if collecting:
             gc.enable()
@@ -54,9 +60,11 @@ def _drafts(documents: Sequence[Document | Skip], encoding: str, parsed: Parsed)
         for item in read_text(text, file_name=document.name):
             if isinstance(item, Skip):
                 recognised = item.reason != "unknown_format"
-                parsed.skips.append(dataclasses.replace(item, line=offset + item.line))
-            else:
-                item.line += offset
-                yield item
+                parsed.skips.append(
+                    Skip(item.reason, item.detail, line=offset + item.line, hand_id=item.hand_id)
+                )
+            if isinstance(draft := item.draft if isinstance(item, OtherGame) else item, Draft):
+                draft.line += offset
+                yield draft
         if recognised and "\ufffd" in text:
             parsed.undecodable.append(index)

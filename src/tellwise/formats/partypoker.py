@@ -16,6 +16,8 @@ _SOURCE = re.compile(r"\*\*\*\*\* \(([\w ]+)\)")
 _TOURNAMENT = re.compile(r"Trny:|Tourney|Buy-in")
 _TABLE = re.compile(r"Table (.*?) ?(?:\( ?(?:Real|Play) Money ?\).*)?")
 _JOINS = re.compile(r"\n(.{1,80}) has joined the table")
+# The client for the Mac runs the lines of a split pot together.
+_SECOND_WIN = re.compile(r" from the (?:main |side )?pot[\w ,-]{0,100}\.(?=.{1,80} wins )")
 _SEAT_NAME = re.compile(r"Player\d+")
 
 
@@ -26,7 +28,7 @@ class PartyPoker(PartyTranscript):
 
     def follow(self, text: str) -> None:
         self.newcomers = {name: SeatDraft(name, MAX_CHIPS) for name in _JOINS.findall(text)}
-        super().follow(text.replace(" is sitting out", " is sitting out\n"))
+        super().follow(_SECOND_WIN.sub("\\g<0>\n", text).replace(" is sitting out", " is sitting out\n"))
         if self.draft.big_blind:
             self.stakes_are_bets()
         else:
@@ -46,6 +48,7 @@ class PartyPoker(PartyTranscript):
         draft.table = named[1] if (named := _TABLE.fullmatch(table)) else ""
         draft.tournament, draft.fast_fold = bool(_TOURNAMENT.search(game)), "fastforward" in game + table
         draft.won_includes_uncalled = True
+        draft.play_money = "Play Money" in table
         self.exported = "Game Table" in game
         self.set_currency(game + (" $" if self.exported and "Real Money" in table else ""))
         if stakes := STAKES.search(game):

@@ -9,7 +9,6 @@ from decimal import Decimal
 from functools import partial
 from itertools import pairwise
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from tellwise.cards.card import Card
 from tellwise.errors import IllegalActionError, InputError
@@ -21,7 +20,8 @@ from tellwise.formats.phh_extras import EXTRAS, apply_extras
 from tellwise.formats.phh_typed import as_toml
 from tellwise.formats.sites import SITES, site_key
 from tellwise.formats.skips import UnreadableError
-from tellwise.formats.times import find_time
+from tellwise.formats.times import find_time, find_zone
+from tellwise.formats.wagers import trim_antes
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import BOARD_SIZE, MAX_CHIPS, MAX_SEATS, Hand, Move, Street, Structure
 
@@ -135,6 +135,9 @@ def _draft(fields: Fields, finished: bool) -> Draft:
     scale = 10**draft.decimals
     _seat_players(draft, fields, [MAX_CHIPS if stack is None else int(stack * scale) for stack in stacks])
     _post(draft, *([int(each * scale) for each in group] for group in (antes, blinds, bets)))
+    draft.whole_antes = fields.get("ante_trimming_status") is not True
+    if not draft.whole_antes and extras is None:
+        trim_antes(draft)
     mucked = _follow(draft, steps, scale)
     if extras is not None:
         apply_extras(draft, extras, structured.whole_chips(winnings, draft.decimals))
@@ -148,7 +151,7 @@ def _draft(fields: Fields, finished: bool) -> Draft:
     if draft.site not in SITES.values() or len(draft.hand_id) < 6:
         names = [seat.name for seat in draft.seats]
         chips = [seat.stack for seat in draft.seats]
-        place = [str(each) for each in (draft.time, draft.table, fields.get("event"))]
+        place = [str(each) for each in (_time_in_id(fields, draft.time), draft.table, fields.get("event"))]
         draft.hand_id = structured.content_id(draft.hand_id, names, chips, steps, place)
     return draft
 
@@ -190,18 +193,30 @@ def _stacks(fields: Fields, name: str, n_seats: int) -> list[Number | None]:
 
 
 def _start(fields: Fields) -> datetime | None:
+    """An abbreviation that is not known counts as UTC, since many are ambiguous. A name must be known."""
+    if (local := _local_time(fields)) is None:
+        return None
+    name = str(fields.get("time_zone") or "")
+    zone = find_zone(name or str(fields.get("time_zone_abbreviation", "")))
+    if name and zone is None:
+        raise InputError(f"{name[:60]!r} is not a known time zone.")
+    return local.replace(tzinfo=zone or UTC).astimezone(UTC)
+
+
+def _time_in_id(fields: Fields, start: datetime | None) -> datetime | None:
+    """Ids must never change, and the first release made them taking a name such as Japan for UTC."""
+    name = str(fields.get("time_zone") or fields.get("time_zone_abbreviation") or "UTC")
+    if "/" in name or (local := _local_time(fields)) is None:
+        return start
+    return find_time(f"{local.date()} {local:%H:%M:%S} {name}").replace(microsecond=local.microsecond)
+
+
+def _local_time(fields: Fields) -> datetime | None:
     if not {"year", "month", "day"} <= fields.keys():
         return None
     clock = fields.get("time", time())
     day = date(*(int(structured.as_number(fields[part], part)) for part in ("year", "month", "day")))
-    local = datetime.combine(day, time.fromisoformat(clock) if isinstance(clock, str) else clock, UTC)
-    name = str(fields.get("time_zone") or fields.get("time_zone_abbreviation") or "UTC")
-    if "/" not in name:
-        return find_time(f"{day} {local:%H:%M:%S} {name}").replace(microsecond=local.microsecond)
-    try:
-        return local.replace(tzinfo=ZoneInfo(name)).astimezone(UTC)
-    except (ZoneInfoNotFoundError, OSError, ValueError):
-        raise InputError(f"{name[:60]!r} is not a known time zone.") from None
+    return datetime.combine(day, time.fromisoformat(clock) if isinstance(clock, str) else clock, UTC)
 
 
 def _seat_players(draft: Draft, fields: Fields, stacks: list[int]) -> None:

@@ -13,8 +13,9 @@ EXTRAS = "_tellwise"
 _OF_HAND = (
     *("structure", "small_blind", "big_blind", "bring_in", "opener", "max_bets", "cap"),
     *("rake", "fees", "house_added", "house_kept", "bomb_pot", "tournament", "fast_fold"),
+    *("level", "play_money"),
 )
-_OF_SEATS = ("dead_blind", "side_money", "shown", "hero", "anonymous")
+_OF_SEATS = ("dead_blind", "side_money", "shown", "hero", "anonymous", "bounty")
 
 
 def extras_of(hand: Hand) -> dict[str, Any]:
@@ -23,6 +24,8 @@ def extras_of(hand: Hand) -> dict[str, Any]:
     for name in _OF_SEATS:
         if any(values := [int(getattr(seat, name)) for seat in hand.seats]):
             extras[name] = values
+    if hand.tournament_id:
+        extras["tournament_id"] = hand.tournament_id
     if "anonymous" in extras:
         extras["names"] = [seat.name for seat in hand.seats]
     if len(hand.boards) > 1:
@@ -34,7 +37,7 @@ def extras_of(hand: Hand) -> dict[str, Any]:
 
 def apply_extras(draft: Draft, extras: dict[str, Any], winnings: list[int]) -> None:
     """Complete a draft that was read from the standard fields."""
-    draft.site = str(extras["site"])
+    draft.site, draft.tournament_id = str(extras["site"]), str(extras.get("tournament_id", ""))
     for name in _OF_HAND:
         setattr(draft, name, _whole(extras.get(name, 0)))
     draft.structure = Structure(draft.structure)

@@ -150,14 +150,17 @@ def _draft(rows: list[_Row], log: _Log) -> Draft:
     draft = Draft(site="pokernow", hand_id=hand_id, table=log.table, tournament=log.tournament, rake=0)
     hand = _Hand(draft, log, fractions=any("." in stack for _, _, stack in seated))
     hand.set_game(game.strip() or "Hold'em")  # the earliest logs name no game, and knew no other
-    if not seated or len(seated) != stacks.count('" ('):
-        raise UnreadableError("incomplete", "The players' stacks are missing.")
-    draft.time = find_time(rows[0].at)
-    draft.hand_id = hand_id or structured.content_id(number, f"{draft.time:%Y%m%d%H%M}", seated)
-    draft.seats = [SeatDraft(name, hand.chips[stack], int(at)) for at, name, stack in seated]
-    hand.seats = {f'"{seat.name}': seat for seat in draft.seats}
-    hand.read_lines("\n".join(row.entry for row in rows[1:]))
-    hand.close(dealer)
+    try:
+        if not seated or len(seated) != stacks.count('" ('):
+            raise UnreadableError("incomplete", "The players' stacks are missing.")
+        draft.time = find_time(rows[0].at)
+        draft.hand_id = hand_id or structured.content_id(number, f"{draft.time:%Y%m%d%H%M}", seated)
+        draft.seats = [SeatDraft(name, hand.chips[stack], int(at)) for at, name, stack in seated]
+        hand.seats = {f'"{seat.name}': seat for seat in draft.seats}
+        hand.read_lines("\n".join(row.entry for row in rows[1:]))
+        hand.close(dealer)
+    except InputError as error:
+        raise hand.reason_for(error) from None
     return draft
 
 

@@ -1,5 +1,6 @@
 """The table of readers, and the way from a file's bytes to hands that are ready to verify."""
 
+import contextlib
 import importlib
 import re
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from types import ModuleType
 import webencodings
 
 from tellwise.errors import InputError, TellwiseError
+from tellwise.formats.skips import IN_ENGLISH
 from tellwise.game.draft import Draft, Skip
 
 # Modules of this package, each with ``recognises(text)`` and ``read(text, *, file_name)``.
@@ -15,6 +17,9 @@ from tellwise.game.draft import Draft, Skip
 READERS = (
     "pokerstars",
     "ignition",
+    "unibet",
+    "betclic",
+    "pokertracker",
     "ggpoker",
     "coinpoker",
     "winamax",
@@ -30,11 +35,10 @@ READERS = (
     "lookalikes",
     "unsupported",
 )
-REVISION = 2
-"""Raised whenever a reader reads a file differently, so that unchanged files are then read again."""
 _WITHOUT_LINES = ("ipoker", "ohh", "phh")
 """XML, JSON and TOML, where a whole hand or file may stand on one line."""
 MAX_LINE_LENGTH = 20_000
+_MANGLED_SIGNS = tuple(sign.encode().decode("cp1252") for sign in "€£₮₹")
 _MARKUP = re.compile(r"^```\w*$|^\[(?:code|quote)\]|\[/(?:code|quote)\]$", re.MULTILINE)
 
 
@@ -51,7 +55,7 @@ def decode(content: bytes, *, encoding: str = "utf-8") -> str:
 
 def read_text(text: str, *, file_name: str) -> Iterator[Draft | Skip]:
     """Yield a draft or a skip for each hand, in whichever format the text is. Never nothing."""
-    text = without_markup(text)
+    text = _mend_mojibake(without_markup(text))
     if not text or text.isspace():
         yield Skip("no_hands", "The file is empty.")
     elif (reader := _reader_for(text)) is None:
@@ -72,6 +76,19 @@ def without_markup(text: str) -> str:
     return text.replace("\n\ufeff", "\n")
 
 
+def _mend_mojibake(text: str) -> str:
+    """Undo what mail programs do that take UTF-8 for Windows text, which shows in ``â‚¬`` for the euro."""
+    if text.isascii() or not any(map(text.__contains__, _MANGLED_SIGNS)):
+        return text
+
+    def mend(found: re.Match[str]) -> str:
+        with contextlib.suppress(UnicodeError):
+            return found[0].encode("cp1252").decode()
+        return found[0]
+
+    return re.sub(r"[^\x00-\x7f]+", mend, text)
+
+
 def _reader_for(text: str) -> ModuleType | None:
     readers = (importlib.import_module(f"tellwise.formats.{name}") for name in READERS)
     return next((reader for reader in readers if reader.recognises(text)), None)
@@ -80,7 +97,7 @@ def _reader_for(text: str) -> ModuleType | None:
 def _why_unknown(text: str) -> str:
     if "\0" in text[:200]:
         return "This is not UTF-8 text. If it is a hand history, choose the encoding utf-16."
-    return "This is no hand history in a format that Tellwise reads. Histories must be in English."
+    return f"This is no hand history in a format that Tellwise reads. {IN_ENGLISH}"
 
 
 def _blank_long_lines(text: str) -> tuple[str, list[Skip]]:

@@ -17,6 +17,10 @@ SITES = {key: key for key in _KEYS.split()} | {
 """The key of each site that has a reader of its own, by how its name starts."""
 
 
+FORMER_KEYS = {"clubgg": "poker"}
+"""The key under which the first release stored a site's hands, where that was another."""
+
+
 def site_key(name: str) -> str:
     """Return the key that the site's own histories get, so that both sources name the same players."""
     plain = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).lower())

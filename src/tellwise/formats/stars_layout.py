@@ -13,16 +13,26 @@ from tellwise.formats.times import find_time
 from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft
 
-ALL_IN = r"(?:,? and is all[- ]in| and has reached the .+ cap)?"
+ALL_IN = r"(?:,? and is all[- ]in| ALLIN| and has reached the .+ cap)?"
 """What may trail any wager."""
+UNCALLED = r"Uncalled bet \({amount}\) returned to (.+)"
 
 _RUNS = {"first": 0, "second": 1, "third": 2, "fourth": 3}
 _DATE = re.compile(r"[ \[](?=\d{4}[-/.]\d\d?[-/.]\d)")
-_STAKES = re.compile(rf"\( ?({AMOUNT}) ?/ ?({AMOUNT})(?: - ({AMOUNT}) Cap)?[^)]*\)")
+_STAKES = re.compile(
+    rf"(?:\((?: |Button Blind )?|(?<=Limit), )({AMOUNT})(?: ?/ ?| - Ante )({AMOUNT})"
+    rf"(?: - ({AMOUNT}) Cap)?[^)]*\)"
+)
 _TABLE = re.compile(
-    r"(?:Table:? (?:ID )?)?['‘]?(.*?)['’]?(?: (\d\d?)-max)?(?: \([a-z ]+\))? *Seat #(\d\d?) ", re.I
+    r"(?:Table:? (?:ID )?)?['‘]?(.*?)(?:['’](?:\(\d+\))?)?"
+    r"(?: (\d\d?)-max)?(?: \([a-z ]+\))? *Seat #(\d\d?) ",
+    re.I,
 )
 _CHARGE = re.compile(rf"\| *([A-Za-z][A-Za-z ]*?):? ({AMOUNT})")
+_POT_PARTS = ("main pot", "side pot", "stp")
+_TOTAL = re.compile(rf"\nTotal pot:? ({AMOUNT})?(.{{0,{LONGEST_LINE}}})")
+_WON = re.compile(rf"\nSeat (\d\d?): .* (?:and won|collected) \(?({AMOUNT})")
+_TOURNAMENT = re.compile(r"Tournament (?:#|\"|\(|')")
 _KNOWN_CARDS = re.compile(r"\nSeat (\d\d?): .* (showed|mucked) \[([^\]\n]*)\]")
 _NEWS = (
     r"joins the table at seat #\d+|leaves the table|is (?:dis)?connected|has returned|has timed out[a-z ]*"
@@ -53,19 +63,21 @@ class StarsTranscript(Transcript):
         super().__init__(draft, fractions=fractions)
         self.collected: dict[SeatDraft, int] = {}
         self.cashed_out: list[SeatDraft] = []
+        self.total_pot = ""
         draft.won_includes_uncalled = UNKNOWN
 
     def follow(self, text: str) -> None:
         play, _, summary = text.partition(self.ONCE)
         first, _, play = play.partition("\n")
         table, _, play = play.lstrip().partition("\n")
+        self.table_line = table[:LONGEST_LINE]
         self.read_header(first[:LONGEST_LINE])
         if "\nHand cancelled" in play:
             self.cancel()
         play = self.read_seats("\n" + play)
         if not summary:
             raise UnreadableError("incomplete", "The hand stops before its summary.")
-        self.read_table(table[:LONGEST_LINE])
+        self.read_table(self.table_line)
         self.draft.fast_fold = any(map((first + table).__contains__, self.FAST_FOLD))
         self.read_lines(play)
         self.read_summary(summary)
@@ -80,8 +92,9 @@ class StarsTranscript(Transcript):
         self.set_game(header.game)
         if not header.stakes or not times:
             raise InputError("The first line lacks the stakes or the date, which starts with its year.")
-        draft.tournament = "Tournament #" in line or 'Tournament "' in line
+        draft.tournament |= _TOURNAMENT.search(line) is not None
         self.set_stakes(header.low, header.high, currency_in=header.stakes)
+        draft.play_money = "(play money)" in self.table_line.lower()
         draft.cap = self.chips[header.cap] if header.cap else 0
         # Of two times, the second is in the site's own zone, whose name is never ambiguous.
         draft.time = find_time(times[-1], zone=self.ZONE)
@@ -91,14 +104,16 @@ class StarsTranscript(Transcript):
 
     def read_summary(self, text: str) -> None:
         draft = self.draft
-        _, total, rest = text.partition("\nTotal pot ")
-        if not total:
+        if (total := _TOTAL.search(text)) is None:
             raise UnreadableError("incomplete", "The summary stops before the total pot.")
-        for name, amount in _CHARGES[rest.partition("\n")[0][:LONGEST_LINE]]:
+        self.total_pot, rest = total[1] or "0", text[total.end() :]
+        for name, amount in _CHARGES[total[2]]:
             if name.lower() == "rake":
                 draft.rake = self.chips[amount]
-            else:
+            elif name.lower() not in _POT_PARTS:
                 draft.fees += self.chips[amount]
+        if self.has_unpaid_pot():
+            self._pay_from_summary(rest)
         if "ed [" in rest:
             numbered = {seat.number: seat for seat in draft.seats}
             for number, verb, cards in _KNOWN_CARDS.findall(rest):
@@ -106,6 +121,16 @@ class StarsTranscript(Transcript):
                     self.hold(seat, cards)
                     # Some sites say "showed" of every hand that the hero wins.
                     seat.shown |= verb == "showed" and seat not in self.dealt
+
+    def has_unpaid_pot(self) -> bool:
+        """Whether only the summary says who won, as in the output of some converters."""
+        return not self.collected and not self.cashed_out
+
+    def _pay_from_summary(self, text: str) -> None:
+        unpaid = {seat.number: seat for seat in self.draft.seats if seat not in self.collected}
+        for number, amount in _WON.findall(text):
+            if seat := unpaid.get(int(number)):
+                self.collect_pot(seat, amount)
 
     def deal_run(self, run: str | None, street: str, cards: str) -> None:
         self.deal(street, cards, _RUNS[run.lower()] if run else None)
@@ -131,13 +156,15 @@ class StarsTranscript(Transcript):
             "calls {amount}" + ALL_IN: Transcript.call,
             "bets {amount}" + ALL_IN: Transcript.bet,
             "raises {amount} to {amount}" + ALL_IN: raise_by_to,
-            r"collected {amount} from (?:the )?(?:main |side )?pot(?:[- ]\d+)?": collect_pot,
+            r"collected {amount} from (?:the )?(?:main |side )?pot(?:[- ]\d+)?(?: ?\(\w+\))?": collect_pot,
             "shows {cards}.*": Transcript.show,
             "folds {cards}": Transcript.fold_showing,
             "posts (?:the )?small blind {amount}" + ALL_IN: Transcript.post_small_blind,
             "posts (?:the )?big blind {amount}" + ALL_IN: Transcript.post_big_blind,
             "posts (?:the )?ante {amount}" + ALL_IN: Transcript.post_ante,
+            "posts button blind {amount}" + ALL_IN: Transcript.post_big_blind,
             "posts small & big blinds {amount}" + ALL_IN: Transcript.post_both,
+            "raises {amount},? and is all[- ]in": lambda self, seat, _: self.shove(seat),
             "(?:posts )?straddle {amount}" + ALL_IN: Transcript.straddle_to,
             r"cashed out (?:the )?hand for {amount}(?: \| Cash Out Fee .*)?": cash_out,
             "doesn't show hand|mucks hand|is sitting out|sits out|Table deposit .*": ignore,
@@ -145,9 +172,9 @@ class StarsTranscript(Transcript):
     )
     LINES = Grammar(
         {
-            r"\*\*\* (?:(FIRST|SECOND|THIRD|FOURTH) )?(FLOP|TURN|RIVER) \*\*\* *(\[.*\])": deal_run,
+            r"\*\*\* (?:(FIRST|SECOND|THIRD|FOURTH) )?(FLOP|TURN|RIVER) \*\*\*:? *(\[.*\])": deal_run,
             r"\*\*\* (FLOP|TURN|RIVER) ([1-4]) \*\*\* *(\[.*\])": deal_numbered_run,
-            r"Uncalled bet \({amount}\) returned to (.+)": Transcript.give_back_to,
+            UNCALLED: Transcript.give_back_to,
             "Dealt to (.+) {cards}.*": Transcript.deal_to,
             r"Dealt to .*|\*\*\* [A-Z -]+ \*\*\*|": ignore,
             f'.+ (?:{_NEWS}|said, ".*)': ignore,

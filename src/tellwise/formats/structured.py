@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 
 from tellwise.errors import InputError
-from tellwise.formats.skips import UnreadableError, skip_for
+from tellwise.formats.skips import UnreadableError, other_game, skip_for
 from tellwise.game.draft import Draft, Skip
 from tellwise.game.hand import MAX_CHIPS, Move
 
@@ -92,4 +92,4 @@ def draft_or_skip(build: Callable[[], Draft], line: int) -> Draft | Skip:
     except (TypeError, AttributeError, ValueError, IndexError, ArithmeticError, RecursionError) as error:
         return Skip("malformed", f"A field has the wrong type, size or value: {str(error)[:120]}", line=line)
     draft.line = line
-    return draft
+    return other_game(draft) if draft.variant else draft

@@ -2,7 +2,8 @@
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
 from tellwise.errors import InputError
 
@@ -33,6 +34,7 @@ _LAYOUTS = tuple(
         rf"(?P<year>\d{{4}})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:T|[ ,-]{{1,3}}){_CLOCK}{_ZONE}",
         rf"(?P<day>\d\d?)[-/. ](?P<month>\d\d?|[A-Za-z]{{3,9}})[-/. ](?P<year>\d{{4}}),? {_CLOCK}{_ZONE}",
         rf"(?P<month>[A-Za-z]{{3,9}}) (?P<day>\d\d?),? {_CLOCK}{_ZONE} (?P<year>\d{{4}})",
+        rf"{_CLOCK}{_ZONE}[ -]{{0,3}}(?P<year>\d{{4}})/(?P<month>\d\d?)/(?P<day>\d\d?)",
     )
 )
 
@@ -40,8 +42,8 @@ _LAYOUTS = tuple(
 def find_time(text: str, *, zone: tzinfo = UTC) -> datetime:
     """Return the first date and time in the text. ``zone`` applies unless a known one is named.
 
-    A date starts with its year (``2021/07/30``), with its day (``30 07 2021``, ``30-Jul-2021``) or with the
-    name of its month (``July 30, 14:56:44 EDT 2021``).
+    A date starts with its year (``2021/07/30``, which may follow the clock), with its day (``30 07 2021``,
+    ``30-Jul-2021``) or with the name of its month (``July 30, 14:56:44 EDT 2021``).
     """
     for layout in _LAYOUTS:
         if found := layout.search(text):
@@ -63,6 +65,22 @@ def find_time(text: str, *, zone: tzinfo = UTC) -> datetime:
         ).astimezone(UTC)
     except (ValueError, OverflowError):
         raise InputError(f"{found[0].strip()!r} is not a date and time.") from None
+
+
+def find_zone(name: str) -> tzinfo | None:
+    """Return the zone with this name in any letter case: ``Asia/Tokyo``, ``Japan``, ``JST`` or ``UTC+9``."""
+    name = name.strip()
+    if offset := re.fullmatch(r"(?:UTC|GMT)? ?([+-](?:[01]?\d|2[0-3])(?::?[0-5]\d)?)", name.upper()):
+        return _offset(offset[1])
+    if name.upper() in _ZONES:
+        return _ZONES[name.upper()]
+    place = _places().get(name.lower().replace(" ", "_"))
+    return ZoneInfo(place) if place else None
+
+
+@cache
+def _places() -> dict[str, str]:
+    return {place.lower(): place for place in available_timezones()}
 
 
 def _offset(text: str) -> tzinfo:

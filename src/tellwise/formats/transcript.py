@@ -8,19 +8,20 @@ from typing import ClassVar
 from tellwise.errors import InputError
 from tellwise.formats.amounts import NUMBER, UNIT, FractionError, find_currency, parse_chips
 from tellwise.formats.card_text import add_cards, read_cards
-from tellwise.formats.games import find_structure, is_holdem
+from tellwise.formats.games import find_structure, find_variant
 from tellwise.formats.grammar import Grammar, Memo
 from tellwise.formats.limits import LONGEST_HAND, LONGEST_LINE, OPENING
-from tellwise.formats.skips import UnreadableError, not_holdem, skip_for
+from tellwise.formats.skips import IN_ENGLISH, UnreadableError, not_holdem, other_game, skip_for
+from tellwise.formats.wagers import trim_antes
 from tellwise.game.draft import ALL_IN, UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import BOARD_SIZE, MAX_SEATS, Move, Structure
-
-IN_ENGLISH = "Tellwise reads English: set the client's hand history language to English and export again."
 
 _FOLD, _CHECK, _CALL, _BET, _RAISE = map(int, (Move.FOLD, Move.CHECK, Move.CALL, Move.BET, Move.RAISE))
 _STREETS = {"flop": 1, "turn": 2, "river": 3}
 _CHIPS = {decimals: Memo(partial(parse_chips, decimals=decimals)) for decimals in (0, 2)}
-_INDENT = re.compile(r"\n[ >]+")
+_INDENT = re.compile(r"\n[ \0]+")
+_QUOTED_SEAT = re.compile(r"\n>[ >]*(?:- )?(?:[Ss]eat \d|.{1,80} sitting in seat)")
+_QUOTE = re.compile(r"\n[ >]+")
 _MONEY = re.compile(rf"{UNIT} ?\d|\d ?{UNIT}|\d[.,]\d\d?\b")
 _WAGER = re.compile(
     rf"\b(?:posts?|ante|all-?in|bets|calls|raises|collect(?:s|ed)|pays|straddles?)\b.*{NUMBER}"
@@ -45,6 +46,7 @@ class Transcript:
     LINES: ClassVar[Grammar]
     """All other lines. Handlers get the transcript and the groups."""
     AFTER_NAME: ClassVar[str] = " "
+    cards_in = staticmethod(read_cards)
 
     def __init__(self, draft: Draft, *, fractions: bool) -> None:
         self.draft = draft
@@ -57,13 +59,18 @@ class Transcript:
         self.chips = _CHIPS[draft.decimals]
 
     @classmethod
+    def prepared(cls, text: str) -> str:
+        """Return a file's text as ``START`` and ``follow`` expect it, with each line in its place."""
+        return tidy(text)
+
+    @classmethod
     def recognises(cls, text: str) -> bool:
-        return cls.START.search(_tidy(text[:OPENING])) is not None
+        return cls.START.search(cls.prepared(text[:OPENING])) is not None
 
     @classmethod
     def read(cls, text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
         """Yield a draft or a skip for each hand of a file."""
-        text = _tidy(text)
+        text = cls.prepared(text)
         starts = list(cls.START.finditer(text))
         ends = [*(start.start() for start in starts), len(text)]
         if cls.ONCE in text[: ends[0]]:
@@ -89,8 +96,12 @@ class Transcript:
                 if isinstance(error, FractionError) and not fractions:
                     fractions = True  # play money, and some tournaments, split chips
                     continue
-                return skip_for(error, line=line, hand_id=hand_id)
-            return transcript.draft
+                return skip_for(transcript.reason_for(error), line=line, hand_id=hand_id)
+            return other_game(transcript.draft) if transcript.draft.variant else transcript.draft
+
+    def reason_for(self, error: InputError) -> InputError:
+        """A hand of another game is skipped as that, whatever else is wrong with it."""
+        return not_holdem(self.draft.variant.capitalize()) if self.draft.variant else error
 
     def follow(self, text: str) -> None:
         """Fill in ``draft`` from the text of the hand, or raise ``InputError``."""
@@ -100,13 +111,32 @@ class Transcript:
         draft = self.draft
         if len(self.dealt) == 1:
             self.dealt[0].hero = True
-        if draft.tournament and draft.rake == UNKNOWN:
-            draft.rake = 0
+        if draft.tournament:
+            draft.rake = 0 if draft.rake == UNKNOWN else draft.rake
+            self._correct_level()
+        if not draft.actions and not any(seat.blind for seat in draft.seats):
+            self._all_in_by_the_ante()
         if draft.actions and draft.actions[0][1] > 0:
             draft.bomb_pot = not any(seat.blind for seat in draft.seats)
 
+    def _correct_level(self) -> None:
+        """Some rooms head a hand with the level before. A big blind that is posted in full knows better."""
+        big, draft = self.big_blind, self.draft
+        if big and big.blind != draft.big_blind and 0 < big.blind < big.stack - big.ante:
+            self.stakes_from_posts()
+            draft.big_bet = UNKNOWN
+
+    def _all_in_by_the_ante(self) -> None:
+        """Settle a hand with neither blinds nor betting, as when the clock of a tournament has run out."""
+        draft = self.draft
+        draft.big_blind = draft.big_blind or 2 * draft.small_blind or max(seat.ante for seat in draft.seats)
+        seat, unmatched = trim_antes(draft)
+        if unmatched and sum(each.won - each.ante for each in draft.seats) >= unmatched:
+            seat.won -= unmatched
+            draft.won_includes_uncalled = False
+
     def set_game(self, description: str) -> None:
-        self.draft.structure = _HOLDEM_STRUCTURES[description]
+        self.draft.variant, self.draft.structure = _GAMES[description]
 
     def set_currency(self, text: str) -> None:
         """Take the currency from the text, unless this is a tournament. Comes before any amount is read."""
@@ -214,7 +244,7 @@ class Transcript:
 
         Where the site does not number the runs of the board, a street that comes again starts the next.
         """
-        boards, new = self.draft.boards, read_cards(cards.replace("[", " ").replace("]", " "))
+        boards, new = self.draft.boards, self.cards_in(cards.replace("[", " ").replace("]", " "))
         self.street = _STREETS[street.lower()]
         if run is None:
             run = len(boards) - (len(boards[-1]) < BOARD_SIZE[self.street])
@@ -242,8 +272,10 @@ class Transcript:
 
     def hold(self, seat: SeatDraft, cards: str | None) -> None:
         """Note cards that the record gives, though the table may not have seen them."""
-        if cards:
-            add_cards(seat, read_cards(cards))
+        if cards and self.draft.variant:
+            seat.cards = self.cards_in(cards)  # only to tell who the hero is
+        elif cards:
+            add_cards(seat, self.cards_in(cards))
 
     def show(self, seat: SeatDraft, cards: str) -> None:
         self.hold(seat, cards)
@@ -265,16 +297,19 @@ class Transcript:
         self.post_live(seat, amount)
 
     def post_live(self, seat: SeatDraft, amount: str) -> None:
-        seat.blind += self.chips[amount]
+        """Some rooms list a blind in full although the ante has left less, or nothing."""
+        chips = self.chips[amount]
+        seat.blind += min(chips, max(0, seat.stack - seat.ante - seat.blind)) if seat.ante else chips
 
     def post_dead(self, seat: SeatDraft, amount: str) -> None:
         seat.dead_blind += self.chips[amount]
 
     def post_both(self, seat: SeatDraft, amount: str) -> None:
-        """Post a live big blind and a dead small one, given as their sum."""
+        """Post a live big blind and a dead small one, given as their sum, or the dead one alone."""
         total = self.chips[amount]
         stated = 0 if self.draft.structure == Structure.FIXED_LIMIT else self.draft.big_blind
-        live = min(total, stated or (self.big_blind.blind if self.big_blind else total * 2 // 3))
+        big = stated or (self.big_blind.blind if self.big_blind else total * 2 // 3)
+        live = 0 if total < min(big, seat.stack - seat.ante) else min(total, big)
         seat.blind += live
         seat.dead_blind += total - live
 
@@ -305,6 +340,10 @@ class Transcript:
         """Call, bet or raise, by the chips that this action adds."""
         self.draft.actions.append((seat, self.street, ALL_IN, UNKNOWN, self.chips[amount]))
 
+    def shove(self, seat: SeatDraft) -> None:
+        """Go all-in, where the amount is missing or may be either the total or what is added."""
+        self.draft.actions.append((seat, self.street, ALL_IN, UNKNOWN, UNKNOWN))
+
     def collect(self, seat: SeatDraft, amount: str) -> None:
         seat.won += self.chips[amount]
 
@@ -323,17 +362,22 @@ class Transcript:
         raise UnreadableError("cancelled", "The site cancelled the hand.")
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     """Undo what mail programs, forums, spreadsheets and word processors do to pasted text."""
-    return _INDENT.sub("\n", text.replace("\xa0", " ").replace("\t", " ").replace(" – ", " - "))
+    text = _INDENT.sub(
+        "\n", text.lstrip(" >\xa0").replace("\xa0", " ").replace("\t", " ").replace(" – ", " - ")
+    )
+    return _QUOTE.sub("\n", text) if _QUOTED_SEAT.search(text) else text  # else a name starts with >
 
 
-def _holdem_structure(description: str) -> Structure:
-    if not is_holdem(description):
+def _game(description: str) -> tuple[str, Structure]:
+    variant, structure = find_variant(description), find_structure(description)
+    if variant is None:
         raise not_holdem(description)
-    structure = find_structure(description)
-    return Structure.NO_LIMIT if structure is None else structure
+    if structure is None:
+        structure = Structure.POT_LIMIT if variant.startswith("omaha") else Structure.NO_LIMIT
+    return variant, structure
 
 
-_HOLDEM_STRUCTURES = Memo(_holdem_structure)
+_GAMES = Memo(_game)
 _CURRENCIES = Memo(find_currency)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tellwise.formats.limits import OPENING
-from tellwise.formats.transcript import IN_ENGLISH
+from tellwise.formats.skips import IN_ENGLISH
 from tellwise.game.draft import Draft, Skip
 
 _SUMMARY = re.compile(r"Tournament summary|^(?:PokerStars )?Tournament #\d+, .*\s+Buy-in", re.I | re.M)

@@ -19,7 +19,7 @@ class Winamax(StarsTranscript):
     AFTER_NAME = " "
     PHRASES = StarsTranscript.PHRASES.extended(
         {
-            "posts small blind {amount} out of position" + ALL_IN: Transcript.post_dead,
+            "posts small blind {amount} out of position" + ALL_IN: Transcript.post_both,
             "posts big blind {amount} out of position" + ALL_IN: Transcript.post_live,
             "denies (?:the )?(?:small |big )?blind": ignore,
         }

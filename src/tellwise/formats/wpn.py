@@ -17,7 +17,6 @@ from tellwise.game.hand import Structure
 _JACKPOT_CENTS = 25
 _SEAT = re.compile(rf"\nSeat (\d\d?): (.{{1,80}}) \(({AMOUNT})\)(?:\.| is sitting out)? *(?=\n)")
 _BARE_STAKES = re.compile(rf" - ({AMOUNT}/{AMOUNT}) - ")
-_WON = re.compile(rf"\nSeat (\d\d?): .* and won ({AMOUNT})")
 _OLD_HEAD = re.compile(
     rf"Game started at: (.*)\s+Game ID: \d+ ({AMOUNT})/([\d.,]+) (.*) \((.*)\)\s+"
     r"(?:Seat (\d\d?) is the button)?"
@@ -41,14 +40,10 @@ class Current(StarsTranscript):
         super().read_header(_BARE_STAKES.sub(r" (\1) ", line))
         self.draft.rake = 0
 
-    def read_summary(self, text: str) -> None:
-        """Only the summary pays a pot that was not shown down."""
-        super().read_summary(text)
-        numbered = {seat.number: seat for seat in self.draft.seats}
-        shown_down = set(self.collected)
-        for number, amount in _WON.findall(text):
-            if (seat := numbered.get(int(number))) and seat not in shown_down:
-                self.collect_pot(seat, amount)
+    def has_unpaid_pot(self) -> bool:
+        """Only the summary pays a pot that was not shown down, unless it came back with an uncalled bet."""
+        draft = self.draft
+        return sum(self.paid_by(seat) - seat.won for seat in draft.seats) > draft.rake + draft.fees
 
     PHRASES = StarsTranscript.PHRASES.extended(
         {
@@ -82,7 +77,8 @@ class Old(Transcript):
             raise UnreadableError("incomplete", "The hand lacks its button or its last line.")
         draft.time, draft.button, draft.rake = find_time(time), int(button), 0
         draft.tournament = re.search(r", Table \d+$", draft.table) is not None
-        self.set_stakes(low, high, currency_in="play" if draft.table.startswith("PM ") else "$")
+        draft.play_money = draft.table.startswith("PM ")
+        self.set_stakes(low, high, currency_in="play" if draft.play_money else "$")
         text = self.read_seats("\n" + text[head.end() :])
         self.read_lines(text.replace("\nPlayer ", "\n").replace("\n*Player ", "\n"))
         if "JP" in draft.table and not draft.fees:  # early versions do not list the jackpot's drop
@@ -121,7 +117,7 @@ class Old(Transcript):
             r"has big blind \({amount}\)": Transcript.post_big_blind,
             r"(?:posts|straddle) \({amount}\)": Transcript.post_live,
             r"posts \({amount}\) as a dead bet": Transcript.post_dead,
-            r"ante \({amount}\)": Transcript.post_ante,
+            r"(?:posts )?ante \({amount}\)": Transcript.post_ante,
             "received card: {cards}": receive_card,
             r"(?:(shows)|mucks|does not show)[^\[]*?(?:{cards}\)?)?"
             r"\. ?Bets: {amount}\. Collects: {amount}\. .*": settle,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ UNKNOWN = -1
 ALL_IN = 6
 """A move beside those of ``Move``: a call, bet or raise, whichever its amount makes it."""
 
-CLAIMS = np.dtype([("finished", "?"), ("won_includes_uncalled", "i1")], align=True)
+CLAIMS = np.dtype([("finished", "?"), ("won_includes_uncalled", "i1"), ("whole_antes", "?")], align=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +106,8 @@ class Draft:
     exact: bool = True
     won_includes_uncalled: int = False
     """True where the site pays an uncalled bet back as winnings; UNKNOWN where only the sums can tell."""
+    whole_antes: bool = False
+    """Where the cards decide: a player who is all-in for part of the ante plays for all the antes in full."""
     finished: bool = True
     """False for a spot. If true and nobody's ``won`` is stated, set one to UNKNOWN: the cards then decide."""
 
@@ -153,7 +156,7 @@ def stage(drafts: Iterable[Draft]) -> Staged:
         batch = pack(kept, seats, rows)
     except OverflowError:  # too rare to be worth a check of every number on the way
         return _stage_those_that_fit(kept, skips)
-    claims = np.array([(draft.finished, draft.won_includes_uncalled) for draft in kept], CLAIMS)
+    claims = np.array(list(map(attrgetter(*CLAIMS.names or ()), kept)), CLAIMS)
     return Staged(batch, claims, np.array([draft.line for draft in kept], np.int64), skips)
 
 

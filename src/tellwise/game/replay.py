@@ -249,9 +249,13 @@ def _settle(
         if showdown and not any_cards:
             return _fail(verdict, Fault.NO_WINNER, NOBODY, 0, 0)
         hand.rake = min(max(0, hand.rake), state.pot)
+        if claims.whole_antes:  # dead money that is nobody's makes no side pot
+            for seat in range(hand.n_seats):
+                state.dead[seat] = 0
         pay_out(state, ranks, min(hand.rake + hand.fees, state.pot), due)
         for seat in range(hand.n_seats):
             seats[seat].won = due[seat]
+            state.dead[seat] = seats[seat].ante + seats[seat].dead_blind
     if not _check_sums(state, hand, seats, 0 if by_cards else as_int(claims.won_includes_uncalled), verdict):
         return False
     pay_out(state, ranks, as_int(0), due)
@@ -259,6 +263,9 @@ def _settle(
         most = claim(state, seat) if hand.exact else MAX_CHIPS
         if showdown and decidable and any_cards:  # sites round split pots in their own ways
             most = min(most, due[seat] + hand.big_blind)
+        if state.wagered[seat] == 0 and due[seat] > 0:  # some rules give a short ante all the others in full
+            for other in range(hand.n_seats):
+                most += max(0, state.dead[other] - state.dead[seat])
         if seats[seat].won > (most if is_live(state, seat) else 0):
             return _fail(verdict, Fault.WRONG_WINNER, seat, due[seat], seats[seat].won)
     return True
