@@ -20,7 +20,7 @@ _FOLD, _CHECK, _CALL, _BET, _RAISE = map(int, (Move.FOLD, Move.CHECK, Move.CALL,
 _STREETS = {"flop": 1, "turn": 2, "river": 3}
 _CHIPS = {decimals: Memo(partial(parse_chips, decimals=decimals)) for decimals in (0, 2)}
 _INDENT = re.compile(r"\n[ \0]+")
-_QUOTED_SEAT = re.compile(r"\n>[ >]*(?:- )?(?:[Ss]eat \d|.{1,80} sitting in seat)")
+_QUOTED_LINES = re.compile(r"\n>.*(?:\n>.*){5}")
 _QUOTE = re.compile(r"\n[ >]+")
 _MONEY = re.compile(rf"{UNIT} ?\d|\d ?{UNIT}|\d[.,]\d\d?\b")
 _WAGER = re.compile(
@@ -364,10 +364,9 @@ class Transcript:
 
 def tidy(text: str) -> str:
     """Undo what mail programs, forums, spreadsheets and word processors do to pasted text."""
-    text = _INDENT.sub(
-        "\n", text.lstrip(" >\xa0").replace("\xa0", " ").replace("\t", " ").replace(" – ", " - ")
-    )
-    return _QUOTE.sub("\n", text) if _QUOTED_SEAT.search(text) else text  # else a name starts with >
+    text = text.replace("\xa0", " ").replace("\t", " ").replace(" – ", " - ")
+    text = _INDENT.sub("\n", text.lstrip(" >"))
+    return _QUOTE.sub("\n", text) if _QUOTED_LINES.search(text) else text  # else a name starts with >
 
 
 def _game(description: str) -> tuple[str, Structure]:
