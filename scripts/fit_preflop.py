@@ -1,0 +1,211 @@
+"""Fit how hands realise their equity after the flop, which is all that the preflop solver learns.
+
+    python scripts/fit_preflop.py PLURIBUS_LIBRARY BOVADA_LIBRARY
+
+Both sets show every card. Of each, only the first four fifths are used. Two things are fitted at once:
+what hands really won in heads-up flops of both sets, and the choices of Pluribus and its professional
+rivals before the flop, as noisy picks among the solver's values. A round solves their common lines, and
+then refits with the strategies held still, which makes the values linear in the weights.
+"""
+
+import argparse
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from preflop_features import patterns, play_out_boards
+from safetensors.numpy import save_file
+from scipy.optimize import minimize
+from scipy.special import softmax
+
+from tellwise.cards.combos import COMBO_CLASS, COMBO_INDEX, N_CLASSES
+from tellwise.game.batch import Record
+from tellwise.game.hand import Hand, Move, Street
+from tellwise.game.payoff import CHIPS
+from tellwise.game.play import CHOICE_OF_MOVE, FOLD, RAISE, Play, make_play
+from tellwise.library.library import Library
+from tellwise.solver.preflop import hedge
+from tellwise.solver.preflop.endings import depth_weights
+from tellwise.solver.preflop.options import plays_with, situation, usual_plays
+from tellwise.solver.preflop.sound import PreflopLine, solve_subgame
+from tellwise.solver.preflop.sweep import new_sweep
+from tellwise.solver.preflop.tables import REALISATION_FILE, Realisation, Tables, equities, tables_with
+
+TRAINING_SHARE = 0.8
+ROUNDS = 8
+COMMON = 80  # decisions that a line needs to be fitted
+NOISE = 0.02  # in pots: a play that is worth this much less is e times less likely
+LAPSES = 0.01  # the share of choices that are taken to be random
+CHOICE_WEIGHT = 0.2  # choices are not independent: the same few players make them
+
+# Where the fit starts, and is drawn back to: (shallow, deep), as in a game of bets of about half the pot.
+PRIOR = {
+    "wins at flop": (0.4, 0.0),
+    "wins at turn": (0.8, 1.0),
+    "wins at river": (0.5, 3.0),
+    "wins at stacks": (0.0, 6.0),
+    "stays to flop": (0.1, 0.0),
+    "stays to turn": (0.2, 0.1),
+    "stays to river": (0.0, 0.3),
+    "stays to stacks": (0.0, 0.6),
+}
+SEATING_PRIOR = (0.04, 0.04, 0.02, 0.0)
+
+
+class Model:
+    """The weights are those of the shallow patterns, the deep ones, and then the four of seating."""
+
+    def __init__(self, named: dict[str, np.ndarray]) -> None:
+        self.names, self.patterns = list(named), np.array(list(named.values()))
+        pairs = np.array([PRIOR.get(name, (0, 0)) for name in named])
+        self.prior = np.array([*pairs.T.ravel(), *SEATING_PRIOR])
+        self.spread = np.array([*np.maximum(0.15, pairs.T.ravel() / 2), 0.04, 0.04, 0.03, 0.03])
+
+    def realisation(self, weights: np.ndarray) -> Realisation:
+        shallow, deep = np.tensordot(weights[:-4].reshape(2, -1), self.patterns, 1)
+        return Realisation(shallow, deep, weights[-4:])
+
+
+def training_hands(library: Library) -> list[Hand]:
+    return list(itertools.islice(library.hands(), int(TRAINING_SHARE * len(library))))
+
+
+def hand_of(hand: Hand, seat: int) -> int:
+    return COMBO_CLASS[COMBO_INDEX[hand.seats[seat].cards]]
+
+
+def flop_results(hands: list[Hand], model: Model) -> tuple[np.ndarray, np.ndarray]:
+    """Return inputs and results, beyond equity, of heads-up flops; rows are scaled to a noise of about 1."""
+    inputs, results, equity = [], [], equities()
+    for hand in hands:
+        before = [action for action in hand.actions if action.street == Street.PREFLOP]
+        seats = sorted({action.seat for action in hand.actions if action.street == Street.FLOP})
+        left = len(hand.seats) - sum(action.move in (Move.FOLD, Move.LEAVE) for action in before)
+        if len(seats) != 2 or left != 2 or any(len(hand.seats[seat].cards) < 2 for seat in seats):
+            continue
+        first, last = (hand.seats[seat] for seat in seats)
+        bet = max(action.to for action in before)
+        pot = sum(seat.put_in for seat in hand.seats) - first.put_in - last.put_in + 2 * bet
+        depths = np.array(depth_weights((min(first.stack, last.stack) - bet) / pot))
+        raiser = next((action.seat for action in reversed(before) if action.move == Move.RAISE), None)
+        pair = hand_of(hand, seats[1]), hand_of(hand, seats[0])
+        initiative = (raiser == seats[1]) - (raiser == seats[0])
+        row = [*np.outer(depths, model.patterns[:, *pair]).ravel(), *depths, *initiative * depths]
+        noise = 0.5 + 3 * depths[1]
+        inputs.append(np.array(row) / noise)
+        results.append((0.5 + (last.net - first.net) / (2 * pot) - equity[pair]) / noise)
+    return np.array(inputs), np.array(results)
+
+
+class Lines:
+    """How often each hand made each choice, and the sizes raised to, after each sequence of choices."""
+
+    def __init__(self, hands: list[Hand]) -> None:
+        self.start, self.blind = PreflopLine(hands[0]).state(0), hands[0].big_blind
+        self.counts = defaultdict(lambda: np.zeros((3, N_CLASSES)))
+        self.sizes = defaultdict(list)
+        for hand in hands:
+            line = ()
+            for action in hand.decisions:
+                if action.street == Street.PREFLOP:
+                    choice = int(CHOICE_OF_MOVE[action.move])
+                    self.counts[line][choice, hand_of(hand, action.seat)] += 1
+                    self.sizes[line] += [action.to] * (choice == RAISE)
+                    line += (choice,)
+
+
+class Choices(NamedTuple):
+    """One common decision. The first axis is the play."""
+
+    counts: np.ndarray
+    choices: np.ndarray
+    frequencies: np.ndarray
+    values: np.ndarray
+    """In multiples of the noise."""
+    slopes: np.ndarray
+    """``[play, hand, weight]``."""
+
+
+def solve_lines(
+    lines: Lines, tables: list[Tables], line: tuple[int, ...], state: Record, ranges: np.ndarray
+) -> Iterator[Choices]:
+    """Solve a line and all common ones after it. After the first, each of ``tables`` adds 1 to a weight."""
+    if lines.counts[line].sum() < COMMON:
+        return
+    now, sizes = situation(state, lines.blind), lines.sizes[line]
+    plays = usual_plays(state, now)
+    if len(sizes) >= 5 and plays[-1].choice == RAISE:
+        plays = plays_with(state, now, Play(RAISE, max(int(np.median(sizes)), 2 * int(state["bet"]))))
+    tree, game, _, solved, _, unit = solve_subgame(state, lines.blind, plays, ranges, CHIPS, tables[0])
+    first, sweep, strategy = tree.children_of(0), new_sweep(game, ranges), hedge.with_slips(game, *solved)
+    games = (hedge.game_of(tree, CHIPS, each, blind=lines.blind, prizes=False) for each in tables)
+    values = np.array([hedge.evaluate(each, strategy, sweep).values[first] for each in games], float)
+    values *= unit / (NOISE * (state["pot"] + now.price))
+    choices = np.array([play.choice for play in plays])
+    slopes = (values[1:] - values[0]).transpose(1, 2, 0)
+    yield Choices(lines.counts[line], choices, solved.strategy[first], values[0], slopes)
+    for index in np.unique(choices, return_index=True)[1]:
+        after, narrowed = state.copy(), ranges.copy()
+        make_play(after, *plays[index])
+        if choices[index] != FOLD:
+            narrowed[now.seat] *= strategy[first[index]]
+        yield from solve_lines(lines, tables, (*line, int(choices[index])), after, narrowed)
+
+
+def refit(
+    model: Model, weights: np.ndarray, decisions: list[Choices], inputs: np.ndarray, results: np.ndarray
+) -> np.ndarray:
+    def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
+        new = model.prior + scaled * model.spread
+        missed = inputs @ new - results
+        total, slope = missed @ missed / 2, missed @ inputs
+        for counts, choices, _, values, slopes in decisions:
+            chances = softmax(values + slopes @ (new - weights), axis=0)
+            of_choice = np.eye(3)[choices].T @ chances + LAPSES
+            total -= CHOICE_WEIGHT * (counts * np.log(of_choice)).sum()
+            pull = (counts / of_choice)[choices] * chances
+            slope -= CHOICE_WEIGHT * np.tensordot(pull - chances * pull.sum(axis=0), slopes, 2)
+        return total + scaled @ scaled / 2, slope * model.spread + scaled
+
+    found = minimize(loss, (weights - model.prior) / model.spread, jac=True, method="BFGS").x
+    return model.prior + found * model.spread
+
+
+def fit(model: Model, strong: list[Hand], others: list[Hand], weights: np.ndarray, rounds: int) -> np.ndarray:
+    lines, (inputs, results) = Lines(strong), flop_results(strong + others, model)
+    print(f"{len(results):,} heads-up flops")
+    for _ in range(rounds):
+        tables = [tables_with(model.realisation(each)) for each in (weights, *weights + np.eye(len(weights)))]
+        everything = np.ones((len(strong[0].seats), N_CLASSES), np.float32)
+        decisions = list(solve_lines(lines, tables, (), lines.start, everything))
+        total = sum(each.counts.sum() for each in decisions)
+        agreed = sum((each.counts[each.choices] * each.frequencies).sum() for each in decisions)
+        print(
+            f"{len(decisions)} lines, {total:,.0f} choices, {agreed / total:.2%} as the solver's", flush=True
+        )
+        # Half a step, as the rivals' strategies will answer it.
+        weights = (weights + refit(model, weights, decisions, inputs, results)) / 2
+    return weights
+
+
+def save(model: Model, weights: np.ndarray) -> None:
+    fitted = model.realisation(weights)._asdict()
+    save_file({name: table.astype(np.float16) for name, table in fitted.items()}, REALISATION_FILE)
+    REALISATION_FILE.chmod(0o644)
+    for name, shallow, deep in zip(model.names, *weights[:-4].reshape(2, -1), strict=True):
+        print(f"{name:22}{shallow:7.2f}{deep:7.2f}")
+    print("position and initiative", weights[-4:].round(3))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("pluribus", type=Library)
+    parser.add_argument("bovada", type=Library)
+    given = parser.parse_args()
+    chosen = Model(patterns(*play_out_boards()))
+    save(
+        chosen,
+        fit(chosen, training_hands(given.pluribus), training_hands(given.bovada), chosen.prior, ROUNDS),
+    )

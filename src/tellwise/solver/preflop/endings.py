@@ -1,0 +1,149 @@
+"""What each ending of a tree is worth, as sums of terms in the rivals' ranges.
+
+A seat's value is what it gets if it wins nothing, plus a term for each pot that it can win, plus the
+realisation of its equity against each rival with chips left.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tellwise.game.batch import Record, Records
+from tellwise.game.hand import MAX_SEATS, Structure
+from tellwise.game.payoff import Payoff, baseline, settle
+from tellwise.game.payout import claim
+from tellwise.game.rules import NOBODY, count_live, is_live
+from tellwise.jit import kernel
+from tellwise.solver.preflop.tables import DEEP_EDGE, EQUITY, FIRST_BAND, SHALLOW_EDGE, TIE, Floats
+
+TERM = np.dtype([("seat", "i4"), ("rivals", "i4"), ("table", "i4"), ("weight", "f4")], align=True)
+"""``weight`` times a table's mean over the range of one rival, or for FIRST_BAND, the chance to beat all."""
+
+HALF_SHALLOW, HALF_DEEP = 1.5, 15.0
+"""The stack-to-pot ratios at which the two parts of realisation count half."""
+_LIMIT_BIG_BETS = 3  # in fixed limit, the most that play after the flop is taken to put in
+_CROWDING = 0.6  # against n rivals, each edge counts n ** -_CROWDING
+
+
+class Endings(NamedTuple):
+    floor: Floats
+    """``[node, seat]``: the value without any term."""
+    terms: Records
+    first_term: NDArray[np.int64]
+    """The terms of a node run to the first of the next."""
+    if_won: Floats
+    """``[node, winner, seat]``: the value to a seat that has folded."""
+
+
+@kernel
+def depth_weights(stack_to_pot: float) -> tuple[float, float]:
+    """Return how much the shallow and the deep part of realisation count."""
+    return stack_to_pot / (stack_to_pot + HALF_SHALLOW), stack_to_pot / (stack_to_pot + HALF_DEEP)
+
+
+@kernel
+def _settle_with(state: Record, payoff: Payoff, best: int, second: int, values: NDArray[np.float64]) -> None:
+    ranks = np.zeros((1, MAX_SEATS), np.int64)
+    ranks[0, second] = 1
+    ranks[0, best] = 2
+    settle(state, payoff, ranks, values)
+
+
+@kernel
+def _add(terms: Records, count: int, seat: int, rivals: int, table: int, weight: float) -> int:
+    term = terms[count]
+    term.seat, term.rivals, term.table, term.weight = seat, rivals, table, weight
+    return count + (abs(weight) > 1e-7)
+
+
+@kernel
+def _pots(
+    state: Record, payoff: Payoff, seat: int, unit: float, terms: Records, count: int
+) -> tuple[int, float, float]:
+    """Add a term for each pot, from the main pot up. Also return the values of winning all and nothing."""
+    values = np.empty(MAX_SEATS)
+    _settle_with(state, payoff, seat, seat, values)
+    best = before = values[seat] / unit
+    level, own = 0, claim(state, seat)
+    while level < own:
+        rivals, top = 0, own
+        for other in range(state.n_seats):
+            if other != seat and is_live(state, other) and claim(state, other) > level:
+                rivals |= 1 << other
+                top = min(top, claim(state, other))
+        if not rivals:
+            break
+        total, beaters = 0.0, 0
+        for other in range(state.n_seats):
+            if rivals >> other & 1 and min(claim(state, other), own) == top:
+                _settle_with(state, payoff, other, seat, values)
+                total += values[seat] / unit
+                beaters += 1
+        table = FIRST_BAND if rivals & (rivals - 1) else EQUITY
+        count = _add(terms, count, seat, rivals, table, before - total / beaters)
+        before, level = total / beaters, top
+    if count_live(state) == 2:  # in prizes, a split pot is worth more than an even chance of it all
+        settle(state, payoff, np.zeros((1, MAX_SEATS), np.int64), values)
+        count = _add(
+            terms, count, seat, state.live ^ 1 << seat, TIE, values[seat] / unit - (best + before) / 2
+        )
+    return count, best, before
+
+
+@kernel
+def _realisation(
+    state: Record, seat: int, raiser: int, pot: float, seating: Floats, terms: Records, count: int
+) -> tuple[int, float]:
+    """Add the terms for play after the flop. Also return what position and initiative are worth."""
+    edge, pot = 0.0, pot * max(1, count_live(state) - 1) ** -_CROWDING
+    for other in range(state.n_seats):
+        if other != seat and is_live(state, other):
+            behind = min(state.stack[seat], state.stack[other])
+            if state.structure == Structure.FIXED_LIMIT:
+                behind = min(behind, _LIMIT_BIG_BETS * state.big_bet)
+            shallow, deep = depth_weights(behind / state.pot)
+            count = _add(terms, count, seat, 1 << other, SHALLOW_EDGE, pot * shallow)
+            count = _add(terms, count, seat, 1 << other, DEEP_EDGE, pot * deep)
+            edge += pot * np.sign(seat - other) * (seating[0] * shallow + seating[1] * deep)
+            edge += (
+                pot
+                * (int(raiser == seat) - int(raiser == other))
+                * (seating[2] * shallow + seating[3] * deep)
+            )
+    return count, edge
+
+
+@kernel
+def value_endings(
+    states: Records,
+    actor: NDArray[np.int64],
+    raiser: NDArray[np.int64],
+    payoff: Payoff,
+    unit: float,
+    seating: Floats,
+) -> Endings:
+    """Value the endings of a tree, in multiples of ``unit``, over what each seat has if it gives up now."""
+    n_nodes, n_seats, room = len(states), states[0].n_seats, 1
+    for node in range(n_nodes):
+        room += 4 * count_live(states[node]) ** 2 * (actor[node] == NOBODY)
+    terms, first_term = np.zeros(room, TERM), np.zeros(n_nodes + 1, np.int64)
+    floor = np.zeros((n_nodes, n_seats), np.float32)
+    if_won = np.zeros((n_nodes, n_seats, n_seats), np.float32)
+    values, start, count = np.empty(MAX_SEATS), np.empty(n_seats), 0
+    for seat in range(n_seats):
+        start[seat] = baseline(states[0], payoff, seat) / unit
+    for node in range(n_nodes):
+        state = states[node]
+        for seat in range(n_seats):
+            if not is_live(state, seat):
+                floor[node, seat] = baseline(state, payoff, seat) / unit - start[seat]
+            elif actor[node] == NOBODY:
+                count, best, worst = _pots(state, payoff, seat, unit, terms, count)
+                count, edge = _realisation(state, seat, raiser[node], best - worst, seating, terms, count)
+                floor[node, seat] = worst + edge - start[seat]
+                _settle_with(state, payoff, seat, seat, values)
+                for other in range(n_seats):
+                    if_won[node, seat, other] = values[other] / unit - start[other]
+        first_term[node + 1] = count
+    return Endings(floor, terms[:count], first_term, if_won)
