@@ -116,8 +116,8 @@ def test_a_match_comes_to_the_dealers_score(game, bot, n_seats, hands):
         (["MATCHSTATE:0:0::TdAs|"], TellwiseError, "closed the connection in the middle of a hand"),
         (["MATCHSTATE:1:0::|TdAs"], TellwiseError, "closed the connection in the middle of a hand"),
         (["hello"], InputError, "not an ACPC match state"),
-        (["MATCHSTATE:0:0:r:TdAs|"], InputError, "fixed-limit raise.*--game"),
-        (["MATCHSTATE:0:0:r90000:TdAs|"], InputError, "--stack"),
+        (["MATCHSTATE:0:0:r:TdAs|"], InputError, "fixed-limit raise.*`game`"),
+        (["MATCHSTATE:0:0:r90000:TdAs|"], InputError, "`stack`"),
         (["MATCHSTATE:0:0:cc/:TdAs|/Td2c3c"], InputError, "cards"),
     ],
 )
