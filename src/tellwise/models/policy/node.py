@@ -58,7 +58,7 @@ class Node:
     """A public state of a hand: the betting, the board, and every seat's range. It knows no hole cards.
 
     A node never changes. ``after`` and ``deal`` give its children, so a tree can branch from it freely.
-    Plays and cards are taken on trust.
+    Plays and cards are taken on trust. Its strategy is worked out lazily, by one thread at a time.
     """
 
     policy: Policy
@@ -175,7 +175,8 @@ class Strategy:
         weigh_choices(activations, embeddings, weights, self._record)
         options = activations["options"]
         self._facing, self._can_raise = bool(options["facing"]), bool(options["can_raise"])
-        self._possible = [size for size in range(N_SIZES) if int(options["sizes"]) >> size & 1]
+        possible = int(options["sizes"])
+        self._possible = [size for size in range(N_SIZES) if possible >> size & 1]
 
     @property
     def choices(self) -> Floats:
@@ -197,7 +198,8 @@ class Strategy:
         """For each legal class of size, its share of the range's raises. Fixed limit has none."""
         if not self._can_raise:
             return {}
-        return {size: float(self._sized["size_frequencies"][size]) for size in self._possible}
+        frequencies = self._sized["size_frequencies"].tolist()
+        return {size: frequencies[size] for size in self._possible}
 
     def size_chances(self, combo: int) -> Floats:
         """Return a combo's chance of each class of size, given that it raises."""
@@ -247,11 +249,10 @@ class Strategy:
 
     @functools.cached_property
     def _sized(self) -> Record:
-        """The record with its sizes filled. It is a copy, since threads may share a node."""
-        record = self._record.copy()
+        """The record with its sizes filled."""
         if self._possible:
-            weigh_sizes(self._activations, self._embeddings, self._weights, record)
-        return record
+            weigh_sizes(self._activations, self._embeddings, self._weights, self._record)
+        return self._record
 
     def _log_size(self, play: Play) -> float:
         return math.log(pot_share(self._state, play.to))
