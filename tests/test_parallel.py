@@ -24,7 +24,7 @@ def test_results_come_in_order_and_tasks_are_taken_lazily(jobs):
 
 
 def test_many_cores_do_not_mean_many_workers(monkeypatch):
-    monkeypatch.setattr(parallel, "_cores", lambda: 16)
+    monkeypatch.setattr(parallel, "cores", lambda: 16)
     with workers(jobs=None) as default, workers(jobs=6) as asked:
         assert (default.count, asked.count) == (4, 6)
 

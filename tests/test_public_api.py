@@ -15,15 +15,17 @@ import pytest
 import typer
 
 import tellwise
+import tellwise.solver
 import tellwise.trees
 from tellwise.cli.app import app
 from tellwise.web.server import create_app
 
+PACKAGES = tellwise, tellwise.solver, tellwise.trees
 PROMISED = Path(__file__).with_name("public_api.txt")
 TREE_INTERNALS = ("tree_", "attributes_")  # named as scikit-learn wants what was fitted; it adds "*_request"
 BUILT_BY_USERS = [
     getattr(tellwise, name) for name in ("Action", "Decision", "Hand", "Player", "Rake", "Seat", "StatFilter")
-]
+] + [tellwise.solver.PostflopSpot]
 
 
 def _parameters(name, function):
@@ -103,7 +105,7 @@ def _members(name, value):
 
 
 def everything():
-    for module in (tellwise, tellwise.trees):
+    for module in PACKAGES:
         for name in module.__all__:
             yield from _members(f"{module.__name__}.{name}", getattr(module, name))
 
@@ -124,9 +126,7 @@ def _types_in(hint):
 
 
 def offered():
-    exported = {
-        f"{module.__name__}.{name}" for module in (tellwise, tellwise.trees) for name in module.__all__
-    }
+    exported = {f"{module.__name__}.{name}" for module in PACKAGES for name in module.__all__}
     for name, value in everything():
         yield f"{name} = {value.value}" if isinstance(value, enum.Enum) else name
         if _can_be_called(value) and (name in exported or not inspect.isclass(value)):
@@ -174,7 +174,7 @@ def test_what_counts_as_a_break(later, breaks):
 
 
 def test_no_private_type_can_be_reached_from_a_public_name():
-    public = [getattr(module, name) for module in (tellwise, tellwise.trees) for name in module.__all__]
+    public = [getattr(module, name) for module in PACKAGES for name in module.__all__]
     leaks = set()
     for name, value in everything():
         if inspect.isclass(value):

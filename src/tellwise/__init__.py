@@ -1,6 +1,7 @@
 """Opponent models for Texas hold'em.
 
-The public API is what ``__init__.pyi`` lists, and ``tellwise.trees``. Each name is imported on first use.
+The public API is what ``__init__.pyi`` lists, ``tellwise.solver`` and ``tellwise.trees``.
+Each name is imported on first use.
 """
 
 import lazy_loader

@@ -83,7 +83,7 @@ def workers(*, jobs: int | None = 1, scheduler: str | None = None) -> Iterator[W
     """
     if jobs is not None and jobs < 1:
         raise InputError(f"The number of jobs must be 1 or more, not {jobs}.")
-    count = jobs or min(_cores(), _DEFAULT_JOBS)
+    count = jobs or min(cores(), _DEFAULT_JOBS)
     if scheduler is not None:
         with _cluster(scheduler) as cluster:
             yield cluster
@@ -94,7 +94,7 @@ def workers(*, jobs: int | None = 1, scheduler: str | None = None) -> Iterator[W
             yield pool
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

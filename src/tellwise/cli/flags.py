@@ -7,6 +7,9 @@ _FLAGS = {
         name: f"--{name}"
         for name in ("cards", "encoding", "game", "ignore", "jobs", "numeric", "site", "stack", "symbolic")
     },
+    "add_all_in_below": "--add-all-in-below",
+    "all_in_above": "--all-in-above",
+    "min_bet": "--min-bet",
     "big_blind": "--big-blind",
     "day_first": "--day-first or --month-first",
     "decimal": "--decimal point or --decimal comma",

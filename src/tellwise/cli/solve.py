@@ -1,0 +1,194 @@
+"""``tellwise solve``: the equilibrium of a heads-up spot after the flop."""
+
+import dataclasses
+import math
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tellwise.cli import terminal
+from tellwise.errors import InputError
+
+if TYPE_CHECKING:
+    from tellwise.solver import PostflopSpot, Progress, Solution, SolvedNode
+
+
+class Limit(StrEnum):
+    NO_LIMIT = "no-limit"
+    POT_LIMIT = "pot-limit"
+    FIXED_LIMIT = "fixed-limit"
+
+
+def _option(panel: str, text: str, **settings: Any) -> Any:
+    return typer.Option(help=text, rich_help_panel=panel, **settings)
+
+
+def run(
+    board: Annotated[
+        str | None, _option("Spot", "Three to five cards, like Ks7d2c.", metavar="CARDS")
+    ] = None,
+    oop: Annotated[str | None, _option("Spot", "The range that acts first.", metavar="RANGE")] = None,
+    ip: Annotated[str | None, _option("Spot", "The range in position.", metavar="RANGE")] = None,
+    pot: Annotated[float | None, _option("Spot", "In any unit.")] = None,
+    stack: Annotated[float | None, _option("Spot", "The smaller stack, in the pot's unit.")] = None,
+    game: Annotated[Limit, _option("Spot", "The betting limit.", case_sensitive=False)] = Limit.NO_LIMIT,
+    min_bet: Annotated[float | None, _option("Spot", "The big blind; in fixed limit the flop's bet.")] = None,
+    chip: Annotated[
+        float | None, _option("Spot", "Round to this; 1, or 0.01 if amounts have decimals.")
+    ] = None,
+    rake: Annotated[float, _option("Spot", "Of the final pot.", min=0, max=50, metavar="PERCENT")] = 0,
+    rake_cap: Annotated[float | None, _option("Spot", "In the pot's unit.", min=0, metavar="CHIPS")] = None,
+    bets: Annotated[str, _option("Tree", "Shares of the pot: 0.33,0.75,all-in.", metavar="SIZES")] = "0.5",
+    raises: Annotated[str, _option("Tree", "Of the pot after calling, or like 3x.", metavar="SIZES")] = "1",
+    size: Annotated[
+        list[str] | None,
+        _option("Tree", 'An exception, like "ip river bets=0.75,all-in"; repeatable.', metavar="WHERE=SIZES"),
+    ] = None,
+    all_in_above: Annotated[float, _option("Tree", "A bet past this share of the stack is all-in.")] = 1,
+    add_all_in_below: Annotated[float, _option("Tree", "Offer all-in up to this share of the pot.")] = 0,
+    max_raises: Annotated[int | None, _option("Tree", "On each street.", min=0)] = None,
+    lock: Annotated[
+        list[str] | None,
+        _option(
+            "Tree", 'Fix the chances after a line: "bet 500=0.6,0.4,0"; repeatable.', metavar="LINE=CHANCES"
+        ),
+    ] = None,
+    accuracy: Annotated[
+        float, _option("Solving", "Stop at this exploitability, a share of the pot.")
+    ] = 0.005,
+    seconds: Annotated[float | None, _option("Solving", "Or after about this long.")] = None,
+    iterations: Annotated[int, _option("Solving", "Or after so many.", min=1, max=10**6)] = 10_000,
+    quick: Annotated[bool, typer.Option("--quick", help="Solve a flop on a sample of rivers.")] = False,
+    threads: Annotated[int | None, _option("Solving", "By default one a core.", min=1)] = None,
+    line: Annotated[
+        str, typer.Option(help='Show the node after this, like "check, bet 330, call, Qh".')
+    ] = "",
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the solution.")] = None,
+    load: Annotated[Path | None, typer.Option(metavar="FILE", help="Open a kept solution instead.")] = None,
+    as_json: terminal.JsonFlag = False,
+) -> None:
+    """Solve a heads-up flop, turn or river. Ctrl-C stops, and keeps the result so far."""
+    from tellwise.game.hand import Structure
+    from tellwise.solver import PostflopSpot, Solution
+
+    if load:
+        if any(each is not None for each in (board, oop, ip, pot, stack, size, lock)):
+            raise InputError("A kept solution brings its own spot: give --load or a spot, not both.")
+        solution = Solution.load(load)
+    elif board is None or oop is None or ip is None or pot is None or stack is None:
+        raise InputError("Give --board, --oop, --ip, --pot and --stack, or --load FILE.")
+    else:
+        spot = PostflopSpot(
+            board=board,
+            oop=oop,
+            ip=ip,
+            pot=pot,
+            stack=stack,
+            bets=bets,
+            raises=raises,
+            sizes=dict(_halves(each, "--size") for each in size or ()),
+            all_in_above=all_in_above,
+            add_all_in_below=add_all_in_below,
+            max_raises=max_raises,
+            structure=Structure[game.name],
+            min_bet=min_bet,
+            chip=chip,
+            rake=rake / 100,
+            rake_cap=math.inf if rake_cap is None else rake_cap,
+        )
+        tree = {"quick": quick, "locks": dict(map(_lock, lock or ()))}
+        limits = {"seconds": math.inf if seconds is None else seconds, "iterations": iterations}
+        solution = _solve(spot, line, tree, accuracy, threads=threads, **limits)
+    if save:
+        solution.save(save)
+    if as_json:
+        terminal.print_json(_document(solution, solution.node(line)))
+    else:
+        _show(solution, solution.node(line))
+
+
+def _halves(text: str, flag: str) -> tuple[str, str]:
+    before, sign, after = text.partition("=")
+    if not sign:
+        raise InputError(f"{flag} {text!r} lacks its = sign. See tellwise solve --help.")
+    return before, after
+
+
+def _lock(text: str) -> tuple[str, list[float]]:
+    line, chances = _halves(text, "--lock")
+    try:
+        return line, [float(word) for word in chances.replace(",", " ").split()]
+    except ValueError as error:
+        raise InputError(f"A lock's chances are numbers such as 0.6,0.4, not {chances!r}.") from error
+
+
+def _solve(
+    spot: "PostflopSpot", line: str, tree: dict[str, Any], accuracy: float, **limits: Any
+) -> "Solution":
+    from tellwise.solver import memory_needed, solve
+    from tellwise.solver.layout import in_bytes
+    from tellwise.solver.line import follow_line
+    from tellwise.solver.spot import cards_of, chip_of, tree_of
+
+    follow_line(tree_of(spot).root, cards_of(spot), line, chip_of(spot))  # a slip must not cost a solve
+    terminal.note(f"This tree needs {in_bytes(memory_needed(spot, **tree))} of memory.", style="dim")
+    with terminal.status("Solving") as show:
+
+        def report(so_far: "Progress") -> None:
+            measured = (
+                "" if so_far.exploitability is None else f", exploitability {so_far.exploitability:.2%}"
+            )
+            show(f"Solving: iteration {so_far.iterations}{measured}. Ctrl-C stops.")
+
+        solution = solve(spot, accuracy=accuracy, progress=report, **tree, **limits)
+    if accuracy and solution.exploitability > accuracy * spot.pot:
+        terminal.note("Stopped before it reached the accuracy asked for.", style="yellow")
+    return solution
+
+
+def _document(solution: "Solution", node: "SolvedNode") -> dict[str, Any]:
+    import numpy as np
+
+    from tellwise.cards.card import format_cards
+    from tellwise.cli.strategy_text import by_combo
+
+    document = {
+        name: getattr(solution, name) for name in ("ev", "exploitability", "iterations", "approximate")
+    }
+    document |= {"line": node.line, "board": format_cards(node.board), "pot": node.pot, "player": node.player}
+    document |= {"actions": list(map(dataclasses.asdict, node.actions)), "strategy": {}, "values": {}}
+    if node.player:
+        held = node.ranges[node.player == "ip"].weights
+        document["strategy"] = by_combo(node.strategy, held)
+        document["values"] = by_combo(node.values, held * np.isfinite(node.values[0]))
+    return document
+
+
+def _show(solution: "Solution", node: "SolvedNode") -> None:
+    from tellwise.cards.card import format_cards
+    from tellwise.cli.strategy_text import show_strategy
+
+    oop, ip = solution.ev
+    terminal.say(
+        f"OOP gets {oop:.4g} and IP {ip:.4g} of a pot of {solution.spot.pot:g}. Exploitability "
+        f"{solution.exploitability / solution.spot.pot:.2%} of the pot, "
+        f"after {solution.iterations} iterations."
+    )
+    if solution.approximate:
+        terminal.say("Approximate: these figures hold for a sample of rivers.", style="yellow")
+    where = f"On {format_cards(node.board, separator=' ')}" + f", after {', '.join(node.line)}" * bool(
+        node.line
+    )
+    if node.player is None:
+        terminal.say(
+            f"{where}: " + ("add the next card to --line." if node.next_cards else "betting is over.")
+        )
+        return
+    terminal.say(f"{where}: {node.player.upper()} to act, pot {node.pot:g}.", style="bold")
+    terminal.print_table(
+        ["action", "frequency"], [(each.step, f"{each.frequency:.1%}") for each in node.actions]
+    )
+    held = node.ranges[node.player == "ip"].weights
+    show_strategy([each.step for each in node.actions], node.strategy, held, node.board)

@@ -1,0 +1,4 @@
+from .cfr import Progress as Progress
+from .solution import Solution as Solution, SolvedAction as SolvedAction, SolvedNode as SolvedNode
+from .solving import memory_needed as memory_needed, solve as solve
+from .spot import PostflopSpot as PostflopSpot

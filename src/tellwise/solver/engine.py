@@ -1,0 +1,198 @@
+"""A game in memory, and passes over it on several threads."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tellwise.cards.combos import COMBO_CARDS, N_COMBOS, Weights
+from tellwise.game.batch import Records
+from tellwise.solver.boards import Runout
+from tellwise.solver.hands import RANKED, blocks_for, number_hands
+from tellwise.solver.lanes import LANES, aligned_zeros
+from tellwise.solver.schedule import Schedule
+from tellwise.solver.sweep import Scratch
+from tellwise.solver.traversal import AVERAGES, VISIT, Pass, Tables, traverse
+from tellwise.solver.tree import Tree, TreeNode
+
+_WORTH_A_THREAD = 150_000  # stored numbers; on fewer, waking a thread costs more than it saves
+_THREADS = ThreadPoolExecutor(48, "solver")  # started as needed; no more than there are cards
+
+
+def meeting(weights: NDArray[Any]) -> Weights:
+    """Return for each combo the weight of the combos that share no card with it."""
+    held = np.bincount(COMBO_CARDS.ravel(), np.repeat(weights, 2), 52)
+    return np.maximum(weights.sum() - held[COMBO_CARDS].sum(axis=1) + weights, 0)
+
+
+def bytes_needed(tree: Tree, boards: Sequence[Sequence[Runout]], counts: Sequence[int]) -> int:
+    """Return the size of an ``Engine``'s tables, for players with so many hands."""
+    n_boards = np.array([len(street) for street in boards])
+    return sum(
+        int(n_boards @ tree.rows[:, player]) * (4 * LANES * blocks_for(count) + 4)
+        + int(n_boards.sum()) * RANKED.itemsize * (count + 1)
+        for player, count in enumerate(counts)
+    )
+
+
+class Engine:
+    """``weights`` are the two ranges, without combos that the first board blocks, and at most 1.
+
+    Values are kept less each player's ``centre`` and in ``unit``s. The centre is the value of a split pot,
+    so a card that a sample of boards lacks favours neither player.
+    """
+
+    def __init__(
+        self, tree: Tree, boards: Sequence[Sequence[Runout]], weights: Sequence[Weights], threads: int
+    ) -> None:
+        self.tree, self.boards, self.weights = tree, boards, weights
+        self.combos = [np.flatnonzero(each).astype(np.uint16) for each in weights]
+        self.pairs = float(weights[0] @ meeting(weights[1]))
+        """The weight of all pairs of hands that can meet."""
+        flat = [board for street in boards for board in street]
+        self.hands = [number_hands(self.combos[each], self.combos[1 - each], flat) for each in (0, 1)]
+
+        payoffs = np.array([end.payoffs for end in tree.ends])
+        self.centres = tree.cheapest[:, 1]
+        self.unit = float(np.abs(payoffs - self.centres[:, None]).max())
+        sums = payoffs[:, 0] + payoffs[:, 1, ::-1]
+        self.constant_sum = bool(np.ptp(sums) < 1e-9 * self.unit)
+
+        rows = np.repeat(tree.rows, [len(street) for street in boards], axis=0)
+        self._first_rows = np.cumsum(rows, axis=0) - rows
+        self.tables = [self._new_tables(player, int(rows[:, player].sum())) for player in (0, 1)]
+        blocks = self.hands[0].blocks, self.hands[1].blocks
+        self._schedules = [Schedule(tree, each, blocks, self.centres[each], self.unit) for each in (0, 1)]
+
+        stored = sum(len(each.regrets) for each in self.tables)
+        threads = max(1, min(threads, len(boards[0][0].children), stored // _WORTH_A_THREAD))
+        self._scratch = [[self._new_scratch(player) for _ in range(threads)] for player in (0, 1)]
+        self._chances = {board: board.chances()[0] for board in flat if board.children}
+        self._whole = [self._divide(player, threads) for player in (0, 1)]
+
+    def width(self, player: int) -> int:
+        return LANES * self.hands[player].blocks
+
+    def rows(self, board: Runout, node: TreeNode) -> slice:
+        """Return where a node's plays on a board are, among the rows of the actor's tables."""
+        first = int(self._first_rows[board.index, node.turn]) + node.row
+        return slice(first, first + len(node.plays))
+
+    def spread(self, player: int, rows: NDArray[Any]) -> NDArray[np.float64]:
+        """Turn rows of the player's hands into rows of all 1326 combos."""
+        wide = np.zeros((*rows.shape[:-1], N_COMBOS))
+        wide[..., self.combos[player]] = rows[..., : len(self.combos[player])]
+        return wide
+
+    def strategy(self, board: Runout, node: TreeNode) -> NDArray[np.float64]:
+        """Return each play's chance for each combo by the average strategy; 0 outside the range."""
+        tables, rows, width = self.tables[node.turn], self.rows(board, node), self.width(node.turn)
+        chances = AVERAGES.unpack(tables.averages.reshape(-1, width)[rows]).astype(np.float64)
+        chances /= chances.sum(axis=0)
+        if at := tables.lock_of_row[rows.start]:
+            *forced, free = tables.locks.reshape(-1, width)[at : at + len(node.plays) + 1]
+            chances = np.array(forced) + free * chances
+        return self.spread(node.turn, chances)
+
+    def set_strategy(self, player: int, board: Runout, chances: NDArray[Any]) -> None:
+        """Set the average strategy on a board, from a row of the player's own hands for each play there."""
+        first, count = self._first_rows[board.index, player], len(self.combos[player])
+        rows = self.tables[player].averages.reshape(-1, self.width(player))
+        rows[first : first + len(chances), :count] = AVERAGES.pack(chances)
+
+    def lock(self, board: Runout, node: TreeNode, least: NDArray[Any]) -> None:
+        """Give each play at a node at least these chances, which are for all 1326 combos."""
+        player, width = node.turn, self.width(node.turn)
+        tables, combos = self.tables[player], self.combos[player]
+        rows = np.zeros((len(least) + 1, width), np.float32)
+        rows[:-1, : len(combos)] = least[:, combos]
+        rows[-1] = np.maximum(1 - rows.sum(axis=0), 0)
+        tables.lock_of_row[self.rows(board, node).start] = len(tables.locks) // width
+        self.tables[player] = tables._replace(locks=np.append(tables.locks, rows))
+
+    def run(self, task: Pass) -> float:
+        """Make a pass, and return the player's mean value less their centre."""
+        values = self._run(task, self._whole[task.player])
+        return float(values @ self.weights[task.player][self.combos[task.player]]) * self.unit / self.pairs
+
+    def watch(self, task: Pass, board: Runout) -> NDArray[np.float64]:
+        """Return the counterfactual value of each of the player's plays on a board, for all 1326 combos."""
+        player, root = task.player, self.boards[0][0]
+        seen = np.zeros((self.tree.rows[board.dealt, player], self.width(player)), np.float32)
+        visits = (
+            self._whole[player] if board is root else [np.array(self._visits(player, root, board), VISIT)]
+        )
+        self._run(task._replace(watched=board.index, seen=seen.ravel()), visits)
+        return self.spread(player, seen) * self.unit / board.weight
+
+    def _run(self, task: Pass, visits: list[Records]) -> NDArray[np.float32]:
+        player, rival = task.player, 1 - task.player
+        schedule, (first, *others) = self._schedules[player], self._scratch[player]
+        game = schedule.arrays, self.hands[player], self.tables[player], self.hands[rival], self.tables[rival]
+        n_reach = LANES * schedule.reach_stride * (1 + schedule.n_deals)
+        n_values = LANES * schedule.value_stride * (1 + schedule.n_deals)
+        running = []
+        try:
+            traverse(visits[0], *game, first, task)
+            if len(visits) > 1:
+                _, own_share, *shares, last = visits
+                for share, work in zip(shares, others, strict=True):
+                    work.reach[:n_reach] = first.reach[:n_reach]
+                    running.append(_THREADS.submit(traverse, share, *game, work, task))
+                traverse(own_share, *game, first, task)
+                for work, future in zip(others, running, strict=True):
+                    future.result()
+                    first.values[:n_values] += work.values[:n_values]
+                traverse(last, *game, first, task)
+            return first.values[: len(self.combos[player])].copy()
+        finally:  # after Ctrl-C too, the next pass must find its rows clear
+            if running:
+                wait(running)
+            for work in (first, *others):
+                work.values[:] = 0
+
+    def _divide(self, player: int, threads: int) -> list[Records]:
+        """Return all visits as one list or, for threads: the first, each thread's share, and the last."""
+        root = self.boards[0][0]
+        if threads == 1:
+            return [np.array(self._visits(player, root, root), VISIT)]
+        shares: list[list[tuple[Any, ...]]] = [[] for _ in range(threads)]
+        for child in root.children.values():
+            min(shares, key=len).extend(self._visits(player, child, child))
+        before, after = self._own_visits(player, root)
+        return [np.array(each, VISIT) for each in ([before], *shares, [after])]
+
+    def _visits(self, player: int, board: Runout, goal: Runout) -> list[tuple[Any, ...]]:
+        """List the visits from ``board`` on: to the boards that lead to ``goal``, and to those after it."""
+        down, up = self._own_visits(player, board)
+        if not board.children:
+            return [down]
+        onward = list(board.children.values())
+        if goal.dealt > board.dealt:
+            onward = [board.children[goal.cards[len(board.cards)]]]
+        return [down, *(visit for child in onward for visit in self._visits(player, child, goal)), up]
+
+    def _own_visits(self, player: int, board: Runout) -> list[tuple[Any, ...]]:
+        schedule, dealt = self._schedules[player], board.dealt
+        symmetric = bool(board.children) and len(board.swaps) > 1
+        rest = self._first_rows[board.index], board.weight, self._chances.get(board, 0), symmetric
+        return [(board.index, *steps[dealt], *rest) for steps in (schedule.down, schedule.up)]
+
+    def _new_tables(self, player: int, n_rows: int) -> Tables:
+        width = self.width(player)
+        return Tables(
+            regrets=aligned_zeros(n_rows * width, np.uint16),
+            averages=aligned_zeros(n_rows * width, np.uint16),
+            gradient=np.zeros(0, np.float32),
+            lock_of_row=np.zeros(n_rows, np.int32),
+            locks=np.zeros(width, np.float32),
+        )
+
+    def _new_scratch(self, player: int) -> Scratch:
+        schedule, rival = self._schedules[player], 1 - player
+        vectors = schedule.reach_size, schedule.value_size, self.width(rival) + 1, self.width(player), 52
+        work = Scratch(*(aligned_zeros(LANES * count, np.float32) for count in vectors))
+        work.reach[: len(self.combos[rival])] = self.weights[rival][self.combos[rival]]
+        return work

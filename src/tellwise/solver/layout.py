@@ -1,0 +1,91 @@
+"""From a tree, a board and two ranges to an engine, if the game makes sense and fits in memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import psutil
+from numpy.typing import NDArray
+
+from tellwise.cards.card import Card, format_cards
+from tellwise.cards.combos import COMBO_MASKS, Weights
+from tellwise.cards.evaluator import card_mask
+from tellwise.cards.runouts import symmetries
+from tellwise.errors import InputError
+from tellwise.parallel import cores
+from tellwise.solver.boards import SWAPPED_CARDS, Runout, Sample, deal_boards
+from tellwise.solver.engine import Engine, bytes_needed, meeting
+from tellwise.solver.tree import Tree, TreeNode
+
+
+class Lock(NamedTuple):
+    node: TreeNode
+    dealt: tuple[Card, ...]
+    """The cards that have come since the root."""
+    least: NDArray[np.float64]
+    """Shape (plays, 1326): each combo's least chance of each play."""
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """A game before its memory is taken."""
+
+    tree: Tree
+    boards: list[list[Runout]]
+    weights: tuple[Weights, Weights]
+    locks: Sequence[Lock]
+
+    @property
+    def bytes(self) -> int:
+        return bytes_needed(self.tree, self.boards, [np.count_nonzero(each) for each in self.weights])
+
+    def build(self, threads: int | None = None) -> Engine:
+        if threads is not None and threads < 1:
+            raise InputError("The number of threads must be 1 or more.")
+        if self.bytes > (free := psutil.virtual_memory().available):
+            raise InputError(
+                f"This tree needs {in_bytes(self.bytes)} of memory, and {in_bytes(free)} are free. Use fewer "
+                "sizes on the river and turn, limit the raises, narrow the ranges, or solve it quickly."
+            )
+        engine = Engine(self.tree, self.boards, self.weights, threads or cores())
+        for lock in self.locks:
+            board = self.boards[0][0]
+            for card in lock.dealt:
+                board = board.children[card]
+            engine.lock(board, lock.node, lock.least)
+        return engine
+
+
+def in_bytes(count: float) -> str:
+    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{max(count / 1e6, 0.1):.1f} MB"
+
+
+def live_range(weights: Weights, board: Sequence[Card]) -> Weights:
+    """Return a range without the combos that the board blocks, with its likeliest at 1."""
+    live = weights * (COMBO_MASKS & card_mask(board) == 0)
+    if not live.any():
+        raise InputError(f"A range has no hand left once {format_cards(board)} is on the board.")
+    return live / live.max()
+
+
+def lay_out(
+    tree: Tree,
+    board: Sequence[Card],
+    ranges: Sequence[Weights],
+    *,
+    sample: Sample | None = None,
+    locks: Sequence[Lock] = (),
+    keeping: Sequence[NDArray[Any]] = (),
+) -> Layout:
+    """Suits count as alike only where the ranges, the locks and the rows of ``keeping`` treat them so."""
+    first, second = (live_range(each, board) for each in ranges)
+    if not ((first > 0) & (meeting(second > 0) > 0)).any():
+        raise InputError(
+            "The two ranges cannot meet: each hand of one shares a card with all of the other's."
+        )
+    rows = [first, second, *keeping, *(row for lock in locks for row in lock.least)]
+    swaps = set.intersection(*(set(symmetries(row, card_mask(board), 0)) for row in rows))
+    named = {card for lock in locks for card in lock.dealt}
+    kept = [swap for swap in sorted(swaps) if all(SWAPPED_CARDS[swap][card] == card for card in named)]
+    return Layout(tree, deal_boards(board, kept, sample), (first, second), locks)

@@ -1,0 +1,67 @@
+"""Solving a ``PostflopSpot``."""
+
+import contextlib
+import math
+import threading
+from collections.abc import Callable, Mapping
+
+from numpy.typing import ArrayLike
+
+from tellwise.solver.boards import Sample
+from tellwise.solver.cfr import MAX_ITERATIONS, Goal, Minimiser, Progress
+from tellwise.solver.locks import lay_out_spot
+from tellwise.solver.solution import Solution, values_of
+from tellwise.solver.solution_file import Outcome
+from tellwise.solver.spot import PostflopSpot, cards_of, chip_of
+from tellwise.solver.traversal import EVALUATE
+
+ACCURACY = 0.005
+QUICK = Sample(turns=49, rivers=4)
+
+
+def solve(
+    spot: PostflopSpot,
+    *,
+    accuracy: float = ACCURACY,
+    seconds: float = math.inf,
+    iterations: int = MAX_ITERATIONS,
+    quick: bool = False,
+    locks: Mapping[str, ArrayLike] | None = None,
+    threads: int | None = None,
+    progress: Callable[[Progress], object] | None = None,
+    stop: threading.Event | None = None,
+) -> Solution:
+    """Solve until the exploitability is ``accuracy`` times the pot, or for so many seconds or iterations.
+
+    Ctrl-C, or setting ``stop``, ends it early with the result so far. ``quick`` solves a flop on a sample of
+    rivers; turns and rivers are always exact. ``progress`` is called after each iteration.
+
+    ``locks`` give, for a line such as ``"check, bet 330"``, the least chance of each action after it: one
+    number an action, or 1326. Whatever a combo's chances leave short of 1, the solver chooses.
+    """
+    goal, sample, locks = Goal(accuracy, seconds, iterations), _sample(spot, quick), dict(locks or {})
+    goal.check()
+    engine = lay_out_spot(spot, locks, sample).build(threads)
+
+    def go_on(so_far: Progress) -> bool:
+        if progress:
+            progress(so_far)
+        return not (stop and stop.is_set())
+
+    minimiser, chip = Minimiser(engine), chip_of(spot)
+    with contextlib.suppress(KeyboardInterrupt):
+        minimiser.run(goal, go_on)
+    exploitability = minimiser.exploitability() * engine.tree.stake * chip
+    outcome = Outcome(values_of(engine, EVALUATE, chip), exploitability, minimiser.iterations)
+    return Solution(spot, locks, sample, outcome, engine)
+
+
+def memory_needed(
+    spot: PostflopSpot, *, quick: bool = False, locks: Mapping[str, ArrayLike] | None = None
+) -> int:
+    """Return how many bytes ``solve`` would take. It checks the spot too, and takes no memory itself."""
+    return lay_out_spot(spot, locks or {}, _sample(spot, quick)).bytes
+
+
+def _sample(spot: PostflopSpot, quick: bool) -> Sample | None:
+    return QUICK if quick and len(cards_of(spot)) == 3 else None

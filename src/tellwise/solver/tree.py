@@ -1,0 +1,138 @@
+"""The betting of two players from some moment on, as a tree. It is the same whatever cards come."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tellwise.errors import InputError
+from tellwise.game import rules
+from tellwise.game.batch import Record
+from tellwise.game.hand import Street
+from tellwise.game.payoff import Payoff, baseline, showdown_values
+from tellwise.game.play import CALL, FOLD, RAISE, Play, make_play
+from tellwise.jit import kernel
+
+DEAL, END = 2, 3
+"""What happens at a node, besides player 0 or 1 acting."""
+MAX_NODES = 30_000
+_MAX_DEPTH = 150
+
+
+@dataclass(slots=True, eq=False)
+class TreeNode:
+    turn: int
+    """Player 0 (out of position) or 1 acts, a card comes (DEAL), or the hand is over (END)."""
+    state: Record
+    dealt: int
+    """How many cards have come since the root."""
+    parent: "TreeNode | None"
+    plays: tuple[Play, ...] = ()
+    children: list["TreeNode"] = field(default_factory=list)
+    """One for each play; after DEAL, one for all cards."""
+    row: int = 0
+    """On one board a player's plays are numbered in a row. This is the number of the node's first."""
+    payoffs: NDArray[np.float64] = field(default_factory=lambda: np.zeros((2, 3)))
+    """At the END: each player's value if their hand loses, ties and wins."""
+
+
+Totals = Callable[[TreeNode], Iterable[int]]
+"""Gives the totals that the actor may bet or raise to. They are made legal afterwards."""
+
+
+@kernel
+def _choices(state: Record) -> tuple[int, int, int]:
+    """Return the price of a call and the bounds of a raise, which are 0 if there can be none."""
+    if not rules.can_raise(state):
+        return rules.call_price(state), 0, 0
+    low, high = rules.raise_bounds(state)
+    return rules.call_price(state), low, high
+
+
+@kernel
+def _fill_payoffs(state: Record, payoff: Payoff, seats: tuple[int, int], out: NDArray[np.float64]) -> None:
+    for player in range(2):
+        out[player, 0], out[player, 1], out[player, 2] = showdown_values(state, payoff, seats[player])
+
+
+def all_in_total(state: Record) -> int:
+    """Return the actor's total on this street at which one of the two is all-in."""
+    seat = int(state["actor"])
+    return min(int(state["street_bet"][seat] + state["stack"][seat]), rules.deepest_rival(state, seat))
+
+
+class Tree:
+    """Grown by the rules engine from a state with two players left, after the flop."""
+
+    def __init__(self, state: Record, totals: Totals, payoff: Payoff, parent: TreeNode | None = None) -> None:
+        first, second = (seat for seat in range(state["n_seats"]) if state["live"] >> seat & 1)
+        self.seats = first, second
+        self.street = Street(state["street"])
+        self.payoff = payoff
+        self.n_nodes = 0
+        self.decisions: list[list[TreeNode]] = [[] for _ in range(self.to_come + 1)]
+        """By the number of cards dealt."""
+        self.rows = np.zeros((self.to_come + 1, 2), np.int64)
+        """How many plays each player has on one board, by the number of cards dealt."""
+        self.ends: list[TreeNode] = []
+        self._totals = totals
+        self.root = self._grow(state.copy(), 0, parent, 0)
+        contested = [end.payoffs for end in self.ends if end.payoffs[0, 0] != end.payoffs[0, 2]]
+        self.cheapest = min(contested, key=lambda payoffs: payoffs[0, 2] - payoffs[0, 0])
+        """The payoffs of the showdown with the smallest pot."""
+        self.stake = float(state["pot"])
+        """The pot, in the payoff's unit."""
+
+    @classmethod
+    def from_node(cls, tree: "Tree", node: TreeNode) -> "Tree":
+        """Return the part of a tree from one of its decisions on."""
+        return cls(node.state, tree._totals, tree.payoff, node.parent)
+
+    @property
+    def to_come(self) -> int:
+        return Street.RIVER - self.street
+
+    def baseline(self, node: TreeNode, player: int) -> float:
+        """Return what is to be taken off a value, so that it counts from this node on."""
+        return baseline(node.state, self.payoff, self.seats[player])
+
+    def _grow(self, state: Record, dealt: int, parent: TreeNode | None, depth: int) -> TreeNode:
+        self.n_nodes += 1
+        if self.n_nodes > MAX_NODES or depth > _MAX_DEPTH:
+            raise InputError(
+                f"The betting has more than {MAX_NODES:,} nodes, or a line of more than {_MAX_DEPTH} moves. "
+                "Use fewer or larger sizes, above all for raises, or limit the number of raises."
+            )
+        actor = int(state["actor"])
+        if actor != rules.NOBODY:
+            due = state["street"] - self.street
+        else:
+            due = self.to_come if int(state["live"]).bit_count() == 2 else dealt
+        node = TreeNode(DEAL, state, dealt, parent)
+        if dealt < due:
+            node.children.append(self._grow(state, dealt + 1, node, depth))
+        elif actor == rules.NOBODY:
+            node.turn = END
+            _fill_payoffs(state, self.payoff, self.seats, node.payoffs)
+            self.ends.append(node)
+        else:
+            node.turn = self.seats.index(actor)
+            node.plays = self._plays(node)
+            node.row = int(self.rows[dealt, node.turn])
+            self.rows[dealt, node.turn] += len(node.plays)
+            self.decisions[dealt].append(node)
+            for play in node.plays:
+                after = state.copy()
+                make_play(after, play.choice, play.to)
+                node.children.append(self._grow(after, dealt, node, depth + 1))
+        return node
+
+    def _plays(self, node: TreeNode) -> tuple[Play, ...]:
+        price, low, high = _choices(node.state)
+        plays = [Play(FOLD), Play(CALL)] if price else [Play(CALL)]
+        if high:
+            most = max(low, min(high, all_in_total(node.state)))
+            totals = {min(max(total, low), most) for total in self._totals(node)}
+            plays += [Play(RAISE, total) for total in sorted(totals)]
+        return tuple(plays)

@@ -1,0 +1,83 @@
+"""Walking through a solved game, in the suits that were really dealt."""
+
+import functools
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tellwise.cards.card import Card
+from tellwise.cards.combos import COMBO_CARDS, N_COMBOS, Weights
+from tellwise.cards.runouts import SWAPPED_COMBOS
+from tellwise.solver.boards import SWAPPED_CARDS, Runout
+from tellwise.solver.engine import Engine, meeting
+from tellwise.solver.traversal import LEAST_REACH, Pass
+from tellwise.solver.tree import TreeNode
+
+_UNMET = 1e-5  # of the rival's reach; below that, a hand's value is lost in the rounding of its blockers
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """A node on a board. Arrays are over all 1326 combos. Plays and cards are taken on trust."""
+
+    engine: Engine
+    node: TreeNode
+    board: Runout
+    """The board that stands for ``cards``."""
+    cards: tuple[Card, ...]
+    swaps: tuple[int, ...]
+    """The swaps of suits that lead from ``cards`` to ``board``."""
+    reach: tuple[Weights, Weights]
+    """Each player's range at the root, times their chance of playing this way."""
+
+    @classmethod
+    def root(cls, engine: Engine) -> "Place":
+        board, (first, second) = engine.boards[0][0], engine.weights
+        return cls(engine, engine.tree.root, board, board.cards, (), (first, second))
+
+    @functools.cached_property
+    def strategy(self) -> NDArray[np.float64]:
+        """Shape (plays, 1326); 0 for combos that the actor cannot hold."""
+        return self._turned(self.engine.strategy(self.board, self.node)) * (self.reach[self.node.turn] > 0)
+
+    def shares(self, player: int) -> Weights:
+        """Return the chance of each of the player's combos here. It allows for the other's cards."""
+        joint = self.reach[player] * meeting(self.reach[1 - player])
+        return joint / (joint.sum() or 1)
+
+    def after(self, index: int) -> "Place":
+        reach = list(self.reach)
+        before = reach[self.node.turn]
+        reach[self.node.turn] = np.maximum(before * self.strategy[index], LEAST_REACH) * (before > 0)
+        child = self.node.children[index]
+        return Place(self.engine, child, self.board, self.cards, self.swaps, (reach[0], reach[1]))
+
+    def deal(self, card: Card) -> "Place":
+        stand_in = functools.reduce(lambda each, swap: SWAPPED_CARDS[swap][each], self.swaps, card)
+        board, swap = self.board.next(stand_in)
+        free = (card != COMBO_CARDS).all(axis=1)
+        reach = self.reach[0] * free, self.reach[1] * free
+        return Place(
+            self.engine, self.node.children[0], board, (*self.cards, card), (*self.swaps, swap), reach
+        )
+
+    def values(self, task: Pass, rival_reach: Weights | None = None) -> NDArray[np.float64]:
+        """Return what each play gains from now on for each combo, with later play as in the actor's ``task``.
+
+        ``rival_reach`` is for a task that has another rival than the engine's. A combo that the actor cannot
+        hold, or that no hand of the rival's can meet, gets NaN.
+        """
+        player, first = self.node.turn, self.node.row
+        reach = self.reach[1 - player] if rival_reach is None else rival_reach
+        totals = self._turned(self.engine.watch(task, self.board)[first : first + len(self.node.plays)])
+        met = meeting(reach)
+        known = (self.reach[player] > 0) & (met > _UNMET * reach.sum())
+        means = totals / np.where(known, met, np.nan)
+        return means + self.engine.centres[player] - self.engine.tree.baseline(self.node, player)
+
+    def _turned(self, rows: NDArray[np.float64]) -> NDArray[np.float64]:
+        combos = np.arange(N_COMBOS)
+        for swap in self.swaps:
+            combos = SWAPPED_COMBOS[swap][combos]
+        return rows[:, combos]
