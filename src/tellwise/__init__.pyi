@@ -13,6 +13,8 @@ from .analysis.players.tendencies import (
     Tendency as Tendency,
     tendencies as tendencies,
 )
+from .analysis.results.cash import CashResult as CashResult
+from .analysis.results.summary import Results as Results, results as results
 from .analysis.spots.range_read import RangeRead as RangeRead, read_range as read_range
 from .analysis.spots.tracker import Tracker as Tracker, track as track
 from .analysis.stats.history import (

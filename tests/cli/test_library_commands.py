@@ -59,3 +59,26 @@ def test_check_fails_on_damage_until_it_is_repaired(source, tmp_path):
     (part := next(tmp_path.glob("library/seats/*"))).write_bytes(b"")
     assert part.name in tellwise(*library, "check", status=1)
     assert "Repaired" in tellwise(*library, "check", "--repair")
+
+
+def test_results_in_total_and_by_group(source):
+    tellwise("import", source)
+    assert "Name a player" in tellwise("results") and "+$3.20" in tellwise("results", "capybara")
+    [month] = tellwise("results", "Capybara", "--by", "Month", "--json")["cash"]
+    assert [month[key] for key in ("currency", "group", "hands", "net", "net_bb")] == [
+        "USD",
+        "2024-03",
+        2,
+        3.2,
+        6.4,
+    ]
+    assert "[bold]Dugong" in tellwise("results", "--by", "player")
+    assert tellwise("results", "Capybara", "--position", "sb", "--json")["cash"] == []
+
+
+def test_remove_asks_first(source):
+    tellwise("import", source)
+    assert tellwise("remove", "--file", source, "--json") == {"removed": 0, "matching": 3}
+    declined = CliRunner().invoke(app, ["remove", "--import", "1"], input="n\n")
+    assert "Remove 3 hands" in declined.output and tellwise("remove", "--list", "--json")[0]["hands"] == 3
+    assert tellwise("remove", "--until", "2024-03-01 12:02", "--yes", "--json")["removed"] == 2

@@ -2,8 +2,9 @@ import pytest
 
 from tellwise.errors import InputError, StorageError
 from tellwise.game.hand import Player
+from tellwise.library.json_files import MAX_NOTE_LENGTH
 from tellwise.library.library import Library
-from tellwise.library.notes import MAX_NOTE_LENGTH
+from tellwise.library.notes import write_note
 from tellwise.library.writer import locked
 from tests.library import histories
 
@@ -26,6 +27,32 @@ def test_merging_and_separating_loses_no_note(library):
     assert library.notes() == {HERE: "one ♠\n\ntwo"}
     library.split_player(THERE)
     assert library.notes() == {HERE: "one ♠", THERE: "two"}
+
+
+@pytest.mark.parametrize("typed", ["edited", "edited\n\ntwo"])
+def test_saving_while_merged_leaves_the_other_names_note_with_it(library, typed):
+    library.set_note(THERE, "two")
+    library.merge_players(HERE, THERE)
+    library.set_note(HERE, typed)
+    library.split_player(THERE)
+    assert library.notes() == {HERE: "edited", THERE: "two"}
+
+
+def test_two_edits_of_one_text_are_both_kept(library):
+    library.set_note(HERE, "start")
+    for typed in ("first tab", "second tab", "start"):
+        write_note(library.path, HERE, typed, was="start")
+    assert library.notes() == {HERE: "first tab\n\nsecond tab"}
+
+
+def test_the_right_encoding_mends_a_name_and_brings_its_note_and_merge_along(library, tmp_path):
+    path = histories.write(tmp_path / "b.txt", histories.text(3, names=("Zoë", "Ibex", "Oryx")))
+    library.import_paths(path, encoding="cp1252", replace=True)
+    library.set_note("ZoÃ«", "garbled")
+    library.merge_players("ZoÃ«", THERE)
+    assert library.import_paths(path).updated == 1
+    assert library.notes()[library.player("Zoë")] == "garbled"
+    assert library.player(THERE).name == "Zoë" and len(library) == 3
 
 
 def test_a_note_does_not_wait_for_an_import(library):

@@ -5,6 +5,7 @@ import pytest
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Player
 from tellwise.library.library import segments_of
+from tests.library import histories
 from tests.library.histories import START, ids, played, with_seats
 
 
@@ -86,6 +87,34 @@ def test_merging_merged_players_leaves_no_chain(library):
         "Lynx @ x1": "a:b",
         "Lynx @ x2": "a:b",
     }
+
+
+def test_separating_a_name_gives_it_back_the_names_that_it_brought(library):
+    library.merge_players("Lynx @ x1", "Lynx @ x2")
+    before = library.aliases()
+    library.merge_players("a:b", "Lynx @ x1")
+    assert [each.player.name for each in library.players(search="LYNX @ x2")] == ["a:b"]
+    library.split_player("Lynx @ x1")
+    assert library.aliases() == before
+
+
+def test_a_merged_name_can_become_the_one_that_stands_for_all(library):
+    library.merge_players("Lynx @ x1", "Lynx @ x2")
+    library.merge_players("a:b", "Lynx @ x1")
+    library.merge_players("Lynx @ x2", "a:b")
+    assert {alias.name: to.name for alias, to in library.aliases().items()} == dict.fromkeys(
+        ("a:b", "Lynx @ x1"), "Lynx @ x2"
+    )
+
+
+def test_an_import_warns_of_merged_names_that_meet(library, tmp_path):
+    library.import_paths(
+        histories.write(tmp_path / "a.txt", 1, histories.text(2, names=histories.NAMES[3:6]))
+    )
+    library.merge_players("Aardvark", "Dugong")
+    met = histories.write(tmp_path / "b.txt", histories.text(33, names=("Aardvark", "Dugong", "Fossa")))
+    [warning] = library.import_paths(met).warnings
+    assert "Aardvark and Dugong are merged, but both play in hand 33" in warning
 
 
 def test_an_alias_leaves_the_fingerprints_of_other_segments_alone(library, small_parts):

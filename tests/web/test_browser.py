@@ -128,12 +128,39 @@ def study_the_opponent(page):
     page.get_by_role("button", name="Save the note").click()
     expect(page.locator("p.note")).to_have_text("Bets small when weak")
     settled(page)
+    keep_the_notes_of_two_tabs(page)
     page.get_by_role("link", name="See the hands").first.click()
     fits_a_phone(page)
 
 
+def keep_the_notes_of_two_tabs(page):
+    page.get_by_label("Your note").fill("From this tab")
+    assert page.request.put(f"/api/player/note?name={FEATURED}", data={"note": "From another"}).ok
+    page.get_by_label("Name to merge").fill("Bittern")
+    page.get_by_role("button", name="Merge", exact=True).click()
+    expect(page.get_by_role("button", name="Separate")).to_be_visible()
+    page.get_by_role("button", name="Save the note").click()
+    expect(page.get_by_label("Your note")).to_have_value("From another\n\nFrom this tab")
+    settled(page)
+
+
+def search_without_losing_a_key(page):
+    page.get_by_label("Pot from").press_sequentially("10")
+    page.keyboard.press("Tab")
+    page.keyboard.type("250", delay=150)
+    page.keyboard.press("Enter")
+    page.wait_for_url("**min_pot=10&max_pot=250")
+    page.get_by_label("Player").fill(ODD_NAME)
+    page.keyboard.press("Enter")
+    expect(page.locator("#heading")).to_contain_text(ODD_NAME)
+    expect(page.get_by_label("Site")).to_have_value("")
+    page.get_by_role("link", name="Clear").click()
+    expect(page.get_by_label("Pot to")).to_have_value("")
+
+
 def replay(page):
     page.goto("/hands")
+    search_without_losing_a_key(page)
     page.get_by_label("Street").select_option("river")
     settled(page)
     page.get_by_label("Showdown").check()

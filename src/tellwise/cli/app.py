@@ -28,8 +28,9 @@ COMMANDS = {
         "explain": "explain",
         "range": "ranges",
     },
+    "Your results": {"results": "results"},
     "Study a decision": {"advise": "advise", "review": "review", "equity": "equity"},
-    "Library": {"alias": "alias", "export": "export", "check": "check"},
+    "Library": {"alias": "alias", "export": "export", "remove": "remove", "check": "check"},
     "Model": {"train": "train", "predict": "predict", "evaluate": "evaluate"},
     "Research": {"arena": "arena", "acpc": "acpc", "study": "study", "tree": "tree"},
 }

@@ -48,6 +48,8 @@ def run(
             "the right --encoding, such as cp1252.",
             style="yellow",
         )
+    for warning in report.warnings:
+        terminal.note(warning, style="yellow")
     if as_json:
         listed = {"skips": [dataclasses.asdict(skip) for skip in skips]} if list_skips else {}
         terminal.print_json(dataclasses.asdict(report) | listed)

@@ -13,7 +13,7 @@ def run(
     ctx: typer.Context,
     search: Annotated[str, typer.Argument(metavar="[TEXT]", help="Only names that contain this.")] = "",
     site: Annotated[str | None, typer.Option(help="Only this site.")] = None,
-    min_hands: Annotated[int, typer.Option(min=1, help="Only players with this many hands.")] = 1,
+    min_hands: Annotated[int, typer.Option(min=1, max=10**15, help="Only players with this many hands.")] = 1,
     limit: Annotated[
         int | None, typer.Option(min=1, help=f"At most this many; by default {_ROWS_SHOWN}, or all in JSON.")
     ] = None,

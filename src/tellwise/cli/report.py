@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tellwise.cli import terminal
+from tellwise.cli import filter_options as filters, terminal
 
 
 def run(
@@ -16,6 +16,16 @@ def run(
         typer.Option(metavar="FILE", help="Where to write the page; by default tellwise-NAME.html."),
     ] = None,
     site: terminal.Site = None,
+    position: filters.Position = "",
+    stakes: filters.Stakes = "",
+    table_size: filters.TableSize = "",
+    players: filters.Players = "",
+    game: filters.Game = "",
+    tournament: filters.Tournament = None,
+    currency: filters.Currency = "",
+    since: filters.Since = "",
+    until: filters.Until = "",
+    stack: filters.Stack = "",
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Write one page on a player: what to do differently, statistics, ranges and hands."""
@@ -26,7 +36,7 @@ def run(
 
     out = out or Path(file_name(who))
     with terminal.progress("Writing the report"):
-        write_report(library, who, out)
+        write_report(library, who, out, where=filters.chosen(ctx, of_player=True))
     if as_json:
         terminal.print_json({"out": str(out), "player": who.name, "site": who.site})
     else:

@@ -1,12 +1,10 @@
 """``tellwise stats``: a player's tracker statistics and tendencies."""
 
-import dataclasses
-from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tellwise.cli import terminal
+from tellwise.cli import filter_options as filters, terminal
 from tellwise.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,24 +15,20 @@ if TYPE_CHECKING:
 _SHOWN_TENDENCIES = 5
 
 
-def _filter(text: str, metavar: str) -> Any:
-    return typer.Option(help=text, metavar=metavar, rich_help_panel="Filters", show_default=False)
-
-
 def run(
     ctx: typer.Context,
     player: Annotated[str | None, typer.Argument(help="Leave out for the pool: everyone but you.")] = None,
     site: terminal.Site = None,
-    position: Annotated[str, _filter("Like BTN, co,btn, EP or blinds.", "NAMES")] = "",
-    stakes: Annotated[str, _filter("Like 0.25/0.50, 0.50 or NL50.", "BLINDS")] = "",
-    table_size: Annotated[str, _filter("Seats at the table, like 6 or 7-10.", "N")] = "",
-    players: Annotated[str, _filter("Players dealt in, like 2 or 5+.", "N")] = "",
-    game: Annotated[str, _filter("no-limit, pot-limit or fixed-limit.", "NAME")] = "",
-    tournament: Annotated[
-        bool | None, typer.Option("--tournament/--cash", help="Only one kind.", rich_help_panel="Filters")
-    ] = None,
-    since: Annotated[str, _filter("The first day, like 2021-07-30, in UTC.", "DATE")] = "",
-    until: Annotated[str, _filter("The last day or month.", "DATE")] = "",
+    position: filters.Position = "",
+    stakes: filters.Stakes = "",
+    table_size: filters.TableSize = "",
+    players: filters.Players = "",
+    game: filters.Game = "",
+    tournament: filters.Tournament = None,
+    currency: filters.Currency = "",
+    since: filters.Since = "",
+    until: filters.Until = "",
+    stack: filters.Stack = "",
     everything: Annotated[bool, typer.Option("--all", help="Show every statistic and tendency.")] = False,
     hands: Annotated[
         str | None,
@@ -45,47 +39,34 @@ def run(
     """Show a player's statistics beside the pool's, and their tendencies."""
     from tellwise.analysis.players.tendencies import tendencies
     from tellwise.analysis.stats.history import stat_hands
-    from tellwise.analysis.stats.summary import player_stats
-    from tellwise.library.filter import HandFilter
+    from tellwise.analysis.stats.summary import kinds_counted, player_stats
 
     library = terminal.open_library(ctx)
-    where = HandFilter.parse(
-        site=site,
-        position=position,
-        stakes=stakes,
-        table_size=table_size,
-        players=players,
-        game=game,
-        tournament=tournament,
-        since=since,
-        until=until,
-    )
     who = None if player is None else library.player(player, site=site)
-    # For a player the site only tells namesakes apart: their aliases on other sites still count.
-    where = dataclasses.replace(where, site=None) if who else where
+    where = filters.chosen(ctx, of_player=bool(who))
     with terminal.progress("Counting") as progress:
         stats = player_stats(library, who, where=where, progress=progress)
     if not stats.hands:
         raise InputError("No hand passes these filters." if len(library) else "The library has no hands.")
+    if len(kinds := kinds_counted(library, who, where)) > 1:
+        mixed = " and ".join(
+            f"{count:,} {kind.replace('play', 'play money')}" for kind, count in kinds.items()
+        )
+        terminal.note(
+            f"This mixes {mixed} hands. Choose with --cash, --tournament or --currency.", style="yellow"
+        )
     if hands:
         _print_occasions(stat_hands(library, who, hands.lower(), where=where), as_json=as_json)
         return
     read = tendencies(library, who, where=where) if who else None
     if as_json:
         names = {"player": who and who.name, "site": who.site if who else site}
-        found = {"tendencies": list(map(_document, read.found)), "note": read.note} if read else {}
-        terminal.print_json(_document(stats) | names | found)
+        found = {"tendencies": list(map(terminal.document, read.found)), "note": read.note} if read else {}
+        terminal.print_json(terminal.document(stats) | names | found)
         return
     _print_stats(stats, everything=everything)
     if read:
         _print_tendencies(read, everything=everything)
-
-
-def _document(record: Any) -> dict[str, Any]:
-    def plain(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-        return {name: value.isoformat() if isinstance(value, datetime) else value for name, value in fields}
-
-    return dataclasses.asdict(record, dict_factory=plain)
 
 
 def _print_stats(result: "PlayerStats", *, everything: bool) -> None:
@@ -121,7 +102,7 @@ def _print_tendencies(read: "Tendencies", *, everything: bool) -> None:
 
 def _print_occasions(found: "list[Occasion]", *, as_json: bool) -> None:
     if as_json:
-        terminal.print_json(list(map(_document, found)))
+        terminal.print_json(list(map(terminal.document, found)))
         return
     terminal.print_table(
         ["Hand", "Time (UTC)", "Position", "Step", "Pot (bb)", "Did it"],

@@ -1,10 +1,12 @@
 """What all commands share: options, the library, and output in which a player's name stays plain text."""
 
 import contextlib
+import dataclasses
 import json
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -49,6 +51,15 @@ def note(text: str, *, style: str | None = None) -> None:
 
 def print_json(document: Any) -> None:
     typer.echo(json.dumps(document, allow_nan=False))
+
+
+def document(record: Any) -> dict[str, Any]:
+    """Return a dataclass as JSON takes it."""
+
+    def plain(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+        return {name: value.isoformat() if isinstance(value, datetime) else value for name, value in fields}
+
+    return dataclasses.asdict(record, dict_factory=plain)
 
 
 def print_table(

@@ -1,35 +1,52 @@
 """Several names for one person. Stored hands keep the site's names, so every merge can be undone."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
+from itertools import pairwise, product
 from typing import TypeAlias
 
 import polars as pl
 
 from tellwise.errors import InputError
 from tellwise.game.hand import Player
+from tellwise.library.manifest import merge_chain
 from tellwise.library.parts import read_table
 from tellwise.library.segments import Segment
 
 Aliases: TypeAlias = Mapping[Player, Player]
 
 
-def merged(aliases: Aliases, others: Iterable[Player], into: Player) -> Aliases:
-    """Return the aliases in which ``into`` stands for the others, and for all merged with any of them."""
-    groups = {aliases.get(player, player) for player in (into, *others)}
-    members = groups | {alias for alias, target in aliases.items() if target in groups}
-    if len(members) == 1:
+def merged(merges: Aliases, others: Iterable[Player], into: Player) -> Aliases:
+    """Return the merges after which ``into`` stands for the others, and for all merged with any of them."""
+    chain = merge_chain(merges, into)
+    heads = {merge_chain(merges, player)[-1] for player in others} - {chain[-1]}
+    if not heads and len(chain) == 1 and into not in merges.values():
         raise InputError(f"To merge, name someone other than {into.name} as well.")
-    kept = {alias: target for alias, target in aliases.items() if alias not in members}
-    return kept | dict.fromkeys(members - {into}, into)
+    kept = {name: target for name, target in merges.items() if name != into}
+    return kept | {above: below for below, above in pairwise(chain)} | dict.fromkeys(heads, into)
 
 
-def split(aliases: Aliases, player: Player) -> Aliases:
-    """Return the aliases without this one or, if others were merged into this player, without those."""
-    kept = {alias: target for alias, target in aliases.items() if player not in (alias, target)}
-    if len(kept) == len(aliases):
+def split(merges: Aliases, player: Player) -> Aliases:
+    """Undo the merge of this name, which keeps the names that it brought along; else the merges into it."""
+    if player in merges:
+        return {name: target for name, target in merges.items() if name != player}
+    if player not in merges.values():
         raise InputError(f"{player.name} is not merged with anyone.")
-    return kept
+    return {name: target for name, target in merges.items() if target != player}
+
+
+def respelt(merges: Aliases, spellings: Aliases) -> Aliases:
+    """Return the merges with names in their new spellings, unless those are merged already."""
+    taken = {*merges, *merges.values()}
+    new = {old: name for old, name in spellings.items() if name not in taken}
+    return {new.get(name, name): new.get(target, target) for name, target in merges.items()}
+
+
+def merged_but_met(segments: Sequence[Segment], aliases: Aliases) -> dict[tuple[Player, Player], str]:
+    """Map each pair of names that count as one player, yet were dealt in together, to such a hand's id."""
+    meetings = _meetings(segments, [*aliases, *aliases.values()]) if aliases else {}
+    return {
+        pair: hand for pair, hand in meetings.items() if len({aliases.get(name, name) for name in pair}) == 1
+    }
 
 
 def check_never_met(segments: Sequence[Segment], names: Sequence[Player]) -> None:

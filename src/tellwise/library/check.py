@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tellwise.game.batch import EPOCH, NO_TIME
 from tellwise.library.files import DamageError, digest, write_whole
-from tellwise.library.manifest import MANIFEST, Manifest, aliases_from, read_manifest
+from tellwise.library.manifest import MANIFEST, Manifest, merges_from, read_manifest
 from tellwise.library.parts import (
     OTHER_GAMES,
     TABLES,
@@ -141,7 +141,7 @@ def _salvaged(root: Path) -> Manifest:
     """An empty manifest, with the aliases of the damaged one if they can still be read."""
     _keep_copies(root, [root / MANIFEST, *(root / SIDE_TABLES).glob("*.parquet")])
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-        return Manifest(aliases=aliases_from(json.loads((root / MANIFEST).read_bytes())))
+        return Manifest(merges=merges_from(json.loads((root / MANIFEST).read_bytes())))
     return Manifest()
 
 

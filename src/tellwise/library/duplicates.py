@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from tellwise.cards.card import NO_CARD
 from tellwise.game.batch import HAND, HAND_TEXTS, NO_TIME, HandBatch, runs
+from tellwise.game.hand import Player
 from tellwise.library.parts import keys_of
 
 _MINUTE = 60_000_000
@@ -37,6 +38,8 @@ class Reconciled:
     written: Rows
     """What takes their place."""
     counts: Counter[str]
+    respelt: dict[Player, Player]
+    """Names that another encoding spells differently, from the stored spelling to the new."""
 
 
 def reconcile(both: HandBatch, n_stored: int, *, replace: bool, may_rename: bool) -> Reconciled:
@@ -55,13 +58,29 @@ def reconcile(both: HandBatch, n_stored: int, *, replace: bool, may_rename: bool
     completed = share_cards(both, givers=new[one_deal & ~wins], takers=old[one_deal & ~wins])
     share_cards(both, givers=old[one_deal & wins], takers=new[one_deal & wins])
     both.hands["import_number"][new] = both.hands["import_number"][old]
+    respelt = _respelt(both, new[one_deal & wins], old[one_deal & wins])
     if replace:
-        return Reconciled(new, old, new, Counter(replaced=len(new)))
+        return Reconciled(new, old, new, Counter(replaced=len(new)), respelt)
     updated = wins & _differ(both, new, old)
     rewritten = updated | (wins & (both.texts["file"][old] == ""))
     counts = Counter(duplicates=len(new), completed=len(completed), updated=int(updated.sum()))
     kept = np.setdiff1d(completed, old[rewritten])
-    return Reconciled(new, np.append(kept, old[rewritten]), np.append(kept, new[rewritten]), counts)
+    return Reconciled(new, np.append(kept, old[rewritten]), np.append(kept, new[rewritten]), counts, respelt)
+
+
+def _respelt(batch: HandBatch, new: Rows, old: Rows) -> dict[Player, Player]:
+    these, those, _ = _seat_pairs(batch, new, old)
+    indices = batch.seats["player"][np.stack([those, these], axis=1)]
+    pairs = [
+        (batch.players[one], batch.players[other])
+        for one, other in np.unique(indices, axis=0)
+        if one != other
+    ]
+    return {
+        one: other
+        for one, other in pairs
+        if one.name.encode("ascii", "ignore") == other.name.encode("ascii", "ignore")
+    }
 
 
 def _misread(both: HandBatch, n_stored: int, *, matched: Rows) -> tuple[Rows, Rows]:

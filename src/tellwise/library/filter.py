@@ -36,7 +36,9 @@ class HandFilter:
     structure: Structure | None = None
     tournament: bool | None = None
     currency: str | None = None
-    """Of a cash game: an ISO 4217 code, ``play`` for play money, or ``chips`` if the record names none."""
+    """Of a cash game: an ISO 4217 code, or ``play``. Where the record names none, as on PokerNow, it is
+    ``money`` if the amounts have cents and the big blind is below 10, else ``chips``."""
+    play_money: bool | None = None
     since: date | None = None
     """Included. A day, or a time without a zone, is in UTC. Any date leaves out hands that have none."""
     until: date | None = None

@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 from tellwise.errors import InputError
 from tellwise.game.hand import MAX_SEATS, POSITIONS, Move
 
-PLAY_MONEY, CHIPS = "play", "chips"
-"""What stands for a currency where a cash game has none: its record says that it is for play, or nothing."""
+SITE_CURRENCIES = PLAY_MONEY, MONEY, CHIPS = "play", "money", "chips"
+"""What stands for the currency of a cash game that has none: see ``HandFilter.currency``."""
 RANKS = "23456789TJQKA"
 
 _POSITION_WORDS = {
@@ -31,6 +31,7 @@ _CURRENCY_WORDS = {
     "£": "GBP",
     "PLAY": PLAY_MONEY,
     "PLAYMONEY": PLAY_MONEY,
+    "MONEY": MONEY,
     "CHIPS": CHIPS,
 }
 

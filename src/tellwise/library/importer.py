@@ -15,9 +15,12 @@ from tellwise.formats.parsing import Parsed, locate, parse
 from tellwise.formats.sources import MIB, Document, Source, documents
 from tellwise.game.batch import HandBatch
 from tellwise.game.draft import Skip, Staged
+from tellwise.library.aliases import merged_but_met
 from tellwise.library.backlog import Backlog
 from tellwise.library.files_read import Entry, FilesRead, readers_digest
+from tellwise.library.gaps import HOME_SITES, record_gaps
 from tellwise.library.manifest import ImportRun
+from tellwise.library.segments import segments_in
 from tellwise.library.writer import Writer
 from tellwise.parallel import Workers
 
@@ -51,6 +54,8 @@ class ImportReport:
     """The first skips of each reason."""
     undecodable_files: tuple[str, ...]
     """Histories in which some bytes, and so perhaps some names or cards, could not be decoded."""
+    warnings: tuple[str, ...]
+    """Sentences on names that are merged, yet play against each other."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +81,7 @@ class Import:
         self._counts, self._skipped = Counter[str](), Counter[str]()
         self._examples: dict[str, list[Skip]] = {}
         self._undecodable: list[str] = []
+        self._home_logs: dict[str, list[Skip]] = {}
         self._earlier = writer.manifest.imports
         self._run = ImportRun(self._earlier[-1].number + 1 if self._earlier else 1, int(time.time()))
 
@@ -103,7 +109,14 @@ class Import:
             unchanged_files=len(sources) - len(changed),
             examples=tuple(skip for skips in self._examples.values() for skip in skips),
             undecodable_files=tuple(self._undecodable),
+            warnings=tuple(self._warnings()) if self._counts["imported"] else (),
         )
+
+    def _warnings(self) -> Iterator[str]:
+        manifest = self._writer.manifest
+        segments = segments_in(self._writer.root, manifest, other_games=True)
+        for (one, other), hand_id in merged_but_met(segments, manifest.aliases).items():
+            yield f"{one.name} and {other.name} are merged, but both play in hand {hand_id}. Separate them."
 
     def _pass_over_unchanged(self, sources: Sequence[Source], stamps: dict[str, str]) -> list[Source]:
         known = {} if self._replace else self._files_read.unchanged(stamps)
@@ -152,16 +165,25 @@ class Import:
                 self._entries[places[index].source].hands += count
             self._batches.append(batch)
             skips += failed
+        money_kept = set[int]()
+        for staged in parsed.other_games:
+            batch, failed = verify(self._with_origin(staged, places))
+            money_kept |= set(staged.lines.tolist()) - {skip.line for skip in failed}
+            self._batches.append(batch)
         for skip in sorted(skips, key=lambda skip: skip.line):
             index, line = locate(skip.line)
             self._entries[places[index].source].skipped[skip.reason] += 1
-            self._note(dataclasses.replace(skip, file=places[index].file, line=line))
+            self._note(placed := dataclasses.replace(skip, file=places[index].file, line=line))
+            if placed.file in self._home_logs and skip.line not in money_kept:
+                self._home_logs[placed.file].append(placed)
         self._undecodable += [places[index].file for index in parsed.undecodable]
 
     def _with_origin(self, staged: Staged, places: list[_Place]) -> Staged:
         files = np.array([place.file for place in places], object)
         staged.batch.texts["file"] = files[[locate(line)[0] for line in staged.lines.tolist()]]
         staged.batch.hands["import_number"] = self._run.number
+        for file in set(staged.batch.texts["file"][np.isin(staged.batch.texts["site"], HOME_SITES)]):
+            self._home_logs.setdefault(file, [])
         return staged
 
     def _note(self, skip: Skip) -> None:
@@ -185,6 +207,9 @@ class Import:
                 self._writer.commit()
         else:
             self._add(batch)
+        if self._home_logs:
+            record_gaps(self._writer, self._home_logs)
+            self._home_logs = {}
         finished = {name: self._entries.pop(name) for name in list(self._entries) if name != unfinished}
         # What kept a file from being read may pass without a change to the file.
         sound = {name: entry for name, entry in finished.items() if "unreadable" not in entry.skipped}

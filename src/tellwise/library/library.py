@@ -26,6 +26,7 @@ from tellwise.library.manifest import read_manifest
 from tellwise.library.notes import read_notes, write_note
 from tellwise.library.parts import without_idle_players
 from tellwise.library.players import PlayerSummary
+from tellwise.library.removal import Removal, count_removable, remove
 from tellwise.library.replayed import replayed
 from tellwise.library.segments import Segment, segments_in
 from tellwise.library.selection import find_hand, select
@@ -127,11 +128,11 @@ class Library:
     def players(
         self, *, site: str | None = None, search: str = "", min_hands: int = 1, limit: int | None = None
     ) -> list[PlayerSummary]:
-        """List the players whose names contain ``search``, those with most hands first."""
+        """List the players one of whose names contains ``search``, those with most hands first."""
         aliases = self.aliases()
-        rows = players.roster(segments_of(self), aliases).filter(
+        rows = players.roster(segments_of(self, other_games=True), aliases).filter(
             pl.col("hands") >= min_hands,
-            pl.col("name").str.to_lowercase().str.contains(search.lower(), literal=True),
+            players.named_like(search, aliases),
             pl.col("site") == site.lower() if site else True,
         )
         return players.summaries(rows[:limit], aliases)
@@ -144,22 +145,22 @@ class Library:
         """Count the others' hands as those of ``player``, whom it returns. They must never have met."""
         into, *rest = self._as_recorded([player, *others])
         with writing(self.path) as writer:
-            aliases = merging.merged(writer.manifest.aliases, rest, into)
-            names = [into, *(alias for alias, target in aliases.items() if target == into)]
-            merging.check_never_met(segments_of(self), names)
-            writer.commit(aliases=aliases)
+            writer.change(merges=merging.merged(writer.manifest.merges, rest, into))
+            names = [into, *(alias for alias, target in writer.manifest.aliases.items() if target == into)]
+            merging.check_never_met(segments_of(self, other_games=True), names)
+            writer.commit()
         return into
 
     def likely_aliases(self) -> list[list[Player]]:
         """Suggest groups for ``merge_players``: PokerNow names that share a nickname or an id."""
-        everyone = [each.player for each in self.players(search=" @ ")]
-        return merging.likely_groups(segments_of(self), self.aliases(), everyone)
+        everyone = [each.player for each in self.players(search=" @ ", min_hands=0)]
+        return merging.likely_groups(segments_of(self, other_games=True), self.aliases(), everyone)
 
     def split_player(self, player: Player | str) -> Player:
-        """Undo a merge: make this name a player of its own again, and return it."""
+        """Undo a merge: make this name a player again, with the names that it brought, and return it."""
         [alone] = [player] if isinstance(player, Player) else self._as_recorded([player])
         with writing(self.path) as writer:
-            writer.commit(aliases=merging.split(writer.manifest.aliases, alone))
+            writer.commit(merges=merging.split(writer.manifest.merges, alone))
         return alone
 
     def notes(self) -> dict[Player, str]:
@@ -167,8 +168,17 @@ class Library:
         return read_notes(self.path)
 
     def set_note(self, player: Player | str, text: str) -> None:
-        """Replace the note on a player. Empty text removes it."""
-        write_note(self.path, self.player(player) if isinstance(player, str) else player, text)
+        """Replace the note on a name. Empty text removes it. Names merged with it keep their own notes."""
+        [name] = [player] if isinstance(player, Player) else self._as_recorded([player])
+        write_note(self.path, name, text)
+
+    def remove(self, *, where: HandFilter = EVERY_HAND, file: PathLike = "", dry_run: bool = False) -> int:
+        """Take out the hands that pass the filter and came from this file, folder or archive.
+
+        Return how many; with ``dry_run`` they are only counted. Notes and aliases stay.
+        """
+        removal = Removal(where=where, file=os.fspath(file))
+        return (count_removable if dry_run else remove)(self.path, removal)
 
     def export(
         self,
@@ -223,7 +233,7 @@ class Library:
 
     def _as_recorded(self, names: Iterable[Player | str], site: str | None = None) -> list[Player]:
         """Find players without following their aliases."""
-        rows, aliases = players.roster(segments_of(self), {}), self.aliases()
+        rows, aliases = players.roster(segments_of(self, other_games=True), {}), self.aliases()
         asked = ((name.name, name.site) if isinstance(name, Player) else (name, site) for name in names)
         return [players.find_player(rows, name, site, aliases) for name, site in asked]
 
@@ -237,9 +247,9 @@ def _site_and_dates(site: str | None, since: date | None, until: date | None) ->
 # What the rest of the package reads a library by. As methods, these would be public for good.
 
 
-def segments_of(library: Library) -> list[Segment]:
+def segments_of(library: Library, *, other_games: bool = False) -> list[Segment]:
     """Return the library in runs of bounded size. Adding later hands changes only the last."""
-    return segments_in(library.path, read_manifest(library.path))
+    return segments_in(library.path, read_manifest(library.path), other_games=other_games)
 
 
 def revision_of(library: Library) -> Hashable:

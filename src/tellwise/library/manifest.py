@@ -32,12 +32,17 @@ class Manifest:
     """For each side table, the name of its file."""
     imports: tuple[ImportRun, ...] = ()
     """Those that stored any hand, oldest first."""
-    aliases: Mapping[Player, Player] = field(default_factory=dict)
-    """From each merged name to the one that stands for it, which is never a key itself."""
+    merges: Mapping[Player, Player] = field(default_factory=dict)
+    """From each merged name to the one that it was merged into, which may itself be merged."""
     files_read: str = ""
     """The name of the table of the files that have been read."""
     retired: Mapping[str, float] = field(default_factory=dict)
     """Replaced parts, and until when (Unix time) they are kept for readers that began earlier."""
+
+    @property
+    def aliases(self) -> Mapping[Player, Player]:
+        """From each merged name to the one that stands for it, which is never a key itself."""
+        return {name: merge_chain(self.merges, name)[-1] for name in self.merges}
 
     @property
     def all_parts(self) -> tuple[Part, ...]:
@@ -47,7 +52,15 @@ class Manifest:
     def revision(self) -> Hashable:
         """Differs just when the hands, the aliases or a side table do. Results are kept for as long."""
         names = tuple(part.name for part in self.all_parts)
-        return names, frozenset(self.aliases.items()), frozenset(self.tables.items())
+        return names, frozenset(self.merges.items()), frozenset(self.tables.items())
+
+
+def merge_chain(merges: Mapping[Player, Player], name: Player) -> list[Player]:
+    """Return the name, the one that it was merged into, and so on."""
+    chain = [name]
+    while (name := merges.get(name, name)) not in chain:
+        chain.append(name)
+    return chain
 
 
 def read_manifest(root: Path) -> Manifest:
@@ -78,6 +91,10 @@ def read_manifest(root: Path) -> Manifest:
 
 
 def write_manifest(root: Path, manifest: Manifest) -> None:
+    write_whole(root / MANIFEST, manifest_bytes(manifest))
+
+
+def manifest_bytes(manifest: Manifest) -> bytes:
     document = {
         "format": FORMAT,
         "parts": [{name: getattr(part, name) for name in Part.__slots__} for part in manifest.all_parts],
@@ -85,19 +102,19 @@ def write_manifest(root: Path, manifest: Manifest) -> None:
         "imports": manifest.imports,
         "aliases": [
             {"site": alias.site, "name": alias.name, "to_site": player.site, "to_name": player.name}
-            for alias, player in sorted(manifest.aliases.items())
+            for alias, player in sorted(manifest.merges.items())
         ],
         "ledger": manifest.files_read,
         "retired": manifest.retired,
     }
-    write_whole(root / MANIFEST, json.dumps(document | {"checksum": _checksum(document)}).encode())
+    return json.dumps(document | {"checksum": _checksum(document)}).encode()
 
 
 def _checksum(document: dict[str, Any]) -> str:
     return digest(json.dumps(document, sort_keys=True).encode())
 
 
-def aliases_from(document: dict[str, Any]) -> dict[Player, Player]:
+def merges_from(document: dict[str, Any]) -> dict[Player, Player]:
     rows = document["aliases"]
     return {Player(row["site"], row["name"]): Player(row["to_site"], row["to_name"]) for row in rows}
 
@@ -113,7 +130,7 @@ def _from_document(document: dict[str, Any]) -> Manifest:
         other_games=tuple(part for part in parts if part.folder),
         tables=document.get("tables", {}),
         imports=tuple(ImportRun(*run) for run in document.get("imports", ())),
-        aliases=aliases_from(document),
+        merges=merges_from(document),
         files_read=document["ledger"],
         retired=document["retired"],
     )

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import BOARD_SIZE, POSITIONS, Move, Player, Street
 from tellwise.library.filter import HandFilter, on_play, period_of
-from tellwise.library.filter_text import CHIPS, PLAY_MONEY, RANKS, read_line
+from tellwise.library.filter_text import CHIPS, MONEY, PLAY_MONEY, RANKS, read_line
 from tellwise.library.parts import stored_time, text_column
 
 Mask = NDArray[np.bool_]
@@ -31,7 +31,11 @@ def seat_settings(batch: HandBatch) -> pl.DataFrame:
         .then(pl.lit(""))
         .when("play_money")
         .then(pl.lit(PLAY_MONEY))
-        .otherwise(pl.col("currency").replace("", CHIPS))
+        .when(pl.col("currency") != "")
+        .then("currency")
+        .when(pl.Series((hands["decimals"] > 0) & (stakes < 10)))
+        .then(pl.lit(MONEY))
+        .otherwise(pl.lit(CHIPS))
     )
     by_hand = pl.DataFrame(
         {
@@ -61,6 +65,8 @@ def on_setting(where: HandFilter) -> pl.Expr:
         wanted &= pl.col("structure") == int(where.structure)
     if where.tournament is not None:
         wanted &= pl.col("tournament") == where.tournament
+    if where.play_money is not None:
+        wanted &= pl.col("play_money") == where.play_money
     if where.currency:
         wanted &= pl.col("currency").str.to_lowercase() == where.currency.lower()
     return wanted

@@ -1,55 +1,56 @@
-"""The user's notes on players, in ``notes.json``. With their own lock, they never wait for an import."""
+"""The user's notes on players. Each belongs to one name, so no merge or split moves or loses one."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 
-import filelock
-
-from tellwise.errors import InputError, StorageError
 from tellwise.game.hand import Player
-from tellwise.library.files import patiently, write_whole
+from tellwise.library.json_files import edited, editing, joined, read_rows, write_rows
 from tellwise.library.manifest import read_manifest
 
-MAX_NOTE_LENGTH = 10_000
-_FILE = "notes.json"
+NOTES = "notes.json"
+
+
+def notes_by_name(root: Path) -> dict[Player, str]:
+    return dict(
+        read_rows(root / NOTES, lambda row: (Player(str(row["site"]), str(row["name"])), str(row["note"])))
+    )
 
 
 def read_notes(root: Path) -> dict[Player, str]:
     """Return each player's note. The notes on names that were merged stand together."""
     aliases, notes = read_manifest(root).aliases, dict[Player, str]()
-    for name, text in _stored(root).items():
+    for name, text in notes_by_name(root).items():
         player = aliases.get(name, name)
         notes[player] = f"{notes[player]}\n\n{text}" if player in notes else text
     return notes
 
 
-def write_note(root: Path, player: Player, text: str) -> None:
-    """Replace what ``read_notes`` gives for the player. Empty text removes the note."""
-    if len(text) > MAX_NOTE_LENGTH:
-        raise InputError(f"A note may hold {MAX_NOTE_LENGTH:,} characters, not {len(text):,}.")
-    text = text.encode(errors="replace").decode()  # half a surrogate pair could never be shown again
+def write_note(root: Path, name: Player, text: str, *, was: str | None = None) -> None:
+    """Replace the note on one name; see ``edited`` for ``was``. Empty text removes it.
+
+    The text may be an edit of what ``read_notes`` gave. Other names' notes in it are not stored twice.
+    """
     aliases = read_manifest(root).aliases
-    player = aliases.get(player, player)
-    try:
-        with filelock.FileLock(root / "notes.lock"):
-            notes = {name: old for name, old in _stored(root).items() if aliases.get(name, name) != player}
-            rows = [
-                {"site": name.site, "name": name.name, "note": note}
-                for name, note in sorted((notes | {player: text.strip()}).items())
-                if note
-            ]
-            write_whole(root / _FILE, json.dumps(rows, indent=1).encode())
-    except OSError as error:
-        raise StorageError(f"The note cannot be saved in {root}: {error.strerror or error}.") from error
+    with editing(root):
+        notes = notes_by_name(root)
+        for other, note in notes.items():
+            if was is None and other != name and aliases.get(other, other) == aliases.get(name, name):
+                text = f"\n\n{text}\n\n".replace(f"\n\n{note}\n\n", "\n\n", 1).strip()
+        _write(root, notes | {name: edited(notes.get(name, ""), text, was)})
 
 
-def _stored(root: Path) -> Mapping[Player, str]:
-    path = root / _FILE
-    try:
-        rows = json.loads(patiently(path.read_bytes))
-        return {Player(str(row["site"]), str(row["name"])): str(row["note"]) for row in rows}
-    except FileNotFoundError:
-        return {}
-    except (OSError, ValueError, TypeError, KeyError) as error:
-        raise StorageError(f"{path} cannot be read ({error}). Mend it, or move it away.") from error
+def copy_notes(root: Path, respelt: Mapping[Player, Player]) -> None:
+    """Give each name's note to its new spelling as well."""
+    with editing(root):
+        notes = notes_by_name(root)
+        if copies := {
+            new: joined(notes.get(new, ""), notes[old]) for old, new in respelt.items() if old in notes
+        }:
+            _write(root, notes | copies)
+
+
+def _write(root: Path, notes: Mapping[Player, str]) -> None:
+    rows = [
+        {"site": name.site, "name": name.name, "note": note} for name, note in sorted(notes.items()) if note
+    ]
+    write_rows(root / NOTES, rows)

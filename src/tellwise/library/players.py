@@ -39,10 +39,14 @@ class PlayerSummary:
 
 
 def roster(segments: Iterable[Segment], aliases: Mapping[Player, Player]) -> pl.DataFrame:
-    """A row for each player who is not anonymous, with their aliases' hands, those with most hands first."""
+    """A row for each player who is not anonymous, with their aliases' hands, those with most hands first.
+
+    Hands of other games make a player known, but are not counted.
+    """
     tables = [pl.DataFrame(schema=_ROSTER)]
     for segment in segments:
-        tables.append(read_table(segment.root, segment.part, "players").select(*_ROSTER))
+        named = read_table(segment.root, segment.part, "players", list(_ROSTER)).filter(pl.col("hands") > 0)
+        tables.append(named.with_columns(pl.col("hands") * 0) if segment.part.folder else named)
         if len(tables) > _SEGMENTS_AT_ONCE:
             tables = [_totals(pl.concat(tables))]
     renames = pl.DataFrame(
@@ -56,8 +60,14 @@ def roster(segments: Iterable[Segment], aliases: Mapping[Player, Player]) -> pl.
 
 
 def _totals(rows: pl.DataFrame) -> pl.DataFrame:
-    named = rows.filter(pl.col("hands") > 0)
-    return named.group_by("site", "name").agg(pl.sum("hands", "as_hero"), pl.min("first"), pl.max("last"))
+    return rows.group_by("site", "name").agg(pl.sum("hands", "as_hero"), pl.min("first"), pl.max("last"))
+
+
+def named_like(text: str, aliases: Mapping[Player, Player]) -> pl.Expr:
+    """Whether any name of the player in the columns ``site`` and ``name`` contains the text."""
+    merged = [f"{to.site}:{to.name}" for name, to in aliases.items() if text.lower() in name.name.lower()]
+    own = pl.col("name").str.to_lowercase().str.contains(text.lower(), literal=True)
+    return own | pl.concat_str("site", "name", separator=":").is_in(merged) if merged else own
 
 
 def summaries(rows: pl.DataFrame, aliases: Mapping[Player, Player]) -> list[PlayerSummary]:

@@ -1,11 +1,14 @@
 """Hands found by a filter or by their ids, each with the seat from which to tell it."""
 
-from collections.abc import Iterable, Iterator
+import contextlib
+import dataclasses
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tellwise.errors import NotFoundError
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Hand, Player
 from tellwise.library.filter import EVERY_HAND, HandFilter
@@ -27,11 +30,20 @@ class Found:
 
 
 def find_hands(
-    library: Library, where: HandFilter = EVERY_HAND, *, player: Player | None = None, offset: int = 0
+    library: Library,
+    where: HandFilter = EVERY_HAND,
+    *,
+    player: Player | None = None,
+    offset: int = 0,
+    among: Sequence[int] | None = None,
 ) -> Iterator[Found]:
-    """Yield the hands that pass, newest first, but for the first ``offset``. Reads no further than asked."""
+    """Yield the hands that pass, newest first, but for the first ``offset``. Reads no further than asked.
+
+    ``among`` keeps only the hands at these positions in the time order.
+    """
     for segment in reversed(segments_of(library)):
         rows = passing_rows(segment, where, player)[::-1]
+        rows = rows if among is None else rows[np.isin(rows + segment.start, among)]
         yield from _found(segment, rows[offset:], where, player)
         offset = max(offset - len(rows), 0)
 
@@ -47,16 +59,41 @@ def hand_by_id(library: Library, hand_id: str, site: str | None) -> Found:
     return next(_found(segment, np.array([row]), EVERY_HAND, None))
 
 
-def hands_by_id(
-    library: Library, keys: Iterable[tuple[str, str]], player: Player | None, where: HandFilter = EVERY_HAND
-) -> list[Found]:
-    """Return the player's hands with these sites and ids that pass, newest first."""
+def hands_by_id(library: Library, keys: Iterable[tuple[str, str]], player: Player | None) -> list[Found]:
+    """Return the player's hands with these sites and ids, newest first."""
     wanted = set(keys)
     return [
         found
         for segment in reversed(segments_of(library))
-        for found in _found(segment, rows_with_ids(segment, wanted)[::-1], where, player)
+        for found in _found(segment, rows_with_ids(segment, wanted)[::-1], EVERY_HAND, player)
     ]
+
+
+def positions_of(library: Library, keys: Sequence[tuple[str, str]]) -> list[int]:
+    """Return where in the time order the hands with these sites and ids are. An id may be ``ID~2``."""
+    segments = segments_of(library)
+    positions = [each.start + row for each in segments for row in rows_with_ids(each, keys).tolist()]
+    for site, hand_id in keys:
+        if "~" in hand_id:
+            with contextlib.suppress(NotFoundError):
+                segment, row = find_hand(segments, hand_id, site)
+                positions.append(segment.start + row)
+    return positions
+
+
+def hands_at(library: Library, seats: Sequence[tuple[int, int]]) -> list[Found]:
+    """Return the hands at these positions in the time order, each told from the seat given with it."""
+    found = {}
+    for segment in segments_of(library):
+        rows = sorted(
+            {
+                position - segment.start
+                for position, _ in seats
+                if 0 <= position - segment.start < len(segment)
+            }
+        )
+        found |= {each.position: each for each in _found(segment, np.array(rows, np.int64), EVERY_HAND, None)}
+    return [dataclasses.replace(found[position], seat=seat) for position, seat in seats if position in found]
 
 
 def players_in(batch: HandBatch, row: int) -> tuple[Player, ...]:

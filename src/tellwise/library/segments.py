@@ -107,8 +107,8 @@ class Segment:
 def segments_in(root: Path, manifest: Manifest, *, other_games: bool = False) -> list[Segment]:
     """Return the segments of hold'em. With ``other_games``, those of other games follow them."""
     parts = manifest.all_parts if other_games else manifest.parts
-    starts = accumulate((part.hands for part in parts), initial=0)
-    return [Segment(root, part, start, manifest.aliases) for part, start in zip(parts, starts, strict=False)]
+    starts, aliases = accumulate((part.hands for part in parts), initial=0), manifest.aliases
+    return [Segment(root, part, start, aliases) for part, start in zip(parts, starts, strict=False)]
 
 
 def _trailer(table: bytes, label: bytes) -> bytes:

@@ -55,11 +55,10 @@ def select(
 
 def passing_rows(segment: Segment, where: HandFilter, player: Player | None = None) -> Rows:
     """Return the rows of the hands that pass. The site, the dates and the player need no loading of hands."""
-    part, site, span = segment.part, where.site and where.site.lower(), period_of(where)
-    rows = np.arange(len(segment))
-    if (site and site not in part.ids) or (span and (part.last_time < span[0] or part.first[0] >= span[1])):
+    part, site, rows = segment.part, where.site and where.site.lower(), np.arange(len(segment))
+    if not may_pass(segment, where):
         return rows[:0]
-    if span or (site and len(part.ids) > 1):
+    if period_of(where) or (site and len(part.ids) > 1):
         hands = read_table(segment.root, part, "hands", ["hand", "time", "site"])
         rows = rows[hands.filter(on_time(where), pl.col("site") == site if site else True)["hand"].to_numpy()]
     if len(rows) and player:
@@ -68,6 +67,13 @@ def passing_rows(segment: Segment, where: HandFilter, player: Player | None = No
     if len(rows) and rest != EVERY_HAND:
         rows = rows[_passing_seats(segment, rest, player and segment.aliases.get(player, player))[rows] != 0]
     return rows
+
+
+def may_pass(segment: Segment, where: HandFilter) -> bool:
+    """Whether its sites and times let any of its hands pass. This reads no file."""
+    part, span = segment.part, period_of(where)
+    in_time = not span or (span[0] <= part.last_time and part.first[0] < span[1])
+    return in_time and (not where.site or where.site.lower() in part.ids)
 
 
 def played_so(segments: Sequence[Segment], rows: pl.DataFrame, where: HandFilter) -> Mask:

@@ -19,8 +19,10 @@ from numpy.typing import NDArray
 
 from tellwise.errors import StorageError
 from tellwise.game.batch import HandBatch
+from tellwise.library.aliases import respelt
 from tellwise.library.duplicates import find_copies, reconcile, share_cards
 from tellwise.library.manifest import MANIFEST, Manifest, read_manifest, write_manifest
+from tellwise.library.notes import copy_notes
 from tellwise.library.parts import (
     OTHER_GAMES,
     RETIRED_SUFFIX,
@@ -117,6 +119,9 @@ class Writer:
             dropped[part.name] = outcome.dropped
             changed.append(without_idle_players(both.take(outcome.written)))
             counts.update(outcome.counts)
+            if outcome.respelt:
+                copy_notes(self.root, outcome.respelt)
+                self.change(merges=respelt(self.manifest.merges, outcome.respelt))
         counts["imported"] = int(pending.sum()) + counts["replaced"]
         if not pending.all():
             batch = HandBatch.concat([*changed, batch.take(pending)])

@@ -8,6 +8,7 @@ from itertools import accumulate
 from markupsafe import Markup
 
 from tellwise.analysis.players.tendencies import VALUE_METHOD
+from tellwise.analysis.results.cash import Graph
 from tellwise.analysis.stats.definitions import STATS
 from tellwise.analysis.stats.history import Period, Winnings
 from tellwise.analysis.stats.summary import Stat
@@ -93,7 +94,22 @@ def winnings_chart(winnings: Winnings) -> Markup:
     )
 
 
+def money_chart(graph: Graph) -> Markup:
+    lines = {
+        "Won": graph.net,
+        "All-in adjusted": graph.adjusted,
+        "At showdown": graph.showdown,
+        "Without showdown": graph.non_showdown,
+    }
+    series = [Series(name, [0, *graph.hands], [0, *totals]) for name, totals in lines.items()]
+    label = words.account(graph.currency, graph.site)
+    return line_chart(
+        series, x_label=_hands_played(graph.times), y_label=label, x_format=words.number, height=280
+    )
+
+
 FOR_TEMPLATES = {
+    "money_chart": money_chart,
     "STATS": STATS,
     "STYLES": STYLES,
     "TRACKED": TRACKED,

@@ -1,12 +1,13 @@
 """Hands as a page lists them, and a hand told street by street with one player's range."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby, islice
 
 from tellwise.analysis.spots.lookup import stored_spot
 from tellwise.game.hand import BOARD_SIZE, Player, Street
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.hand_notes import HandNote
 from tellwise.library.library import Library
 from tellwise.library.search import Found, find_hands
 from tellwise.models.model import Model
@@ -33,8 +34,12 @@ class HandRow:
     """The seat's moves on each street on which it acted, as in "check-raise"."""
     pot_bb: float
     net_bb: float
+    net: float
+    """In the table's own unit."""
     step: int | None = None
     """The decision that the hand is listed for."""
+    annotation: HandNote | None = None
+    """The user's star, tags and note."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -72,15 +77,20 @@ def hand_row(found: Found, *, step: int | None = None) -> HandRow:
         ],
         pot_bb=sum(each.put_in for each in hand.seats) / hand.big_blind,
         net_bb=seat.net / hand.big_blind,
+        net=float(hand.amount(seat.net)),
         step=step,
     )
 
 
-def stories(library: Library, model: Model, player: Player, *, limit: int = 3) -> list[Story]:
+def stories(
+    library: Library, model: Model, player: Player, where: HandFilter = EVERY_HAND, *, limit: int = 3
+) -> list[Story]:
     """Tell recent hands: shown ones first, then the longest and biggest, however well they were read."""
-    recent = list(islice(find_hands(library, HandFilter(showdown=True), player=player), _RECENT))
+    recent = list(islice(find_hands(library, replace(where, showdown=True), player=player), _RECENT))
     recent = recent or list(
-        islice(find_hands(library, HandFilter(street=Street.FLOP), player=player), _RECENT)
+        islice(
+            find_hands(library, replace(where, street=where.street or Street.FLOP), player=player), _RECENT
+        )
     )
 
     def interest(found: Found) -> tuple[bool, int, float]:

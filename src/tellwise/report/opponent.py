@@ -9,6 +9,7 @@ from tellwise.analysis.players.tendencies import tendencies
 from tellwise.analysis.stats.summary import player_stats
 from tellwise.game.hand import Player
 from tellwise.library.files import write_whole
+from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
 from tellwise.library.search import hands_by_id
 from tellwise.models.model import Model
@@ -18,24 +19,30 @@ from tellwise.report.profile import spot_views, trends
 
 
 def report(
-    library: Library, player: Player | str, *, site: str | None = None, model: Model | None = None
+    library: Library,
+    player: Player | str,
+    *,
+    site: str | None = None,
+    model: Model | None = None,
+    where: HandFilter = EVERY_HAND,
 ) -> str:
     """Return the page that ``write_report`` saves."""
     who, model = library.player(player, site=site), model or Model.of(library)
-    found = tendencies(library, who)
+    found = tendencies(library, who, where=where)
     examples = [[(hand.site, hand.hand_id) for hand in each.examples] for each in found.found]
     hands = hands_by_id(library, (key for keys in examples for key in keys), who)
     rows = {(each.hand.site, each.hand.hand_id): hand_row(each) for each in hands}
     return render_page(
         "opponent.html",
         player=who,
-        stats=player_stats(library, who),
+        where=where,
+        stats=player_stats(library, who, where=where),
         tendencies=found,
         evidence=[[rows[key] for key in keys if key in rows] for keys in examples],
         spots=spot_views(library, model, who),
         explanation=explain(library, who),
-        trends=trends(library, who),
-        stories=stories(library, model, who),
+        trends=trends(library, who, where),
+        stories=stories(library, model, who, where),
     )
 
 
@@ -46,9 +53,10 @@ def write_report(
     *,
     site: str | None = None,
     model: Model | None = None,
+    where: HandFilter = EVERY_HAND,
 ) -> None:
     """Save the report on a player as one HTML page that loads nothing. The user's notes are left out."""
-    write_whole(Path(out).expanduser(), report(library, player, site=site, model=model).encode())
+    write_whole(Path(out).expanduser(), report(library, player, site=site, model=model, where=where).encode())
 
 
 def file_name(player: Player) -> str:

@@ -10,7 +10,10 @@ from markupsafe import Markup
 
 from tellwise.report import charts, figures, widgets, words
 
-_FILTERS = ("number", "signed", "percent", "short", "count", "day", "days", "site_name", "sentence")
+_FILTERS = (
+    *("number", "signed", "percent", "short", "count", "money", "account"),
+    *("day", "days", "clock", "duration", "site_name", "sentence", "conditions"),
+)
 
 
 def new_environment(*packages: str) -> jinja2.Environment:

@@ -82,6 +82,8 @@ def trends(library: Library, player: Player | None, where: HandFilter = EVERY_HA
     """Split the ``TRACKED`` statistics by position, in the order of play, and for a player by time."""
     positions = {}
     for position in (*POSITIONS[2:], *POSITIONS[:2]):
+        if where.positions and position not in where.positions:
+            continue
         stats = player_stats(library, player, where=dataclasses.replace(where, positions=(position,)))
         if stats.hands:
             positions[position] = dataclasses.replace(stats, stats={key: stats.stats[key] for key in TRACKED})

@@ -1,11 +1,14 @@
 """Numbers and names as a page spells them. A missing number is a dash."""
 
 import math
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Callable, Sequence
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
 
 from tellwise.game.games import game_name
 from tellwise.game.hand import Hand, Structure
+from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter_text import CHIPS, PLAY_MONEY
 
 MISSING = "–"
 
@@ -34,6 +37,71 @@ def short(value: float, digits: int = 1) -> str:
     """Spell a number without trailing zeros: 2.5, 100."""
     text = number(value, digits)
     return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def money(amount: float | None, currency: str, *, sign: str = "+") -> str:
+    """Spell an amount as in "−€12.50". Chips and play money show cents only where they have any."""
+    if amount is None:
+        return MISSING
+    whole = currency in (CHIPS, PLAY_MONEY, "") and (abs(amount) >= 1000 or round(amount, 2) % 1 == 0)
+    text = number(amount, 0 if whole else 2, sign=sign)
+    digits = text.lstrip("+−")
+    return text.removesuffix(digits) + _CURRENCY_SIGNS.get(currency, "") + digits
+
+
+def account(currency: str, site: str | None) -> str:
+    """Name a kind of money, as in "EUR" or "PokerNow chips"."""
+    return f"{site_name(site)} {'play money' if currency == PLAY_MONEY else currency}" if site else currency
+
+
+def clock(time: datetime) -> str:
+    return f"{day(time)}, {time:%H:%M}"
+
+
+def duration(hours: float | None) -> str:
+    if hours is None:
+        return MISSING
+    whole, minutes = divmod(round(60 * hours), 60)
+    return f"{whole:,} h" if whole >= 100 else f"{whole} h {minutes:02} min" if whole else f"{minutes} min"
+
+
+def conditions(where: HandFilter) -> list[str]:
+    """Say in a few words what each condition of a filter asks for."""
+
+    def span(limits: tuple[float, float], unit: str) -> str:
+        low, high = map(short, limits)
+        return f"{low if low == high else f'{low}+' if high == MISSING else f'{low} to {high}'} {unit}"
+
+    def moment(time: date, *, before: bool = False) -> str:
+        time = time if isinstance(time, datetime) else datetime(time.year, time.month, time.day, tzinfo=UTC)
+        spell = clock if time.hour or time.minute or time.second else day
+        return spell(time - timedelta(microseconds=before))
+
+    said: dict[str, Callable[[Any], str]] = {
+        "site": site_name,
+        "tournament": lambda yes: "tournaments" if yes else "cash games",
+        "play_money": lambda yes: "play money" if yes else "no play money",
+        "currency": lambda code: f"in {code}",
+        "structure": game_name,
+        "stakes": lambda blinds: "big blind " + " or ".join(f"{each:g}" for each in blinds),
+        "since": lambda time: f"from {moment(time)}",
+        "until": lambda time: f"to {moment(time, before=True)}",
+        "table_size": lambda sizes: span(sizes, "seats"),
+        "players": lambda sizes: span(sizes, "dealt in"),
+        "positions": ", ".join,
+        "stack_bb": lambda depths: span(depths, "bb deep"),
+        "cards": str,
+        "raises": lambda raises: f"{count(raises, 'raise')}{' or more' * (raises == 3)} before the flop",
+        "street": lambda street: f"saw the {street.name.lower()}",
+        "line": str,
+        "pot_bb": lambda pots: span(pots, "bb in the pot"),
+        "showdown": lambda _: "at showdown",
+    }
+    return [
+        say(value)
+        for name, say in said.items()
+        if (value := getattr(where, name)) != getattr(EVERY_HAND, name)
+    ]
 
 
 def count(value: int, noun: str) -> str:

@@ -9,15 +9,16 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Query, Request
+from fastapi import APIRouter, Body, Request
 
 from tellwise.analysis.players.explain import Explanation
 from tellwise.analysis.players.tendencies import Tendencies, tendencies
 from tellwise.analysis.stats.history import Winnings, winnings
-from tellwise.analysis.stats.summary import PlayerStats, player_stats
+from tellwise.analysis.stats.summary import PlayerStats
 from tellwise.errors import NotFoundError
 from tellwise.formats.readers import check_encoding
 from tellwise.game.hand import Player
+from tellwise.library.notes import write_note
 from tellwise.report.hands import Story, stories
 from tellwise.report.moments import Moment, moment
 from tellwise.report.profile import SpotView, Trends, spot_views, trends
@@ -25,7 +26,14 @@ from tellwise.web import answers, lists, spots, tasks
 from tellwise.web.folders import found_folders
 from tellwise.web.guards import UPLOAD_PATH
 from tellwise.web.jobs import Job
-from tellwise.web.queries import HandsParams, HandStepParams, PlayerParams, PlayersParams, SpotParams
+from tellwise.web.queries import (
+    HandsParams,
+    HandStepParams,
+    PlayerParams,
+    PlayersParams,
+    ReviewParams,
+    SpotParams,
+)
 from tellwise.web.workspace import Work
 
 
@@ -51,9 +59,13 @@ class Profile:
     note: str
 
 
-router = APIRouter(
-    prefix="/api", responses={"4XX": {"model": Problem, "description": "The request is refused"}}
-)
+def new_router() -> APIRouter:
+    return APIRouter(
+        prefix="/api", responses={"4XX": {"model": Problem, "description": "The request is refused"}}
+    )
+
+
+router = new_router()
 start_job = functools.partial(router.post, status_code=HTTPStatus.ACCEPTED)
 _BUNDLE = "upload.tar"
 _BINARY = {
@@ -79,7 +91,7 @@ def get_players(work: Work, query: PlayersParams) -> lists.PlayerList:
 def get_player(work: Work, query: PlayerParams) -> Profile:
     """Statistics with intervals and tendencies of a player, or statistics of a pool."""
     player, where = work.player_or_pool(query.name, query.site), query.where()
-    stats = work.kept(("stats", player, where), lambda: player_stats(work.library, player, where=where))
+    stats = lists.stats_of(work, player, where)
     if player is None:
         return Profile(stats, None, [], "")
     found = work.kept(("tendencies", player, where), lambda: tendencies(work.library, player, where=where))
@@ -108,10 +120,10 @@ def get_trends(work: Work, query: PlayerParams) -> Trends:
 
 
 @router.get("/player/stories")
-def get_stories(work: Work, name: str, site: str | None = None) -> list[Story]:
+def get_stories(work: Work, query: PlayerParams) -> list[Story]:
     """A few recent hands with the player's range after each street."""
-    player = work.player(name, site)
-    return work.kept(("stories", player), lambda: stories(work.library, work.model, player))
+    player, where = work.player(query.name or "", query.site), query.where()
+    return work.kept(("stories", player, where), lambda: stories(work.library, work.model, player, where))
 
 
 @router.get("/player/winnings")
@@ -121,15 +133,21 @@ def get_winnings(work: Work, query: PlayerParams) -> Winnings:
 
 
 @router.get("/player/review")
-def get_review(work: Work, name: str, site: str | None = None) -> tasks.KeptReview:
-    """The result of the latest review job on this player."""
-    return _finished(tasks.kept_review(work.library, work.player(name, site)))
+def get_review(work: Work, query: PlayerParams) -> tasks.KeptReview:
+    """The result of the latest review job on this player, or on you, with this filter."""
+    return _finished(tasks.kept_review(work.library, work.named(query.name, query.site), query.where()))
 
 
 @router.put("/player/note", status_code=HTTPStatus.NO_CONTENT)
-def put_note(work: Work, note: Annotated[str, Body(embed=True)], name: str, site: str | None = None) -> None:
-    """Replace the note on a player. An empty one removes it."""
-    work.library.set_note(work.player(name, site), note)
+def put_note(
+    work: Work,
+    note: Annotated[str, Body()],
+    name: str,
+    site: str | None = None,
+    was: Annotated[str | None, Body()] = None,
+) -> None:
+    """Replace the note on a name; an empty one removes it. If it no longer is as it `was`, both are kept."""
+    write_note(work.library.path, work.own_name(name, site), note, was=was)
 
 
 @router.post("/player/aliases", status_code=HTTPStatus.NO_CONTENT)
@@ -229,12 +247,11 @@ def start_evaluation(work: Work) -> Job:
 
 
 @start_job("/jobs/review")
-def start_review(
-    work: Work, name: str, site: str | None = None, last: Annotated[int, Query(ge=1, le=100_000)] = 200
-) -> Job:
-    """Find the costliest decisions in a player's last so many hands, as `tellwise review` does."""
+def start_review(work: Work, query: ReviewParams) -> Job:
+    """Find the costliest decisions in the last so many hands that pass, as `tellwise review` does."""
+    player = work.named(query.name, query.site)
     return work.jobs.start(
-        "review", functools.partial(tasks.review_hands, work.library, work.player(name, site), last)
+        "review", functools.partial(tasks.review_hands, work.library, player, query.where(), query.last)
     )
 
 

@@ -8,8 +8,9 @@ from pydantic import Field
 
 from tellwise.errors import NotFoundError
 from tellwise.game.hand import Structure
+from tellwise.library.hand_notes import read_hand_notes
 from tellwise.report.moments import moment
-from tellwise.web import api, lists, spots
+from tellwise.web import api, library_api, lists, spots
 from tellwise.web.queries import HandsParams, HandStepQuery, SpotParams, SpotQuery, url
 from tellwise.web.rendering import render
 from tellwise.web.workspace import Work
@@ -37,14 +38,11 @@ class _LabQuery(SpotQuery):
 
 @router.get("/hands")
 def hands(work: Work, query: HandsParams) -> Response:
-    found, rule = lists.list_hands(work, query), None
-    if query.name:
-        player = work.player(query.name, query.site)
-        query = query.model_copy(update={"site": player.site, "name": player.name})
-        rule = None if query.rule is None else lists.rules_of(work, player).rules[query.rule]
-    return render(
-        "hands.html", work, tab="/hands", query=query, found=found, rule=rule, names=work.names(query.site)
-    )
+    found, player = lists.list_hands(work, query), work.named(query.name, query.site)
+    rule = lists.rules_of(work, player).rules[query.rule] if player and query.rule is not None else None
+    tags = sorted({tag for each in read_hand_notes(work.library.path).values() for tag in each.tags})
+    context = {"query": query, "player": player, "found": found, "rule": rule, "tags": tags}
+    return render("hands.html", work, tab="/hands", names=work.names(query.played_on or None), **context)
 
 
 @router.get("/hand")
@@ -71,6 +69,8 @@ def hand(work: Work, query: Annotated[_ReplayQuery, Query()]) -> Response:
         tab="/hands",
         moment=now,
         exact=record.exact,
+        key={"site": record.site, "id": query.id},
+        annotation=library_api.get_hand_note(work, query.id, record.site),
         bottom=bottom,
         shown=shown,
         reveal=query.reveal,

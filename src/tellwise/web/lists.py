@@ -3,18 +3,24 @@
 import contextlib
 import dataclasses
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
 import polars as pl
 
 from tellwise.analysis.players.explain import Explanation, explain
-from tellwise.analysis.stats.history import stat_hands
-from tellwise.analysis.stats.summary import players_table
+from tellwise.analysis.results.rows import money_of
+from tellwise.analysis.stats.definitions import STATS
+from tellwise.analysis.stats.flags import NO_STEP
+from tellwise.analysis.stats.history import latest_chances
+from tellwise.analysis.stats.summary import PlayerStats, player_stats, players_table
 from tellwise.errors import NotFoundError
 from tellwise.game.hand import Player
-from tellwise.library.search import find_hands, hands_by_id
+from tellwise.library.filter import HandFilter
+from tellwise.library.hand_notes import read_hand_notes, read_tags
+from tellwise.library.players import PlayerSummary, named_like
+from tellwise.library.search import Found, count_hands, find_hands, hands_at, hands_by_id, positions_of
 from tellwise.report.charts import Point
 from tellwise.report.hands import HandRow, hand_row
 from tellwise.report.words import sentence
@@ -52,6 +58,8 @@ class PlayerList:
 class HandList:
     hands: list[HandRow]
     more: bool
+    total: int | None
+    """None where it would take reading them all."""
 
 
 def list_players(work: Workspace, query: PlayersQuery) -> PlayerList:
@@ -84,15 +92,26 @@ def pool_points(work: Workspace, query: PlayersQuery) -> list[Point]:
 def _passing(work: Workspace, query: PlayersQuery) -> pl.DataFrame:
     noted = [(player.site, player.name, note) for player, note in work.library.notes().items()]
     notes = pl.DataFrame(noted, dict.fromkeys(("site", "name", "note"), str), orient="row")
-    rows = work.kept("players", lambda: players_table(work.library))
+    where, typed = query.where(), query.search.strip().lower()
+    rows = work.kept(("players", where), lambda: players_table(work.library, where=where))
     rows = rows.join(notes, on=["site", "name"], how="left", maintain_order="left")
-    texts = pl.col("name", "note").str.to_lowercase()
     return rows.with_columns(pl.col("note").fill_null("")).filter(
         pl.col("hands") >= query.min_hands,
-        pl.any_horizontal(texts.str.contains(query.search.strip().lower(), literal=True)),
+        named_like(typed, work.library.aliases())
+        | pl.col("note").str.to_lowercase().str.contains(typed, literal=True),
         pl.col("site") == query.site.lower() if query.site else True,
         pl.col("style") == query.style if query.style else True,
     )
+
+
+def likely_groups(work: Workspace) -> list[list[PlayerSummary]]:
+    """Names that seem to be one person's, the one with most hands first."""
+    groups = work.kept("likely aliases", work.library.likely_aliases)
+    return [[work.roster[player] for player in group] for group in groups]
+
+
+def stats_of(work: Workspace, player: Player | None, where: HandFilter) -> PlayerStats:
+    return work.kept(("stats", player, where), lambda: player_stats(work.library, player, where=where))
 
 
 def rules_of(work: Workspace, player: Player) -> Explanation:
@@ -102,24 +121,79 @@ def rules_of(work: Workspace, player: Player) -> Explanation:
 def list_hands(work: Workspace, query: HandsQuery) -> HandList:
     player = work.player(query.name, query.site) if query.name else None
     start, stop = query.offset, query.offset + query.limit + 1
+    total: int | None
     if query.rule is not None:
-        rules = rules_of(work, player).rules if player else ()
-        if query.rule >= len(rules):
-            raise NotFoundError(f"There is no rule {query.rule} for this player.")
-        wanted = [(each.site, each.hand_id, each.step, "") for each in rules[query.rule].hands[start:stop]]
-        rows = _rows_of(work, player, wanted)
+        rows, total = _behind_rule(work, player, query.rule, slice(start, stop))
     elif query.stat:
-        paging = {"limit": stop - start, "offset": start}
-        chances = stat_hands(
-            work.library, player, query.stat, where=query.where(), counted=query.counted, **paging
-        )
-        rows = _rows_of(
-            work, player, [(each.site, each.hand_id, each.step, each.position) for each in chances]
-        )
+        rows, total = _behind_stat(work, player, query.stat, query, slice(start, stop))
     else:
-        found = find_hands(work.library, query.search(), player=player, offset=start)
-        rows = [hand_row(each) for each in islice(found, stop - start)]
-    return HandList(rows[: query.limit], len(rows) > query.limit)
+        found, total = _searched(work, player, query, slice(start, stop))
+        rows = list(map(hand_row, found))
+    return HandList(annotated(work, rows[: query.limit]), len(rows) > query.limit, total)
+
+
+def annotated(work: Workspace, rows: Iterable[HandRow]) -> list[HandRow]:
+    notes = read_hand_notes(work.library.path)
+    return [dataclasses.replace(row, annotation=notes.get((row.site, row.hand_id))) for row in rows]
+
+
+def _searched(
+    work: Workspace, player: Player | None, query: HandsQuery, page: slice
+) -> tuple[list[Found], int]:
+    library, where = work.library, query.search()
+    noted = _noted(work, query) if query.starred or query.tag or query.note else None
+    if query.own and not player:
+        seats = money_of(library).rows(None, where).filter("holdem").sort("hand", descending=True)
+        seats = seats if noted is None else seats.filter(pl.col("hand").is_in(noted))
+        return hands_at(library, seats["hand", "seat"][page].rows()), len(seats)
+    if noted is not None:
+        found = list(find_hands(library, where, player=player, among=noted))
+        return found[page], len(found)
+    total = work.kept(("count", player, where), lambda: count_hands(library, where, player=player))
+    return list(
+        islice(find_hands(library, where, player=player, offset=page.start), page.stop - page.start)
+    ), total
+
+
+def _noted(work: Workspace, query: HandsQuery) -> list[int]:
+    """The positions of the hands with the star, tag and note that are asked for."""
+    keys = [
+        key
+        for key, each in read_hand_notes(work.library.path).items()
+        if (each.starred or not query.starred)
+        and set(read_tags(query.tag)) <= set(each.tags)
+        and query.note.strip().lower() in each.note.lower()
+    ]
+    return positions_of(work.library, keys)
+
+
+def _behind_stat(
+    work: Workspace, player: Player | None, key: str, query: HandsQuery, page: slice
+) -> tuple[list[HandRow], int | None]:
+    where, paging = query.where(), {"limit": page.stop - page.start, "offset": page.start}
+    runs = latest_chances(work.library, player, key, where=where, counted=query.counted, **paging)
+    chances = [row for run in runs for row in run["hand", "seat", "step"].rows()]
+    found = hands_at(work.library, [row[:2] for row in chances])
+    rows = [
+        hand_row(each, step=None if step == NO_STEP else step)
+        for each, (*_, step) in zip(found, chances, strict=False)
+    ]
+    stat = stats_of(work, player, where).stats[key]
+    if query.counted is None:
+        return rows, stat.chances
+    return rows, None if STATS[key].unit == "bb/100" else int(
+        stat.count if query.counted else stat.chances - stat.count
+    )
+
+
+def _behind_rule(work: Workspace, player: Player | None, rule: int, page: slice) -> tuple[list[HandRow], int]:
+    rules = rules_of(work, player).rules if player else ()
+    if rule >= len(rules):
+        raise NotFoundError(f"There is no rule {rule} for this player.")
+    cases = rules[rule].hands
+    hands = hands_by_id(work.library, ((case.site, case.hand_id) for case in cases[page]), player)
+    by_id = {(found.hand.site, found.hand.hand_id): found for found in hands}
+    return [hand_row(by_id[case.site, case.hand_id], step=case.step) for case in cases[page]], len(cases)
 
 
 def hands_sharing_id(work: Workspace, hand_id: str, site: str | None) -> list[HandRow]:
@@ -129,18 +203,4 @@ def hands_sharing_id(work: Workspace, hand_id: str, site: str | None) -> list[Ha
         while len(rows) < _MOST_SHARING:
             name = f"{hand_id}~{len(rows) + 1}"
             rows.append(dataclasses.replace(hand_row(work.hand(name, site)), hand_id=name))
-    return rows
-
-
-def _rows_of(
-    work: Workspace, player: Player | None, wanted: Sequence[tuple[str, str, int | None, str]]
-) -> list[HandRow]:
-    """Describe decisions given by site, hand id, step and position. In a pool, position tells the seat."""
-    hands = hands_by_id(work.library, (each[:2] for each in wanted), player)
-    by_id, rows = {(found.hand.site, found.hand.hand_id): found for found in hands}, []
-    for site, hand_id, step, position in wanted:
-        if found := by_id.get((site, hand_id)):
-            if not player and position in found.hand.positions:
-                found = dataclasses.replace(found, seat=found.hand.positions.index(position))
-            rows.append(hand_row(found, step=step))
     return rows

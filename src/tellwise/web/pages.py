@@ -1,21 +1,23 @@
 """The pages on the library, its players and the model."""
 
 from typing import Literal
-from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from tellwise.analysis.stats.summary import kinds_counted
 from tellwise.game.hand import Player
-from tellwise.library.notes import MAX_NOTE_LENGTH
+from tellwise.library.aliases import merged_but_met
+from tellwise.library.library import segments_of
+from tellwise.library.notes import notes_by_name
 from tellwise.library.players import PlayerSummary
 from tellwise.report.opponent import file_name, report
-from tellwise.web import api, lists
+from tellwise.web import api, lists, results_api
 from tellwise.web.folders import SOURCES, found_folders
 from tellwise.web.guards import MAX_UPLOAD_BYTES
 from tellwise.web.queries import PlayerParams, PlayerQuery, PlayersParams
-from tellwise.web.rendering import render
-from tellwise.web.tasks import kept_evaluation, kept_review
+from tellwise.web.rendering import attachment, render
+from tellwise.web.tasks import kept_evaluation
 from tellwise.web.workspace import Work, Workspace
 
 router = APIRouter()
@@ -28,7 +30,11 @@ _REGULAR_HANDS = 300
 def start(work: Work) -> Response:
     if work.hands and work.starting:
         return render("starting.html", work)
-    return RedirectResponse("/players" if work.hands else "/import")
+    if not segments_of(work.library, other_games=True):
+        return RedirectResponse("/import")
+    if results_api.latest_session(work):
+        return RedirectResponse("/session")
+    return RedirectResponse("/home" if work.has_home_games else "/players")
 
 
 @router.get("/import")
@@ -39,7 +45,7 @@ def importing(work: Work) -> Response:
 
 @router.get("/players")
 def players(work: Work, query: PlayersParams) -> Response:
-    site = query.site or next(iter(work.sites), None)
+    site = query.site or query.played_on or next(iter(work.sites), None)
     return render(
         "players.html",
         work,
@@ -49,7 +55,10 @@ def players(work: Work, query: PlayersParams) -> Response:
         points=lists.pool_points(work, query),
         heroes={(player.site, player.name) for player in work.heroes},
         few_names=_has_few_names(work, site),
-        groups=_likely_groups(work),
+        groups=lists.likely_groups(work),
+        met=work.kept(
+            "met", lambda: merged_but_met(segments_of(work.library, other_games=True), work.library.aliases())
+        ),
         COLUMNS=_COLUMNS,
     )
 
@@ -69,19 +78,23 @@ def player(work: Work, query: PlayerParams) -> Response:
         stats=profile.stats,
         tendencies=profile.tendencies,
         note=profile.note,
-        note_limit=MAX_NOTE_LENGTH,
+        notes=_notes_of(work, summary) if summary else {},
         similar=[
-            each for group in _likely_groups(work) if summary in group for each in group if each != summary
+            each
+            for group in lists.likely_groups(work)
+            if summary in group
+            for each in group
+            if each != summary
         ],
         names=work.names(query.site),
     )
 
 
 @router.get("/player/report")
-def player_report(work: Work, name: str, site: str | None = None) -> Response:
-    found = work.player(name, site)
-    headers = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(file_name(found))}"}
-    return HTMLResponse(report(work.library, found, model=work.model), headers=headers)
+def player_report(work: Work, query: PlayerParams) -> Response:
+    found = work.player(query.name or "", query.site)
+    page = report(work.library, found, model=work.model, where=query.where())
+    return HTMLResponse(page, headers=attachment(file_name(found)))
 
 
 @router.get("/player/{section}")
@@ -100,31 +113,8 @@ def player_section(
         case "trends":
             found = api.get_trends(work, query)
         case "stories":
-            found = api.get_stories(work, name, site)
+            found = api.get_stories(work, query)
     return render("section.html", work, section=section, found=found, who=query.given())
-
-
-@router.get("/me")
-def my_game(work: Work, query: PlayerParams) -> Response:
-    heroes = work.heroes
-    if not query.name and heroes:
-        query = query.model_copy(update={"site": heroes[0].site, "name": heroes[0].name})
-    if not query.name:
-        return render("me.html", work, tab="/me", player=None, names=work.names())
-    found, query = _exact(work, query)
-    return render(
-        "me.html",
-        work,
-        tab="/me",
-        player=found,
-        heroes=heroes,
-        query=query,
-        who=query.given(),
-        profile=api.get_player(work, query),
-        winnings=api.get_winnings(work, query),
-        review=found and kept_review(work.library, found),
-        job=work.jobs.latest("review"),
-    )
 
 
 @router.get("/model")
@@ -143,7 +133,19 @@ def _exact(work: Workspace, query: PlayerQuery) -> tuple[Player | None, PlayerQu
     """Find who is meant, and spell them in the query as the library does."""
     found = work.player_or_pool(query.name, query.site)
     exact = {"site": found.site, "name": found.name} if found else {"site": work.site(query.site)}
-    return found, query.model_copy(update=exact)
+    query = query.model_copy(update=exact)
+    if not (found or query.kind or query.currency):  # a pool is of one kind of game: by default its main one
+        kinds = kinds_counted(work.library, None, query.where())
+        query = query.model_copy(update={"kind": next(iter(kinds))} if len(kinds) > 1 else {})
+    return found, query
+
+
+def _notes_of(work: Workspace, summary: PlayerSummary) -> dict[Player, str]:
+    """The note on the player's own name, then those that their other names have."""
+    notes = notes_by_name(work.library.path)
+    return {summary.player: notes.get(summary.player, "")} | {
+        name: notes[name] for name in summary.aliases if name in notes
+    }
 
 
 def _has_few_names(work: Workspace, site: str | None) -> bool:
@@ -153,9 +155,3 @@ def _has_few_names(work: Workspace, site: str | None) -> bool:
         (each.hands for each in work.roster.values() if each.player.site == site and not each.hero), 0
     )
     return not rival or rival < min(_REGULAR_HANDS, hero / 20)
-
-
-def _likely_groups(work: Workspace) -> list[list[PlayerSummary]]:
-    """Names that seem to be one person's, the one with most hands first."""
-    groups = work.kept("likely aliases", work.library.likely_aliases)
-    return [[work.roster[player] for player in group] for group in groups]

@@ -2,20 +2,52 @@
 
 import dataclasses
 import math
+from collections.abc import Mapping
+from contextvars import ContextVar
+from datetime import datetime
 from typing import Annotated, Any, Literal
 from urllib.parse import quote, urlencode
 
-from fastapi import Query
+from fastapi import Query, Request
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from tellwise.analysis.results.cash import Grouping
 from tellwise.game.hand import MAX_SEATS, Street
 from tellwise.library.filter import HandFilter
 
 _FAR = 10**9
+_KINDS: dict[str | None, dict[str, Any]] = {
+    None: {},
+    "cash": {"tournament": False, "play_money": False},
+    "play": {"tournament": False, "play_money": True},
+    "tournament": {"tournament": True},
+}
+
+
+FILTERED_PAGES = ("/players", "/player", "/hands", "/hand", "/me", "/session", "/home", "/model", "/import")
+"""The filter travels between these and the pages below them."""
+
+_travelling: ContextVar[Mapping[str, str]] = ContextVar("filter")
+
+
+async def carry_filter(request: Request) -> None:
+    """Let ``url`` add this request's filter to links. A coroutine runs in the request's own context."""
+    given = request.query_params if _is_filtered(request.url.path) else {}
+    _travelling.set({name: given[name] for name in FilterQuery.model_fields if name in given})
+
+
+def _is_filtered(path: str) -> bool:
+    return f"/{path.split('/')[1]}" in FILTERED_PAGES
 
 
 def url(path: str, /, **query: object) -> str:
-    """Return a link within the app. Names go in the query, where any character is safe."""
+    """Return a link within the app. Names go in the query, where any character is safe.
+
+    The filter of the page that is being drawn goes along, but for the conditions that are given here.
+    """
+    query |= {
+        name: value for name, value in _travelling.get({}).items() if _is_filtered(path) and name not in query
+    }
     given = {
         key: int(value) if isinstance(value, bool) else value
         for key, value in query.items()
@@ -38,7 +70,41 @@ class _Query(BaseModel):
         return self.model_dump(exclude_defaults=True) | changes
 
 
-class PlayersQuery(_Query):
+class FilterQuery(_Query):
+    played_on: str = ""
+    """A site."""
+    kind: Literal["cash", "play", "tournament"] | None = None
+    """Cash games but for play money, those for play money, or tournaments."""
+    currency: str = ""
+    """Such as `EUR`."""
+    position: str = ""
+    """Such as `BTN` or `CO,BTN`."""
+    stakes: str = ""
+    """Such as `0.25/0.50`."""
+    table_size: str = ""
+    """Such as `6` or `2-4`."""
+    depth: str = ""
+    """The effective stack in big blinds, such as `40-100` or `100+`."""
+    game: str = ""
+    """`no-limit`, `pot-limit` or `fixed-limit`."""
+    since: str = ""
+    """A year, month, day or time in UTC, such as `2021-07` or `2021-07-30T20:15`."""
+    until: str = ""
+    """Included."""
+
+    def where(self) -> HandFilter:
+        alike = self.model_dump(
+            include={"currency", "position", "stakes", "table_size", "game", "since", "until"}
+        )
+        where = HandFilter.parse(site=self.played_on, stack=self.depth, **alike)
+        return dataclasses.replace(where, **_KINDS[self.kind])
+
+    def filters(self) -> dict[str, Any]:
+        """The conditions that are set."""
+        return self.model_dump(include=set(FilterQuery.model_fields), exclude_defaults=True)
+
+
+class PlayersQuery(FilterQuery):
     search: str = ""
     """Part of a name or of a note."""
     site: str | None = None
@@ -51,27 +117,29 @@ class PlayersQuery(_Query):
     limit: int = Field(default=30, ge=1, le=1000)
 
 
-class PlayerQuery(_Query):
+class PlayerQuery(FilterQuery):
     site: str | None = None
     name: str | None = None
-    """Without a name: the site's pool."""
-    position: str = ""
-    """Such as `BTN` or `CO,BTN`."""
-    stakes: str = ""
-    """Such as `0.25/0.50`."""
-    table_size: str = ""
-    """Such as `6` or `2-4`."""
-    game: str = ""
-    """`no-limit`, `pot-limit` or `fixed-limit`."""
-    since: str = ""
-    """A day, month or year, such as `2021-07`."""
-    until: str = ""
-    """Included."""
+    """Without a name: the site's pool or, in results, you under all your names."""
 
     def where(self) -> HandFilter:
-        filters = self.model_dump(include={"position", "stakes", "table_size", "game", "since", "until"})
         # A player's site says who they are: hands under their names on other sites count too.
-        return HandFilter.parse(site=None if self.name else self.site, **filters)
+        where = super().where()
+        return dataclasses.replace(where, site=self.site) if self.site and not self.name else where
+
+
+class ResultsQuery(PlayerQuery):
+    by: Grouping | None = None
+    """Splits each currency's total."""
+
+
+class SessionQuery(PlayerQuery):
+    at: datetime | None = None
+    """The last session that began by this time, in UTC. By default the latest."""
+
+
+class ReviewQuery(PlayerQuery):
+    last: int = Field(default=200, ge=1, le=100_000)
 
 
 class HandsQuery(PlayerQuery):
@@ -85,6 +153,14 @@ class HandsQuery(PlayerQuery):
     """In big blinds."""
     max_pot: float | None = None
     showdown: bool = False
+    cards: str = ""
+    """The player's starting hand, such as `AKs`."""
+    own: bool = False
+    """Without a name: your hands, under all your names."""
+    starred: bool = False
+    tag: str = ""
+    note: str = ""
+    """Part of your note on the hand."""
     stat: str | None = None
     """Instead of the filters from `street` on: the chances behind this statistic."""
     counted: bool | None = None
@@ -103,6 +179,7 @@ class HandsQuery(PlayerQuery):
             raises=self.raises,
             pot_bb=(self.min_pot or 0, math.inf if self.max_pot is None else self.max_pot),
             showdown=self.showdown,
+            cards=self.cards,
         )
 
 
@@ -136,6 +213,10 @@ class SpotQuery(_Query):
     """All decisions so far, such as `f,r2.5,c`: fold, bet or raise to so many big blinds, check or call."""
 
 
+FilterParams = Annotated[FilterQuery, Query()]
+ResultsParams = Annotated[ResultsQuery, Query()]
+SessionParams = Annotated[SessionQuery, Query()]
+ReviewParams = Annotated[ReviewQuery, Query()]
 PlayersParams = Annotated[PlayersQuery, Query()]
 PlayerParams = Annotated[PlayerQuery, Query()]
 HandsParams = Annotated[HandsQuery, Query()]

@@ -4,13 +4,15 @@ import functools
 import math
 import mimetypes
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
 from fastapi.responses import HTMLResponse
 
 from tellwise.game.hand import POSITIONS
+from tellwise.library.json_files import MAX_NOTE_LENGTH
 from tellwise.report.page import new_environment
-from tellwise.web.queries import url
+from tellwise.web.queries import FilterQuery, url
 from tellwise.web.workspace import Workspace
 
 # Windows takes these from its registry, where other programs often spoil them.
@@ -44,6 +46,11 @@ def render(template: str, work: Workspace | None, /, *, tab: str = "", **context
     )
 
 
+def attachment(file_name: str) -> dict[str, str]:
+    """The header that has a browser save an answer under this name."""
+    return {"Content-Disposition": f"attachment; filename*=utf-8''{quote(file_name)}"}
+
+
 def _seat_place(turn: int, n_seats: int) -> str:
     """Place a seat so many turns clockwise from the bottom, on an oval that is a little square."""
     angle = math.tau * turn / n_seats
@@ -57,6 +64,8 @@ def _environment() -> jinja2.Environment:
     environment = new_environment("tellwise.web")
     environment.globals |= {
         "url": url,
+        "NO_FILTER": dict.fromkeys(FilterQuery.model_fields),
+        "MAX_NOTE_LENGTH": MAX_NOTE_LENGTH,
         "seat_place": _seat_place,
         "POSITIONS": [(name, name) for name in (*POSITIONS[2:5], *POSITIONS[-4:], *POSITIONS[:2])],
         "GAMES": [(game, game.capitalize()) for game in ("no-limit", "pot-limit", "fixed-limit")],

@@ -10,7 +10,7 @@ from http import HTTPStatus
 from importlib.metadata import version
 
 import uvicorn
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -18,8 +18,9 @@ from starlette.exceptions import HTTPException
 
 from tellwise.errors import InputError, NotFoundError, StorageError, TellwiseError
 from tellwise.library.library import Library
-from tellwise.web import api, hand_pages, pages
+from tellwise.web import api, hand_pages, library_api, library_pages, pages, results_api, results_pages
 from tellwise.web.guards import Guard, is_loopback
+from tellwise.web.queries import carry_filter
 from tellwise.web.rendering import render
 from tellwise.web.warming import keep_warm
 from tellwise.web.workspace import Workspace
@@ -56,9 +57,10 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.workspace = workspace
-    app.include_router(api.router)
-    for module in (pages, hand_pages):
-        app.include_router(module.router, include_in_schema=False)
+    for module in (api, results_api, library_api):
+        app.include_router(module.router)
+    for module in (pages, hand_pages, results_pages, library_pages):
+        app.include_router(module.router, include_in_schema=False, dependencies=[Depends(carry_filter)])
     app.mount("/static", StaticFiles(packages=[("tellwise.web", "static")]))
     app.mount("/shared", StaticFiles(packages=[("tellwise.report", "static")]))
     for kind in (TellwiseError, RequestValidationError, HTTPException, Exception):

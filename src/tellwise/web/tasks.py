@@ -13,10 +13,12 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from tellwise.analysis.advice.review import Review, review
+from tellwise.analysis.results.rows import money_of
 from tellwise.analysis.stats.store import counts_of
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import Player
 from tellwise.library.files import digest, write_whole
+from tellwise.library.filter import HandFilter
 from tellwise.library.library import Library
 from tellwise.models.scoring.evaluation import Evaluation, evaluate
 from tellwise.models.training.train import train
@@ -56,6 +58,8 @@ def import_hands(
     )
     if report.imported:
         counts_of(library, progress=stage("Counting statistics"))
+        stage("Adding up your results")
+        money_of(library).rows(None, HandFilter())
         stage("Reading the players")
         history_at(library, players=[])
 
@@ -73,20 +77,28 @@ def train_model(library: Library, stage: Stage) -> Result:
 
 
 def evaluate_model(library: Library, stage: Stage) -> Result:
-    return _keep(library, None, evaluate(library, progress=stage("Predicting your later hands")))
+    return _keep(library, "evaluation", evaluate(library, progress=stage("Predicting your later hands")))
 
 
-def review_hands(library: Library, player: Player, last: int, stage: Stage) -> Result:
-    found = review(library, player, last=last, progress=stage("Going through your decisions"))
-    return _keep(library, player, found)
+def review_hands(
+    library: Library, player: Player | None, where: HandFilter, last: int, stage: Stage
+) -> Result:
+    found = review(library, player, where=where, last=last, progress=stage("Going through your decisions"))
+    return _keep(library, _review_name(player, where), found)
 
 
 def kept_evaluation(library: Library) -> KeptEvaluation | None:
-    return _read(KeptEvaluation, _path(library, None))
+    return _read(KeptEvaluation, _path(library, "evaluation"))
 
 
-def kept_review(library: Library, player: Player) -> KeptReview | None:
-    return _read(KeptReview, _path(library, player))
+def kept_review(library: Library, player: Player | None, where: HandFilter) -> KeptReview | None:
+    """A review from before a removal is dropped, as its hands may be gone."""
+    kept = _read(KeptReview, _path(library, _review_name(player, where)))
+    return kept if kept and kept.hands <= len(library) else None
+
+
+def _review_name(player: Player | None, where: HandFilter) -> str:
+    return f"review-{digest(repr((player, where)).encode())}"
 
 
 def _read(kind: type[Kept], path: Path) -> Kept | None:
@@ -95,13 +107,12 @@ def _read(kind: type[Kept], path: Path) -> Kept | None:
     return None
 
 
-def _keep(library: Library, player: Player | None, found: Evaluation | Review) -> Result:
+def _keep(library: Library, name: str, found: Evaluation | Review) -> Result:
     result = dataclasses.asdict(found)
     kept = {"result": result, "time": datetime.now(UTC).isoformat(), "hands": len(library)}
-    write_whole(_path(library, player), json.dumps(kept).encode(), durable=False)
+    write_whole(_path(library, name), json.dumps(kept).encode(), durable=False)
     return result
 
 
-def _path(library: Library, player: Player | None) -> Path:
-    name = f"review-{digest(repr((player.site, player.name)).encode())}" if player else "evaluation"
+def _path(library: Library, name: str) -> Path:
     return library.path / "cache" / "app" / f"{name}.json"

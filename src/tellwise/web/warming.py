@@ -5,7 +5,7 @@ import time
 from itertools import islice
 
 from tellwise.errors import TellwiseError
-from tellwise.web import api
+from tellwise.web import api, results_api
 from tellwise.web.queries import PlayerQuery, PlayersQuery, SpotQuery
 from tellwise.web.workspace import Workspace
 
@@ -27,6 +27,7 @@ def keep_warm(work: Workspace) -> None:
 def _warm_up(work: Workspace) -> None:
     spot = SpotQuery(seats=2, cards="AsKd")
     api.get_players(work, PlayersQuery())
+    results_api.latest_session(work)
     work.starting = False
     api.get_spot(work, spot)
     for rank, (player, summary) in enumerate(islice(work.roster.items(), PREPARED_PLAYERS)):

@@ -13,6 +13,7 @@ from tellwise.analysis.spots.spot import Spot
 from tellwise.errors import InputError, NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
+from tellwise.library.gaps import HOME_SITES
 from tellwise.library.library import Library, revision_of, segments_of
 from tellwise.library.players import PlayerSummary
 from tellwise.library.search import Found, hand_by_id
@@ -45,10 +46,10 @@ class Workspace:
         state = revision_of(self.library), fitted
         with self._lock:
             if state != self._state:
-                segments = segments_of(self.library)
+                segments = segments_of(self.library, other_games=True)
                 sites = [site for segment in segments for site in segment.part.ids]
                 self.sites = sorted(set(sites), key=lambda site: (-sites.count(site), site))
-                self.hands, self.trained = sum(map(len, segments)), fitted is not None
+                self.hands, self.trained = len(self.library), fitted is not None
                 self._state, self._results = state, OrderedDict()
                 self.changed.set()
         return self
@@ -77,17 +78,33 @@ class Workspace:
 
     @property
     def roster(self) -> dict[Player, PlayerSummary]:
-        return self.kept("roster", lambda: {each.player: each for each in self.library.players()})
+        return self.kept("roster", lambda: {each.player: each for each in self.library.players(min_hands=0)})
 
     @property
     def heroes(self) -> list[Player]:
         return self.kept("heroes", lambda: [player for player, each in self.roster.items() if each.hero])
+
+    @property
+    def has_home_games(self) -> bool:
+        return any(site in HOME_SITES for site in self.sites)
 
     def player(self, name: str, site: str | None) -> Player:
         """Find a player as the library does, but at once if the name is exact."""
         if site and (exact := Player(site, name)) in self.roster:
             return exact
         return self.library.player(name, site=site)
+
+    def named(self, name: str | None, site: str | None) -> Player | None:
+        return self.player(name, site) if name else None
+
+    def is_namesake(self, player: Player) -> bool:
+        """Whether another site has a player of just this name."""
+        return any(Player(site, player.name) in self.roster for site in self.sites if site != player.site)
+
+    def own_name(self, name: str, site: str | None) -> Player:
+        """Find a player, but a name that is merged into another as itself if it is given exactly."""
+        exact = Player(site or "", name)
+        return exact if exact in self.library.aliases() else self.player(name, site)
 
     def neighbour(self, name: str, site: str) -> Player:
         """Find a player on any site, but on this one if it has just that name."""

@@ -1,5 +1,6 @@
 """Going through a player's own decisions for those that cost the most."""
 
+import dataclasses
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -18,9 +19,12 @@ from tellwise.features.timeline import history_at
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import BOARD_SIZE, Player
 from tellwise.game.play import action_of, play_of
+from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library, segments_of
+from tellwise.library.matching import matching_seats
 from tellwise.library.search import players_in
 from tellwise.library.segments import Segment
+from tellwise.library.selection import passing_rows
 from tellwise.models.model import Model
 
 LEAST_LOSS = 0.25
@@ -61,6 +65,7 @@ def review(
     player: Player | str | None = None,
     *,
     site: str | None = None,
+    where: HandFilter = EVERY_HAND,
     last: int = 200,
     limit: int = 20,
     model: Model | None = None,
@@ -75,7 +80,8 @@ def review(
     if last < 1 or limit < 1:
         raise InputError("The number of hands and the length of the list must be 1 or more.")
     player = None if player is None else library.player(player, site=site)
-    chosen, model = _latest_seats(library, player, site, last), model or Model.of(library)
+    where = dataclasses.replace(where, site=site) if site and player is None else where
+    chosen, model = _latest_seats(library, player, where, last), model or Model.of(library)
     total = sum(len(seats) for _, seats in chosen)
     if not total:
         whose = f"the cards of {player.name}" if player else "a hero. Name a player whose cards are on record"
@@ -92,22 +98,20 @@ def review(
 
 
 def _latest_seats(
-    library: Library, player: Player | None, site: str | None, wanted: int
+    library: Library, player: Player | None, where: HandFilter, wanted: int
 ) -> list[tuple[Segment, NDArray[np.intp]]]:
     chosen = []
     for segment in reversed(segments_of(library)):
-        if wanted and (player is None or len(segment.rows_of(player))):
+        if wanted and len(passing_rows(segment, where, player)):
             batch = segment.load()
-            if len(seats := np.flatnonzero(_own_seats(batch, player, site))[-wanted:]):
+            if len(seats := np.flatnonzero(_own_seats(batch, player, where))[-wanted:]):
                 chosen.append((segment, seats))
                 wanted -= len(seats)
     return chosen[::-1]
 
 
-def _own_seats(batch: HandBatch, player: Player | None, site: str | None) -> NDArray[np.bool_]:
-    own = batch.seats["hero"] if player is None else batch.seats["player"] == batch.players.index(player)
-    if site and player is None:
-        own = own & (batch.texts["site"] == site.lower())[batch.hand_of_seats()]
+def _own_seats(batch: HandBatch, player: Player | None, where: HandFilter) -> NDArray[np.bool_]:
+    own = matching_seats(batch, where, player) & (batch.seats["hero"] | (player is not None))
     return own & (batch.seats["cards"][:, 1] >= 0)
 
 

@@ -75,9 +75,16 @@ STATS = {
     "fold_to_three_bet": _preflop(
         "Fold to 3-bet", "fold", "Folded to a 3-bet after making the first raise.", main=True
     ),
+    "fold_to_any_three_bet": _preflop(
+        "Fold to any 3-bet", "fold", "Folded to a 3-bet, whether or not they had raised."
+    ),
     "four_bet": _preflop("4-bet", "raise", "Re-raised a 3-bet, whether or not they had raised.", main=True),
     "four_bet_after_open": _preflop("4-bet after open", "raise", "4-bet after making the first raise."),
+    "four_bet_plus": _preflop("4-bet+", "raise", "Re-raised a 3-bet or any later raise."),
     "fold_to_four_bet": _preflop("Fold to 4-bet", "fold", "Folded to a 4-bet after making the 3-bet."),
+    "fold_to_any_four_bet": _preflop(
+        "Fold to any 4-bet", "fold", "Folded to a 4-bet, whether or not they had made the 3-bet."
+    ),
     **_street("flop", "as the last preflop raiser"),
     **_street("turn", "after an unraised flop c-bet"),
     **_street("river", "after an unraised turn c-bet"),

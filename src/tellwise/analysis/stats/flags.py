@@ -74,9 +74,10 @@ def _preflop_chances(betting: Record, small_blind: int, three_bettor: int) -> in
         answer = _BIT.limp_fold if called else _BIT.fold_to_steal if defends else _BIT.call_open
         return answer | (_BIT.three_bet | _BIT.squeeze * (betting.n_callers > 0)) * may_raise
     if n_raises == 2:
-        raising = _BIT.four_bet | _BIT.four_bet_after_open * raised
-        return _BIT.fold_to_three_bet * raised | raising * may_raise
-    return _BIT.fold_to_four_bet * (n_raises == 3 and seat == three_bettor)
+        raising = _BIT.four_bet | _BIT.four_bet_plus | _BIT.four_bet_after_open * raised
+        return _BIT.fold_to_any_three_bet | _BIT.fold_to_three_bet * raised | raising * may_raise
+    folding = _BIT.fold_to_any_four_bet | _BIT.fold_to_four_bet * (seat == three_bettor)
+    return folding * (n_raises == 3) | _BIT.four_bet_plus * may_raise
 
 
 @kernel

@@ -72,17 +72,32 @@ def stat_hands(
 
     ``counted`` keeps only those that were taken, or only those that were not.
     """
+    rows = latest_chances(library, player, stat, where=where, counted=counted, limit=limit, offset=offset)
+    return [each for part in rows for each in occasions(counts_of(library), part, stat)]
+
+
+def latest_chances(
+    library: Library,
+    player: Player | str | None,
+    stat: str,
+    *,
+    where: HandFilter,
+    counted: bool | None,
+    limit: int,
+    offset: int,
+) -> list[pl.DataFrame]:
+    """The rows that ``stat_hands`` describes, in runs."""
     index_of(stat)
     if min(limit, offset) < 0:
         raise InputError("The limit and the offset cannot be negative.")
     counts = counts_of(library)
     parts = counts.pool_rows(where) if player is None else [counts.rows(find(library, player, where), where)]
-    found: list[Occasion] = []
+    found = []
     for rows in parts:
         chosen = chances_in(rows, stat, counted=counted)[::-1]
-        found += occasions(counts, rows[chosen[offset:][: limit - len(found)]], stat)
-        offset = max(offset - len(chosen), 0)
-        if len(found) == limit:
+        found.append(rows[chosen[offset:][:limit]])
+        offset, limit = max(offset - len(chosen), 0), limit - len(found[-1])
+        if not limit:
             break
     return found
 

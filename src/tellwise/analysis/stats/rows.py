@@ -8,12 +8,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from tellwise.analysis.stats.all_in import adjusted_nets
 from tellwise.analysis.stats.definitions import INDEX
 from tellwise.analysis.stats.flags import flag_decisions
-from tellwise.cards.all_in import all_in_equity
 from tellwise.cards.evaluator import count_bits
-from tellwise.game.batch import HandBatch, Records
-from tellwise.game.hand import BOARD_SIZE, Player, Street
+from tellwise.game.batch import HandBatch
+from tellwise.game.hand import Player
 from tellwise.jit import kernel
 from tellwise.library.matching import seat_settings
 
@@ -44,39 +44,21 @@ def decision_rows(batch: HandBatch) -> pl.DataFrame:
     hands, seats, owner = batch.hands, batch.seats, batch.hand_of_seats()
 
     seat, hand = flags["seat"], owner[flags["seat"]]
-    keys = np.array([player_key(player) for player in batch.players], dtype=np.int64)
     net = seats["won"] + seats["side_money"] - seats["put_in"]
     per_chip = (flags["chances"] >> NET & 1) / hands["big_blind"][hand]
     return seat_settings(batch)[seat].with_columns(
-        player=np.where(seats["anonymous"], ANONYMOUS, keys[seats["player"]])[seat],
+        player=seat_keys(batch)[seat],
         hero=seats["hero"][seat],
         **{name: np.ascontiguousarray(flags[name]) for name in ("step", "pot", "chances", "counts")},
         net=net[seat] * per_chip,
-        adjusted=_adjusted(batch, all_ins, net)[seat] * per_chip,
+        adjusted=adjusted_nets(batch, all_ins)[seat] * per_chip,
     )
 
 
-def _adjusted(batch: HandBatch, all_ins: Records, net: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Each seat's net chips, with every all-in before the river paid by equity if all its cards are known."""
-    adjusted = net.astype(np.float64)
-    early = (all_ins["street"] < Street.RIVER) & all_ins["reach"].any(axis=1) & batch.hands["exact"]
-    for hand, all_in in zip(batch.hands[early], all_ins[early], strict=True):
-        live = np.flatnonzero(all_in["reach"])
-        rows, reach = hand["first_seat"] + live, all_in["reach"][live]
-        cards = batch.seats["cards"][rows]
-        if (cards < 0).any():
-            continue
-        boards = {tuple(each) for each in hand["boards"][: hand["n_boards"], : BOARD_SIZE[all_in["street"]]]}
-        shares, levels = np.zeros(len(live)), np.unique(reach)
-        for level, pot in zip(levels, np.diff(levels, prepend=0) / levels[-1], strict=True):
-            playing = reach >= level
-            for board in sorted(boards):
-                dead = set(cards[~playing].ravel()).union(*boards).difference(board)
-                equities = all_in_equity(list(cards[playing]), board, dead=dead) if playing.sum() > 1 else [1]
-                shares[playing] += pot * np.array(equities) / len(boards)
-        paid_out = batch.seats["won"][rows].sum() + hand["house_kept"]
-        adjusted[rows] = shares * paid_out - batch.seats["put_in"][rows]
-    return adjusted
+def seat_keys(batch: HandBatch) -> NDArray[np.int64]:
+    """The ``player_key`` of each seat."""
+    keys = np.array([player_key(player) for player in batch.players], dtype=np.int64)
+    return np.where(batch.seats["anonymous"], ANONYMOUS, keys[batch.seats["player"]])
 
 
 def groups(frame: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, NDArray[np.uint32]]:

@@ -4,6 +4,7 @@ import bisect
 import dataclasses
 import functools
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -11,14 +12,14 @@ from numpy.typing import NDArray
 
 from tellwise.analysis.stats.pool import Comparison, compare
 from tellwise.analysis.stats.rows import CHANCES, GAME, NET, Totals, player_key, sum_rows
-from tellwise.analysis.stats.tables import BUCKETS, PartTables
+from tellwise.analysis.stats.tables import BUCKETS, PartTables, listed_sums
 from tellwise.game.hand import Player
-from tellwise.library.filter import HandFilter, on_play, period_of
+from tellwise.library.filter import EVERY_HAND, HandFilter, on_play, period_of
 from tellwise.library.latest import Latest
 from tellwise.library.library import Library, segments_of
 from tellwise.library.matching import on_setting, on_time
 from tellwise.library.segments import Segment
-from tellwise.library.selection import played_so
+from tellwise.library.selection import may_pass, played_so
 
 _PARTS_AT_ONCE = 32
 _NOT_HERO = ~pl.col("hero")
@@ -108,6 +109,14 @@ class Counts:
                 sums += self._sum(self._passing(self._read_part(index), where))
         return sums
 
+    def players_passing(self, where: HandFilter) -> pl.DataFrame:
+        """As ``players``, over the hands that pass."""
+        if where == EVERY_HAND:
+            return self.players
+        parts = (self._passing(self._read_part(index), where) for index in self._parts(where))
+        sums = pl.concat(map(listed_sums, chain([self._no_rows], parts))).group_by("player").sum()
+        return self.players["player", "site", "name"].join(sums, on="player")
+
     def hand_at(self, hand: int) -> dict[str, str]:
         """The ``site`` and ``hand_id`` of a row's hand."""
         part = bisect.bisect_right(self._segments, hand, key=lambda segment: segment.start) - 1
@@ -115,12 +124,11 @@ class Counts:
 
     def _parts(self, where: HandFilter) -> list[int]:
         """The parts that may hold a hand that passes."""
-        wanted, period = self._wanted(on_setting(where)), period_of(where)
+        wanted = self._wanted(on_setting(where))
         return [
             index
             for index, segment in enumerate(self._segments)
-            if wanted[self._settings_of_part[index]].any()
-            and (not period or (period[0] <= segment.part.last_time and segment.part.first[0] < period[1]))
+            if wanted[self._settings_of_part[index]].any() and may_pass(segment, where)
         ]
 
     def _wanted(self, condition: pl.Expr) -> NDArray[np.bool_]:
@@ -160,7 +168,7 @@ class Counts:
         for part, rows in rows_of_part.items():
             hands.append(rows["hand"].to_numpy() + self._segments[part].start)
             settings.append(self._settings_of_part[part][rows["setting"].to_numpy()])
-        joined = pl.concat(rows_of_part.values()).drop("player", "hand", "setting").rechunk()
+        joined = pl.concat(rows_of_part.values()).drop("hand", "setting").rechunk()
         return joined.with_columns(hand=np.concatenate(hands), setting=np.concatenate(settings))
 
 

@@ -10,7 +10,7 @@ from scipy.special import betaincinv
 
 from tellwise.analysis.stats.definitions import INDEX, STATS
 from tellwise.analysis.stats.pool import Comparison, alone, ratio
-from tellwise.analysis.stats.rows import ADJUSTED_SQUARED, NET, NET_SQUARED, PLAYERS_DEALT
+from tellwise.analysis.stats.rows import ADJUSTED_SQUARED, CHANCES, NET, NET_SQUARED, PLAYERS_DEALT
 from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.analysis.stats.tables import LISTED
 from tellwise.game.hand import Player
@@ -85,7 +85,9 @@ def _compare(counts: Counts, player: Player | None, where: HandFilter) -> Compar
     return counts.comparison(player, where) if player else alone(counts.pool_totals(where))
 
 
-def players_table(library: Library, *, progress: Callable[[int, int], None] | None = None) -> pl.DataFrame:
+def players_table(
+    library: Library, *, where: HandFilter = EVERY_HAND, progress: Callable[[int, int], None] | None = None
+) -> pl.DataFrame:
     """A row for each named player, most hands first: site, name, hands, style and the main statistics.
 
     Values are as observed, not shrunk, and null without a chance. ``players`` is the mean number dealt in.
@@ -98,9 +100,22 @@ def players_table(library: Library, *, progress: Callable[[int, int], None] | No
         return pl.when(bottom > 0).then(count / bottom).alias(key)
 
     hands = pl.col("players_chances").cast(pl.Int64).alias("hands")
-    table = counts_of(library, progress=progress).players
+    table = counts_of(library, progress=progress).players_passing(where)
     table = table.select("site", "name", hands, *map(observed, ("players", *LISTED)))
     return table.with_columns(style=_style()).sort("hands", "site", "name", descending=[True, False, False])
+
+
+def kinds_counted(library: Library, player: Player | None, where: HandFilter) -> dict[str, int]:
+    """Of the hands that pass, how many are ``cash``, ``play`` and ``tournament`` hands; the most first."""
+    counts = counts_of(library)
+    totals = counts.totals(player, where) if player else counts.pool_totals(where)
+    kind = pl.when("tournament").then(pl.lit("tournament")).when("play_money").then(pl.lit("play"))
+    hands = totals.keys.select(
+        kind=kind.otherwise(pl.lit("cash")), hands=totals.sums[:, CHANCES, NET].astype(int)
+    )
+    return dict(
+        hands.filter(pl.col("hands") > 0).group_by("kind").sum().sort("hands", "kind", descending=True).rows()
+    )
 
 
 def find(library: Library, player: Player | str, where: HandFilter) -> Player:

@@ -37,6 +37,16 @@ LISTED = (
 BUCKETS = 16
 
 
+def listed_sums(rows: pl.DataFrame) -> pl.DataFrame:
+    """Each ``player``'s count and chances of ``LISTED``, and of the players dealt in."""
+    totals = Totals.of(rows, ["player"])
+    columns = {key: INDEX[key] for key in LISTED} | {"players": PLAYERS_DEALT}
+    return totals.keys.with_columns(
+        **{f"{key}_count": totals.sums[:, COUNT, column] for key, column in columns.items()},
+        **{f"{key}_chances": totals.sums[:, CHANCES, column] for key, column in columns.items()},
+    )
+
+
 class PartTables:
     """Reads the tables of a part, or of no hands. The hands are loaded only if the cache lacks a table."""
 
@@ -89,18 +99,12 @@ class PartTables:
         return Totals.from_frame(self._cached("spread", count))
 
     def players(self) -> pl.DataFrame:
-        """Each named player's key, site, name, and sums of ``LISTED`` and of the players dealt in."""
+        """Each named player's key, site, name, and ``listed_sums``."""
 
         def count() -> pl.DataFrame:
-            totals = Totals.of(self._named(), ["player"])
-            columns = {key: INDEX[key] for key in LISTED} | {"players": PLAYERS_DEALT}
-            sums = totals.keys.with_columns(
-                **{f"{key}_count": totals.sums[:, COUNT, column] for key, column in columns.items()},
-                **{f"{key}_chances": totals.sums[:, CHANCES, column] for key, column in columns.items()},
-            )
             names = [(player_key(each), each.site, each.name) for each in self._batch.players]
             schema = {"player": int, "site": str, "name": str}
-            return pl.DataFrame(names, schema, orient="row").join(sums, on="player")
+            return pl.DataFrame(names, schema, orient="row").join(listed_sums(self._named()), on="player")
 
         return self._cached("players", count)
 

@@ -2,6 +2,7 @@
 //   data-swap   follow without reloading      data-auto, data-live   submit on a change, or on each key
 //   data-key    a key that clicks it          data-load              fill in from this address
 //   data-send   call the API, then redraw     data-job               follow a job, then redraw
+//   data-only   the parts that a form redraws  data-then              where to go after data-send
 //   data-body   the JSON to send              data-copy              copy from the API, or the page's address
 
 import { chosen, dropped, upload } from "./upload.js";
@@ -9,6 +10,9 @@ import { chosen, dropped, upload } from "./upload.js";
 const $ = (selector, root = document) => root.querySelector(selector);
 const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+const notice = (error) => Object.assign(document.createElement("p"), { className: "notice", textContent: error.message });
+const textFields = () => [...document.querySelectorAll("textarea[id], input[id]:not([type=file], [type=checkbox], [type=radio])")];
+const isDraft = (field) => field.form?.matches("[data-method=PUT]") && field.value !== field.defaultValue;
 
 let page = new AbortController(); // ends whatever was started for a page that is gone
 let drawing = Promise.resolve();
@@ -40,24 +44,31 @@ async function draw(address, { history: mode = "push", only = "main", focus } = 
   page.abort();
   const { signal } = (page = new AbortController());
   document.body.classList.add("busy");
+  const sent = new Map(textFields().map((field) => [field, field.value]));
   try {
     const response = await ask(address, { signal });
     const next = parse(await response.text());
     const focused = focus ?? document.activeElement.id;
-    const draft = $("#note")?.value !== $("#note")?.defaultValue && $("#note").value;
+    // Unsaved notes, and whatever was typed while this page was on its way, are carried over to it.
+    const samePlace = new URL(response.url).pathname === location.pathname;
+    const typed = textFields().filter((field) => samePlace && (isDraft(field) || field.value !== sent.get(field)));
     // A section that will be filled from the same address keeps its content meanwhile, so the page stays put.
     for (const filled of document.querySelectorAll("[data-from]")) {
       $(`[data-load="${CSS.escape(filled.dataset.from)}"]`, next)?.replaceChildren(...filled.childNodes);
     }
     for (const { id } of document.querySelectorAll("details[open][id]")) $(`#${id}`, next)?.setAttribute("open", "");
-    $(only).replaceWith($(only, next));
-    if (draft && $("#note")) $("#note").value = draft;
+    for (const part of [...only.split(","), "#tabs"]) $(part).replaceWith($(part, next));
+    for (const { id, value, defaultValue } of typed) Object.assign(document.getElementById(id) ?? {}, { defaultValue, value });
     document.title = next.title;
     history[`${mode}State`](null, "", response.url);
     drawn = location.pathname + location.search;
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   } catch (error) {
-    complain(error);
+    if (signal.aborted || only === "main") complain(error);
+    else {
+      $("#results").replaceChildren(notice(error)); // the old results would seem to be those of the new search
+      $("#total")?.replaceChildren("No hands");
+    }
   }
   if (signal.aborted) return;
   document.body.classList.remove("busy");
@@ -80,7 +91,7 @@ async function fillIn(signal) {
       element.innerHTML = await (await ask(element.dataset.load, { signal })).text();
     } catch (error) {
       if (signal.aborted) return;
-      element.replaceChildren(Object.assign(document.createElement("p"), { className: "notice", textContent: error.message }));
+      element.replaceChildren(notice(error));
     }
     element.dataset.from = element.dataset.load;
     delete element.dataset.load;
@@ -104,8 +115,9 @@ async function send(element, fields) {
   try {
     const body = fields && { body: JSON.stringify(fields), headers: { "content-type": "application/json" } };
     await ask(element.dataset.send, { method: element.dataset.method ?? "POST", ...body });
+    for (const field of textFields()) if (field.form === element) field.defaultValue = field.value;
     if (element.dataset.done) toast(element.dataset.done);
-    await redraw();
+    await (element.dataset.then ? go(element.dataset.then) : redraw());
   } finally {
     element.inert = false;
   }
@@ -155,8 +167,9 @@ addEventListener("click", (event) => {
 addEventListener("submit", (event) => {
   event.preventDefault();
   const form = event.target;
-  if (form.dataset.send) send(form, Object.fromEntries(new FormData(form))).catch(complain);
-  else submit(form);
+  const was = $("textarea", form)?.defaultValue; // lets the server see a change made in another tab
+  if (form.dataset.send) send(form, { ...Object.fromEntries(new FormData(form)), was }).catch(complain);
+  else submit(form, { only: form.dataset.only });
 });
 
 addEventListener("change", ({ target }) => {
@@ -192,6 +205,6 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 }
 
 addEventListener("popstate", () => drawn !== location.pathname + location.search && redraw());
-addEventListener("beforeunload", (event) => $("#note")?.value !== $("#note")?.defaultValue && event.preventDefault());
+addEventListener("beforeunload", (event) => textFields().some(isDraft) && event.preventDefault());
 
 start(page.signal);

@@ -1,0 +1,51 @@
+"""How the user, or any player, did."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import get_args
+
+from tellwise.analysis.results.cash import CashResult, Grouping, cash_result, sums
+from tellwise.analysis.results.rows import money_of
+from tellwise.analysis.stats.summary import find
+from tellwise.errors import InputError
+from tellwise.game.hand import Player
+from tellwise.library.filter import EVERY_HAND, HandFilter, on_play
+from tellwise.library.library import Library
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Results:
+    """What ``results`` found."""
+
+    cash: tuple[CashResult, ...]
+    """One for each currency and group. The currency with most hands comes first."""
+    tournaments: tuple[()] = ()
+    tournament_hands: int
+    """Hands that passed the filter but are left out of ``cash``, as their chips are not money."""
+
+
+def results(
+    library: Library,
+    player: Player | str | None = None,
+    *,
+    by: Grouping | None = None,
+    where: HandFilter = EVERY_HAND,
+) -> Results:
+    """Add up the money of a player or, by default, of the user under all of their names.
+
+    ``by`` splits each currency's total. By ``player``, with no player given, it lists everyone.
+    """
+    if by not in (None, *get_args(Grouping)):
+        raise InputError(f"Results go by {', '.join(get_args(Grouping))}, not by {by!r}.")
+    money, who = money_of(library), None if player is None else find(library, player, where)
+    if everyone := by == "player" and who is None:
+        rows = sums(money.everyone(where), by)
+        in_tournaments = money.everyone(dataclasses.replace(where, tournament=True))
+        left_out = 0 if where.tournament is False else sum(part["hand"].n_unique() for part in in_tournaments)
+    else:
+        own = money.rows(who, where)
+        rows, left_out = sums([own], by), int(own["tournament"].sum())
+    players = money.players([row["key"] for row in rows]) if by == "player" else [None] * len(rows)
+    timed = not (everyone or by in ("position", "hand") or where.positions or on_play(where))
+    cash = (cash_result(row, by, timed=timed, player=each) for row, each in zip(rows, players, strict=True))
+    return Results(cash=tuple(cash), tournament_hands=left_out)

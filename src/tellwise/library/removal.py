@@ -1,0 +1,108 @@
+"""Taking hands out of a library, and the imports and files that they came from."""
+
+import os
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from tellwise.errors import InputError
+from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.gaps import file_name
+from tellwise.library.manifest import Manifest, read_manifest
+from tellwise.library.parts import read_table, text_column
+from tellwise.library.segments import segments_in
+from tellwise.library.selection import Rows, passing_rows
+from tellwise.library.writer import writing
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Removal:
+    """The hands to take out, of any game: those that meet all that is given."""
+
+    where: HandFilter = EVERY_HAND
+    file: str = ""
+    """A file, or a folder or archive that held files, as its path or else its name. It need not exist now."""
+    import_number: int | None = None
+
+    def __post_init__(self) -> None:
+        if (self.where, self.file, self.import_number) == (EVERY_HAND, "", None):
+            raise InputError("Say which hands to remove: an import, a file, a site or a range of dates.")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredImport:
+    """An import of which hands are still there."""
+
+    number: int
+    """From 1. Under 0 are the hands of unknown origin: added by a program, or stored in format 1."""
+    time: datetime | None
+    hands: int
+    sites: list[str]
+    files: list[str]
+    """Their names, without folders."""
+
+
+def stored_imports(root: Path) -> list[StoredImport]:
+    """List the imports, the latest first."""
+    manifest, keys = read_manifest(root), ["import_number", "site", "file"]
+    counts = [read_table(root, part, "hands", keys).group_by(keys).len() for part in manifest.all_parts]
+    if not counts:
+        return []
+    times = {run.number: datetime.fromtimestamp(run.time, UTC) for run in manifest.imports}
+    names = file_name().filter(pl.col("file") != "").unique().sort()
+    rows = (
+        pl.concat(counts).group_by("import_number").agg(pl.sum("len"), pl.col("site").unique().sort(), names)
+    )
+    return [
+        StoredImport(number=number, time=times.get(number), hands=hands, sites=sites, files=files)
+        for number, hands, sites, files in rows.sort("import_number", descending=True).rows()
+    ]
+
+
+def count_removable(root: Path, removal: Removal) -> int:
+    return sum(map(len, _chosen(root, read_manifest(root), removal).values()))
+
+
+def remove(root: Path, removal: Removal, *, expected: int | None = None) -> int:
+    """Take the hands out in one step, and return how many. ``expected`` is what the user agreed to."""
+    if not (expected or read_manifest(root).all_parts):
+        return 0
+    with writing(root) as writer:
+        chosen = _chosen(root, writer.manifest, removal)
+        count = sum(map(len, chosen.values()))
+        if expected not in (None, count):
+            raise InputError(f"Nothing was removed: this would now take {count:,} hands, not {expected:,}.")
+        if count:
+            writer.drop(chosen)
+            writer.commit(files_read="")  # so that importing the files again brings the hands back
+    return count
+
+
+def _chosen(root: Path, manifest: Manifest, removal: Removal) -> dict[str, Rows]:
+    """Map the name of each part to the rows that go."""
+    segments = segments_in(root, manifest, other_games=True)
+    of_import = removal.import_number is None or pl.col("import_number") == removal.import_number
+    origins = [read_table(root, each.part, "hands", ["hand", "file", "import_number"]) for each in segments]
+    tests = _file_tests(removal.file) if removal.file else []
+    of_file = next((test for test in tests if any(len(rows.filter(test)) for rows in origins)), not tests)
+    return {
+        segment.part.name: np.intersect1d(rows, passing_rows(segment, removal.where))
+        for segment, origin in zip(segments, origins, strict=True)
+        if len(rows := origin.filter(pl.all_horizontal(of_import, of_file))["hand"].to_numpy())
+    }
+
+
+def _file_tests(given: str) -> list[pl.Expr]:
+    """Ways in which a stored path may be meant, the most exact first."""
+    stored = pl.col("file").str.replace_all("\\", "/", literal=True) + "/"
+    path, name = text_column([os.path.realpath(os.path.expanduser(given)), Path(given).name])  # noqa: PTH111
+    tests = [stored.str.starts_with(path.replace("\\", "/").rstrip("/") + "/")]
+    # A file may have moved, or have come through the app, which keeps only its name.
+    if name == given:
+        tests.append(("/" + stored).str.contains(f"/{name}/", literal=True))
+    elif name and Path(given).is_file():
+        tests.append(file_name() == name)
+    return tests
