@@ -130,7 +130,7 @@ def test_names_that_share_a_name_or_an_id_are_offered_for_merging(empty_client, 
         histories.text(number, names=(name, "Bittern", "Capybara")) for number, name in enumerate(names, 1)
     )
     empty_client.app.state.workspace.library.import_paths(histories.write(tmp_path / "a.txt", *hands))
-    (button,) = page(empty_client, "/players").xpath("//*[@id='merges']//button")
+    (button,) = page(empty_client, "/players").xpath("//*[@id='merges']//td/button")
     assert empty_client.post(button.get("data-send"), json=json.loads(button.get("data-body"))).is_success
     assert empty_client.get(url("/api/player", name=names[2])).json()["stats"]["hands"] == 3
     assert not page(empty_client, "/players").xpath("//*[@id='merges']")

@@ -45,4 +45,6 @@ def chosen(ctx: typer.Context, *, of_player: bool = False) -> "HandFilter":
     from tellwise.library.filter import HandFilter
 
     given = {name: ctx.params[name] for name in _NAMES if name in ctx.params}
-    return HandFilter.parse(**given | ({"site": None} if of_player else {}))
+    if of_player:
+        del given["site"]
+    return HandFilter.parse(**given)

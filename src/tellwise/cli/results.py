@@ -48,7 +48,9 @@ def run(
     library = terminal.open_library(ctx)
     who = None if player is None else library.player(player, site=site)
     with terminal.progress("Adding up"):
-        found = results(library, who, by=by and by.value, where=filters.chosen(ctx, of_player=bool(who)))
+        found = results(
+            library, who, by=by.value if by else None, where=filters.chosen(ctx, of_player=bool(who))
+        )
     if as_json:
         terminal.print_json(terminal.document(found))
         return

@@ -93,8 +93,8 @@ def _misread(both: HandBatch, n_stored: int, *, matched: Rows) -> tuple[Rows, Ro
     new, old = pairs["row"].to_numpy(), pairs["row_right"].to_numpy()
     first, counts, players = both.hands["first_seat"], both.hands["n_seats"], both.seats["player"]
     met = [
-        len(np.intersect1d(*(players[first[row] :][: counts[row]] for row in pair))) >= 2
-        for pair in zip(new, old, strict=True)
+        len({*players[first[one] :][: counts[one]]} & {*players[first[other] :][: counts[other]]}) >= 2
+        for one, other in zip(new, old, strict=True)
     ]
     same = _from_one_file(both, new, old) & np.array(met, bool)
     return new[same], old[same]

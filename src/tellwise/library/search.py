@@ -83,7 +83,7 @@ def positions_of(library: Library, keys: Sequence[tuple[str, str]]) -> list[int]
 
 def hands_at(library: Library, seats: Sequence[tuple[int, int]]) -> list[Found]:
     """Return the hands at these positions in the time order, each told from the seat given with it."""
-    found = {}
+    found: dict[int, Found] = {}
     for segment in segments_of(library):
         rows = sorted(
             {

@@ -43,7 +43,7 @@ def my_game(work: Work, query: Annotated[_MyGameQuery, Query()]) -> Response:
         work.heroes, key=lambda each: lists.stats_of(work, each, query.where()).hands, default=None
     ):
         site = {} if player or not query.site else {"played_on": query.site}
-        named = PlayerQuery(**query.filters() | site, site=main.site, name=main.name)
+        named = PlayerQuery.model_validate(query.filters() | site | {"site": main.site, "name": main.name})
         context |= {"who": named.given(), "profile": api.get_player(work, named)}
         context["winnings"] = None if total else api.get_winnings(work, named)
     return render(

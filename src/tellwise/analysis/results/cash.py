@@ -112,7 +112,7 @@ def sums(parts: Iterable[pl.DataFrame], by: Grouping | None) -> list[dict[str, A
 
 def _partial_sums(rows: pl.DataFrame, by: Grouping | None) -> pl.DataFrame:
     holdem = pl.col("holdem")
-    return rows.group_by(*ACCOUNT, **_KEYS[by]).agg(
+    return rows.group_by(*ACCOUNT, *(key.alias(name) for name, key in _KEYS[by].items())).agg(
         pl.sum("net", "adjusted", "rake"),
         (pl.col("net_bb", "adjusted_bb") * holdem).sum(),
         hands=pl.len().cast(pl.Int64),
