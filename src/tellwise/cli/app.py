@@ -29,7 +29,7 @@ COMMANDS = {
         "range": "ranges",
     },
     "Your results": {"results": "results"},
-    "Study a decision": {"advise": "advise", "review": "review", "equity": "equity"},
+    "Study a decision": {"advise": "advise", "review": "review", "solve": "solve", "equity": "equity"},
     "Library": {"alias": "alias", "export": "export", "remove": "remove", "check": "check"},
     "Model": {"train": "train", "predict": "predict", "evaluate": "evaluate"},
     "Research": {"arena": "arena", "acpc": "acpc", "study": "study", "tree": "tree"},

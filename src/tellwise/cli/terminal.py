@@ -91,6 +91,13 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total or None)
 
 
+@contextlib.contextmanager
+def status(text: str) -> Iterator[Callable[[str], None]]:
+    """Show a line on stderr while work of unknown length goes on. Yields a function that rewrites it."""
+    with _stderr.status(text) as line:
+        yield line.update
+
+
 class NoteHandler(logging.Handler):
     """Shows the package's log messages as notes."""
 

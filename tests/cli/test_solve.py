@@ -1,0 +1,33 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from tellwise.cli.app import app
+
+POLAR = "--board 2c2d7h8s3s --oop AA,54s --ip KK --pot 100 --stack 100 --bets 1 --accuracy 0.0001"
+
+
+def solve(words, *more):
+    return CliRunner().invoke(app, ["solve", *words.split(), *more])
+
+
+def test_the_document_has_values_actions_and_each_combos_strategy():
+    document = json.loads(solve(POLAR, "--json").stdout)
+    assert document["ev"] == pytest.approx([90, 10], abs=0.02)
+    assert document["exploitability"] <= 0.01
+    assert [(each["action"], each["to"]) for each in document["actions"]] == [("check", 0), ("bet", 100)]
+    assert document["strategy"]["AsAh"] == pytest.approx([0, 1], abs=0.01)
+    assert len(document["strategy"]) == 10
+
+
+def test_a_locked_solution_is_kept_and_shown_at_a_line(tmp_path):
+    kept = str(tmp_path / "kept.tws")
+    assert solve(POLAR, "--lock", "bet 100=0.7, 0.3", "--save", kept).exit_code == 0
+    shown = solve("--line b100", "--load", kept).stdout
+    assert "after bet 100: IP to act" in shown
+    assert "70.0%" in shown
+
+
+def test_a_spot_must_be_whole():
+    assert "Give --board" in str(solve("--board 2c2d7h").exception)
