@@ -36,9 +36,10 @@ from tellwise.solver.preflop.tables import REALISATION_FILE, Realisation, Tables
 TRAINING_SHARE = 0.8
 ROUNDS = 8
 COMMON = 80  # decisions that a line needs to be fitted
-NOISE = 0.02  # in pots: a play that is worth this much less is e times less likely
+NOISE = 0.03  # in pots, before fitting: a play worth this much less is e times less likely
 LAPSES = 0.01  # the share of choices that are taken to be random
-CHOICE_WEIGHT = 0.2  # choices are not independent: the same few players make them
+CHOICE_WEIGHT = 0.05  # choices are not independent: the same few players make them
+KEPT = 0.8  # of the way from the prior: these players call with more small suited hands than solvers do
 
 # Where the fit starts, and is drawn back to: (shallow, deep), as in a game of bets of about half the pot.
 PRIOR = {
@@ -61,7 +62,7 @@ class Model:
         self.names, self.patterns = list(named), np.array(list(named.values()))
         pairs = np.array([PRIOR.get(name, (0, 0)) for name in named])
         self.prior = np.array([*pairs.T.ravel(), *SEATING_PRIOR])
-        self.spread = np.array([*np.maximum(0.15, pairs.T.ravel() / 2), 0.04, 0.04, 0.03, 0.03])
+        self.spread = np.array([*np.maximum(0.1, pairs.T.ravel() / 2), 0.04, 0.04, 0.03, 0.03])
 
     def realisation(self, weights: np.ndarray) -> Realisation:
         shallow, deep = np.tensordot(weights[:-4].reshape(2, -1), self.patterns, 1)
@@ -140,7 +141,7 @@ def solve_lines(
         plays = plays_with(state, now, Play(RAISE, max(int(np.median(sizes)), 2 * int(state["bet"]))))
     tree, game, _, solved, _, unit = solve_subgame(state, lines.blind, plays, ranges, CHIPS, tables[0])
     first, sweep, strategy = tree.children_of(0), new_sweep(game, ranges), hedge.with_slips(game, *solved)
-    games = (hedge.game_of(tree, CHIPS, each, blind=lines.blind, prizes=False) for each in tables)
+    games = (hedge.game_of(tree, CHIPS, each, blind=lines.blind) for each in tables)
     values = np.array([hedge.evaluate(each, strategy, sweep).values[first] for each in games], float)
     values *= unit / (NOISE * (state["pot"] + now.price))
     choices = np.array([play.choice for play in plays])
@@ -157,20 +158,26 @@ def solve_lines(
 def refit(
     model: Model, weights: np.ndarray, decisions: list[Choices], inputs: np.ndarray, results: np.ndarray
 ) -> np.ndarray:
-    def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
+    """Return the likeliest weights. The sharpness of the choices in each line is fitted with them."""
+
+    def loss(found: np.ndarray) -> tuple[float, np.ndarray]:
+        scaled, sharpness = np.split(found, [len(weights)])
         new = model.prior + scaled * model.spread
         missed = inputs @ new - results
-        total, slope = missed @ missed / 2, missed @ inputs
-        for counts, choices, _, values, slopes in decisions:
-            chances = softmax(values + slopes @ (new - weights), axis=0)
+        total, slope, by_line = missed @ missed / 2, missed @ inputs, []
+        for (counts, choices, _, values, slopes), factor in zip(decisions, np.exp(sharpness), strict=True):
+            scores = factor * (values + slopes @ (new - weights))
+            chances = softmax(scores, axis=0)
             of_choice = np.eye(3)[choices].T @ chances + LAPSES
             total -= CHOICE_WEIGHT * (counts * np.log(of_choice)).sum()
             pull = (counts / of_choice)[choices] * chances
-            slope -= CHOICE_WEIGHT * np.tensordot(pull - chances * pull.sum(axis=0), slopes, 2)
-        return total + scaled @ scaled / 2, slope * model.spread + scaled
+            by_score = CHOICE_WEIGHT * (chances * pull.sum(axis=0) - pull)
+            slope += factor * np.tensordot(by_score, slopes, 2)
+            by_line.append((by_score * scores).sum())
+        return total + found @ found / 2, np.append(slope * model.spread, by_line) + found
 
-    found = minimize(loss, (weights - model.prior) / model.spread, jac=True, method="BFGS").x
-    return model.prior + found * model.spread
+    start = np.append((weights - model.prior) / model.spread, np.zeros(len(decisions)))
+    return model.prior + minimize(loss, start, jac=True, method="L-BFGS-B").x[: len(weights)] * model.spread
 
 
 def fit(model: Model, strong: list[Hand], others: list[Hand], weights: np.ndarray, rounds: int) -> np.ndarray:
@@ -187,7 +194,7 @@ def fit(model: Model, strong: list[Hand], others: list[Hand], weights: np.ndarra
         )
         # Half a step, as the rivals' strategies will answer it.
         weights = (weights + refit(model, weights, decisions, inputs, results)) / 2
-    return weights
+    return model.prior + KEPT * (weights - model.prior)
 
 
 def save(model: Model, weights: np.ndarray) -> None:

@@ -65,6 +65,7 @@ def patterns(stays: np.ndarray, duels: np.ndarray) -> dict[str, np.ndarray]:
     pair, suited = row == column, row < column
     near = ~pair * np.clip(5 - (high - low), 0, 4) / 4
     lead = equities() - 0.5
+    shares_rank = np.any([one[:, None] == other for one in (high, low) for other in (high, low)], axis=0)
     traits = {
         **{f"stays to {name}": chance for name, chance in zip(STAGES, stays, strict=True)},
         "strength": lead @ COMBOS / N_COMBOS,
@@ -77,10 +78,17 @@ def patterns(stays: np.ndarray, duels: np.ndarray) -> dict[str, np.ndarray]:
         "low card": low / 24,
         "ace": (high == 12) / 4,
         "suited ace": suited * (high == 12) / 4,
+        "wheel ace": ~pair * (high == 12) * (low <= 3) / 4,
+        "king": (high == 11) / 4,
         "broadway": ~pair * (low >= 8) / 4,
+        "good kicker": ~pair * np.clip(low - 6, 0, 5) / 10,
+        "good kicker, suited": suited * np.clip(low - 6, 0, 5) / 10,
+        "high card, suited": suited * high / 24,
+        "no gap": (high - low == 1) / 4,
     }
     return {
         "equity": lead,
+        "domination": lead * shares_rank * ~(pair[:, None] | pair),
         **{f"wins at {name}": duel for name, duel in zip(STAGES, duels, strict=True)},
         **{name: trait[:, None] - trait for name, trait in traits.items()},
     }

@@ -137,7 +137,8 @@ def value_endings(
         state = states[node]
         for seat in range(n_seats):
             if not is_live(state, seat):
-                floor[node, seat] = baseline(state, payoff, seat) / unit - start[seat]
+                if not payoff.chip_worth:  # in prizes, ``if_won`` has its value
+                    floor[node, seat] = baseline(state, payoff, seat) / unit - start[seat]
             elif actor[node] == NOBODY:
                 count, best, worst = _pots(state, payoff, seat, unit, terms, count)
                 count, edge = _realisation(state, seat, raiser[node], best - worst, seating, terms, count)

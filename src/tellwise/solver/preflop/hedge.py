@@ -24,17 +24,18 @@ RAREST = 0.01
 _SOFTNESS = (
     0.08  # in pots: a hand that loses this much more by a play is e times less likely to stray into it
 )
+_RELUCTANCE = 0.5  # this much of what a hand is worth counts as lost by limping it
 _STEP, _CAUTION, _MEMORY = 3.0, 8.0, 0.7  # the step is 1 / (1 / _STEP + _CAUTION * recent swing), in pots
 _LOWEST = np.float32(-8)  # of a score: each play keeps a trace of each hand, so the answer to it is defined
 _ONE = np.float32(1)
 _UNREACHED = np.float32(1e-6)  # gives a hand that never gets to a node a strategy there all the same
 
 
-def game_of(tree: Tree, payoff: Payoff, tables: Tables, *, blind: int, prizes: bool) -> Game:
-    """Value a tree in blinds. With ``prizes``, a seat's value changes after it has folded."""
+def game_of(tree: Tree, payoff: Payoff, tables: Tables, *, blind: int) -> Game:
+    """Value a tree in blinds. In prizes, a seat's value changes after it has folded."""
     endings = value_endings(tree.states, tree.actor, tree.raiser, payoff, float(blind), tables.seating)
     live = tree.states["live"].copy()
-    valued = tree.acted if prizes else tree.acted & live
+    valued = tree.acted if payoff.chip_worth else tree.acted & live
     rows, needs = list_rows(tree.actor, tree.parent, valued, endings)
     pots = (tree.states["pot"] / blind).astype(np.float32)
     return Game(
@@ -146,13 +147,15 @@ def evaluate(game: Game, strategy: Floats, sweep: Sweep, *, best: bool = False) 
     return sweep
 
 
-def slips(held: Floats, chosen: Floats, values: Floats, pot: float) -> Floats:
+def slips(held: Floats, chosen: Floats, values: Floats, pot: float, limps: NDArray[np.bool_]) -> Floats:
     """Return ``[play, hand]``: chances to add to ``chosen`` so that no play is rarer than RAREST.
 
-    They go to the hands of ``held`` that lose least by the play, so its range stays sensible.
+    They go to the hands of ``held`` that lose least by the play, so its range stays sensible. Those who make
+    a play of ``limps`` are also taken to raise their best hands, as most limpers do.
     """
     share = held * COMBOS / (held @ COMBOS)
-    loss = (values.max(axis=0) - values) / (_SOFTNESS * pot)
+    best = values.max(axis=0)
+    loss = (best - values + _RELUCTANCE * limps[:, None] * (best - values[0])) / (_SOFTNESS * pot)
     least = np.where(share > 1e-4, loss, np.inf).min(axis=1, keepdims=True)
     soft = np.exp(-np.clip(loss - least, 0, 12))
     return soft * (np.maximum(RAREST - chosen @ share, 0) / (soft @ share))[:, None]
@@ -186,7 +189,7 @@ def solve(game: Game, ranges: Floats, *, iterations: int, pot: float = 0, barred
         values += (sweep.values[first] - values) * (4 / (iteration + 3))
         if pot and (iteration % 4 == 1 or iteration == iterations):
             usual = learner.totals[first] / learner.totals[first].sum(axis=0)
-            added = slips(ranges[game.actor[0]], usual, values, pot)
+            added = slips(ranges[game.actor[0]], usual, values, pot, first == barred)
     return Solved(average(game, learner), added)
 
 

@@ -95,11 +95,14 @@ def usual_raises(state: Record, now: Situation) -> list[int]:
 
 
 def may_call(state: Record, now: Situation) -> bool:
-    """Tell whether a check or call can be sound. A limp can only from the small blind or behind another."""
-    if now.raises or not now.price or now.callers or not rules.can_raise(state):
+    """Tell whether a check or call can be sound.
+
+    A limp can from the small blind, behind two limpers, and in fixed limit behind one.
+    """
+    fixed = int(state["structure"]) == Structure.FIXED_LIMIT
+    if now.raises or not now.price or now.callers > 1 - fixed or not rules.can_raise(state):
         return True
-    deep = now.effective > PUSH_OR_FOLD_BB * now.blind or state["structure"] != Structure.NO_LIMIT
-    return bool(deep and state["street_bet"][now.seat])
+    return bool(state["street_bet"][now.seat]) and (now.effective > PUSH_OR_FOLD_BB * now.blind or fixed)
 
 
 def plays_of(now: Situation, *, call: bool, raises: list[int]) -> list[Play]:

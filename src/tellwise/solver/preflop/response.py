@@ -16,7 +16,7 @@ from tellwise.game.play import FOLD, Play
 from tellwise.game.rules import NOBODY
 from tellwise.solver.preflop import hedge
 from tellwise.solver.preflop.options import plays_with, situation, usual_plays
-from tellwise.solver.preflop.sound import ITERATIONS, PreflopLine, solve_subgame, without_noise
+from tellwise.solver.preflop.sound import ITERATIONS, PreflopLine, Subgame, solve_subgame, without_noise
 from tellwise.solver.preflop.sweep import Sweep, new_sweep
 from tellwise.solver.preflop.tables import Floats, bundled_tables
 
@@ -57,18 +57,14 @@ class PreflopResponse:
     """What the plan loses, beside sound play, once the others adapt to it."""
 
 
-class PreflopGame:
-    """One decision of a line with its real stacks, to be answered against a model of the other seats."""
+class LockableGame:
+    """A solved decision, to be answered against a model of the other seats."""
 
-    def __init__(self, line: PreflopLine, step: int, *, with_played: bool = False) -> None:
-        state, played = line.state(step), line.played(step) if with_played else None
-        now = situation(state, line.blind)
-        self.seat = now.seat
-        self.plays = tuple(plays_with(state, now, played) if played else usual_plays(state, now))
-        self.ranges = line.ranges(step).astype(np.float32)
-        self._sound = solve_subgame(
-            state, line.blind, list(self.plays), self.ranges, line.payoff, bundled_tables()
-        )
+    def __init__(self, sound: Subgame) -> None:
+        self.seat = int(sound.tree.actor[0])
+        self.plays = tuple(sound.tree.plays_at(0))
+        self.ranges = sound.ranges
+        self._sound = sound
         self._strategy = hedge.with_slips(self._sound.game, *self._sound.solved)
         self._first = self._sound.tree.children_of(0)
         self._own = self._sound.tree.actor[self._sound.tree.parent] == self.seat
@@ -90,6 +86,10 @@ class PreflopGame:
                 plays, seat = tuple(tree.plays_at(node)), int(tree.actor[node])
                 found.append(RivalNode(node, seat, parent, paths[node], plays, tree.states[node], chance))
         return found
+
+    def sound_at(self, node: int) -> Floats:
+        """Return ``[play, hand]``: sound play at a node, as a lock would give it."""
+        return self._sound.solved.strategy[self._sound.tree.children_of(node)]
 
     def respond(
         self,
@@ -175,6 +175,17 @@ class PreflopGame:
             in_free.values[own] += share * (in_model.values[own] - in_free.values[own])
             hedge.advance(game, in_free.reach, in_free.values, learner, iteration)
         return hedge.average(game, learner)
+
+
+class PreflopGame(LockableGame):
+    """One decision of a line, with its real stacks."""
+
+    def __init__(self, line: PreflopLine, step: int, *, with_played: bool = False) -> None:
+        state, played = line.state(step), line.played(step) if with_played else None
+        now = situation(state, line.blind)
+        plays = plays_with(state, now, played) if played else usual_plays(state, now)
+        ranges = line.ranges(step).astype(np.float32)
+        super().__init__(solve_subgame(state, line.blind, plays, ranges, line.payoff, bundled_tables()))
 
 
 def _are_weights(array: NDArray[np.floating]) -> bool:

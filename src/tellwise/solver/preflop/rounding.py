@@ -18,7 +18,9 @@ _BETS = (
     np.array([0, 0.5, 1, 2, 2.25, 2.5, 3, 3.5, 4, 5, 6, 7.5, 9, 10, 12, 14, 17, 20, 24, 28, 33, 40, 50])
     * BLIND
 )
-_STACKS = np.array([*range(1, 13), 14, 17, 20, 25, 32, 42, 60, 100, 160, 250]) * BLIND
+_STACKS = (
+    np.array([*np.arange(1, 8, 0.5), *range(8, 14), 15, 17, 20, 25, 30, 40, 50, 70, 100, 160, 250]) * BLIND
+)
 _DEAD = np.array([0, 0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50]) * BLIND
 _SHORT = 22 * BLIND  # deeper seats that have yet to act are not told apart
 _LARGE = 0.3  # of a stack: from such a bet on, the price matters and the tree is small
@@ -42,8 +44,10 @@ def _nearest(grid: np.ndarray, chips: float) -> int:
 
 
 def rounded(state: Record, now: Situation, payoff: Payoff, played: Play | None) -> Spot:
-    """Round a spot in chips. It is left as it is where a bet is a large part of a stack."""
+    """Round a spot in chips. It stays as it is in prizes, and where a bet is a large part of a stack."""
     exact = Spot(state, now.blind, payoff, list(range(state["n_seats"])), 1.0, played)
+    if payoff.unit == "prizes":
+        return exact
     seats = [seat for seat in exact.seats if state["live"] >> seat & 1]
     scale = BLIND / now.blind
     bets, totals = state["wagered"][seats] * scale, (state["wagered"] + state["stack"])[seats] * scale

@@ -70,8 +70,8 @@ class Subgame(NamedTuple):
 def solve_subgame(
     state: Record, blind: int, plays: list[Play], ranges: Floats, payoff: Payoff, tables: Tables
 ) -> Subgame:
-    tree = grow(state, blind, plays, pruned(state, blind), after_fold=False)
-    game = hedge.game_of(tree, payoff, tables, blind=blind, prizes=False)
+    tree = grow(state, blind, plays, pruned(state, blind), after_fold=payoff.unit == "prizes")
+    game = hedge.game_of(tree, payoff, tables, blind=blind)
     now = situation(state, blind)
     unsound = Play(CALL) in plays and not may_call(state, now)
     barred = tree.children_of(0)[plays.index(Play(CALL))] if unsound else 0

@@ -22,6 +22,7 @@ _PER_CARD = (COMBOS / 4).astype(np.float32)  # a hand's combos that hold one giv
 _TINY = np.float32(1e-18)
 _NEGLIGIBLE = np.float32(3e-5)  # of the sum of a range's weights
 _ONE = np.float32(1)
+_SHARED_OUTS = np.float32(0.045)  # rivals hold each other's outs, which helps a hand against them all
 
 
 class Game(NamedTuple):
@@ -147,6 +148,30 @@ def spread(game: Game, strategy: Floats, sweep: Sweep) -> None:
 
 
 @kernel(fastmath=True)
+def beat_all(
+    rows: NDArray[np.int64], rivals: int, means: Floats, bands: Floats, part: Floats, won: Floats
+) -> None:
+    """Fill ``won[hand]``, the share of a pot against several rivals.
+
+    Once it is known how good the hand ends up, beating one rival says little about beating the next.
+    """
+    for hand in range(N_CLASSES):
+        won[hand] = 0
+    for band in range(N_BANDS):
+        for hand in range(N_CLASSES):
+            part[hand] = bands[band, hand]
+        for seat in range(len(rows)):
+            if rivals >> seat & 1:
+                row = rows[seat]
+                for hand in range(N_CLASSES):
+                    part[hand] = max(part[hand] * means[row, FIRST_BAND + band, hand], _TINY)
+        for hand in range(N_CLASSES):
+            won[hand] += part[hand]
+    for hand in range(N_CLASSES):
+        won[hand] += _SHARED_OUTS * won[hand] * (_ONE - won[hand])
+
+
+@kernel(fastmath=True)
 def _value_folded(game: Game, sweep: Sweep, node: int, value: Floats) -> None:
     """In prizes it matters to a seat that has folded who wins. The odds come from range against range."""
     n_seats, live = len(value), game.live[node]
@@ -179,7 +204,8 @@ def gather(game: Game, strategy: Floats, sweep: Sweep, best: bool) -> None:
     bands, n_seats = game.tables.bands, rows.shape[1]
     # Going backwards, all nodes under one come just before it, so one sum for each depth is enough.
     sums = np.zeros((game.depth.max() + 1, n_seats, N_CLASSES), np.float32)
-    part, started = np.empty(N_CLASSES, np.float32), np.zeros(len(sums), np.bool_)
+    part, won = np.empty(N_CLASSES, np.float32), np.empty(N_CLASSES, np.float32)
+    started = np.zeros(len(sums), np.bool_)
     for node in range(len(rows) - 1, -1, -1):
         depth, valued = game.depth[node], game.valued[node]
         above = game.parent[node]
@@ -211,17 +237,9 @@ def gather(game: Game, strategy: Floats, sweep: Sweep, best: bool) -> None:
                 for hand in range(N_CLASSES):
                     sums[depth, seat, hand] += weight * means[row, table, hand]
                 continue
-            # Given how good the hand ends up, beating one rival says little about beating the next.
-            for band in range(N_BANDS):
-                for hand in range(N_CLASSES):
-                    part[hand] = weight * bands[band, hand]
-                for other in range(n_seats):
-                    if rivals >> other & 1:
-                        row = rows[node, other]
-                        for hand in range(N_CLASSES):
-                            part[hand] *= means[row, FIRST_BAND + band, hand]
-                for hand in range(N_CLASSES):
-                    sums[depth, seat, hand] += part[hand]
+            beat_all(rows[node], rivals, means, bands, part, won)
+            for hand in range(N_CLASSES):
+                sums[depth, seat, hand] += weight * won[hand]
         if not node:
             break
         mover = game.actor[above]

@@ -127,7 +127,7 @@ def pruned(root: Record, blind: int) -> Rule:
 
     Three seats may play on, or four where no more are left; the others fold. Any seat can be the first to
     join the actor and the raiser, but only the button and the blinds the second, and after a limp they only
-    call. Nobody cold-calls a 3-bet or comes in after a 4-bet, and a pot that three contest has one size of
+    call, as does a limper. Nobody cold-calls a 3-bet or comes in after a 4-bet, and a pot that three contest has one size of
     re-raise.
     """
     n_live = rules.count_live(root)
@@ -147,7 +147,11 @@ def pruned(root: Record, blind: int) -> Rule:
         raises, call = usual_raises(state, now), may_call(state, now)
         crowded = ((path.playing | 1 << now.seat) & int(state["live"])).bit_count() > 2
         last = (3 if crowded else 4) - narrow  # the raises after which there is at most one more
-        if narrow and (second or (n_playing >= room and not path.playing >> now.seat & 1)):
+        if narrow and (
+            second
+            or state["acted_at"][now.seat] == blind
+            or (n_playing >= room and not path.playing >> now.seat & 1)
+        ):
             raises = []
         elif not no_limit:
             raises = raises[:1] if now.raises < last else []

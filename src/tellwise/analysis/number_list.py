@@ -1,0 +1,57 @@
+"""Lists of stacks, payouts or bounties, as people type or paste them."""
+
+import re
+
+from tellwise.errors import InputError
+from tellwise.formats.amounts import UNIT
+
+_MAX_LENGTH = 200_000
+_UNITS = re.compile(rf"{UNIT}|%|(?<![a-z])bbs?\b|[\[\]()\"\ufeff]", re.IGNORECASE)
+_NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))([km]?)", re.IGNORECASE)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?")
+_DECIMAL_COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[. ]\d{3})+),\d+[km]?", re.IGNORECASE)
+_SCALES = {"": 1, "k": 1000, "m": 1_000_000}
+
+
+def read_numbers(text: str, what: str) -> list[float]:
+    """Read ``5000,3000``, ``5,000 3,000``, ``5k/3k``, ``50%, 30%``, ``$50 $30`` or ``12,5; 7,5``.
+
+    A comma is a decimal mark only between semicolons, slashes, tabs or lines. ``what`` names the list.
+    """
+    if len(text) > _MAX_LENGTH:
+        raise InputError(f"The list of {what} is longer than {_MAX_LENGTH:,} characters.")
+    bare = re.sub("[\xa0\u202f]", " ", _UNITS.sub("", text)).strip(" ,;\t\r\n").replace("'", "")
+    if re.search(r"[;/|\t\n]", bare):
+        items = [_with_point(item.strip(" ,\r")) for item in re.split(r"[;/|\t\n]", bare)]
+    elif " " in bare:
+        words = re.split(r"[ ,]* [ ,]*", bare)
+        if ", " not in bare and any("," in word and not _GROUPED.fullmatch(word) for word in words):
+            raise InputError(
+                f"In the {what}, a comma could be a decimal mark or a separator. "
+                "Put semicolons between the numbers, like 12,5; 7,5, or write 12.5, 7.5."
+            )
+        items = [item for word in words for item in _ungrouped(word).split(",")]
+    else:
+        items = bare.split(",")
+    return [_number(item, what) for item in items if item]
+
+
+def _ungrouped(item: str) -> str:
+    return re.sub("[, ]", "", item) if _GROUPED.fullmatch(item) else item
+
+
+def _with_point(item: str) -> str:
+    item = _ungrouped(item)
+    return re.sub("[. ]", "", item).replace(",", ".") if _DECIMAL_COMMA.fullmatch(item) else item
+
+
+def _number(item: str, what: str) -> float:
+    found = _NUMBER.fullmatch(item)
+    if not found:
+        raise InputError(f"{item[:40]!r} in the {what} is not a number. Write them like 50,30,20.")
+    if re.fullmatch(r"0\d\d(\.\d+)?", item):
+        raise InputError(
+            f"{item!r} in the {what} looks like the end of a larger number. "
+            "Leave out the thousands separators, or put semicolons between the numbers."
+        )
+    return float(found[1]) * _SCALES[found[2].lower()]

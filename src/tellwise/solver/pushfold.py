@@ -1,0 +1,231 @@
+"""Push or fold: the equilibrium of a table at which each player can only go all-in or fold."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+import numpy as np
+
+from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS, N_CLASSES
+from tellwise.cards.range import Range
+from tellwise.errors import InputError
+from tellwise.game import rules
+from tellwise.game.batch import Record
+from tellwise.game.hand import Hand
+from tellwise.game.payoff import CHIPS, Payoff
+from tellwise.game.play import CALL, FOLD, RAISE, Play
+from tellwise.game.prizes import prize_payoff
+from tellwise.game.table import Table
+from tellwise.solver.preflop import hedge
+from tellwise.solver.preflop.options import Situation, all_in_size, situation
+from tellwise.solver.preflop.sound import PreflopLine
+from tellwise.solver.preflop.sweep import Game, new_sweep
+from tellwise.solver.preflop.tables import COMBOS, Floats, bundled_tables
+from tellwise.solver.preflop.tree import Path, Tree, grow
+
+Item = TypeVar("Item")
+
+MAX_PLAYERS = 10
+MAX_STACK_BB = 10_000
+BLIND = 1000
+"""The big blind in chips, so stacks count to a thousandth of it."""
+_GOAL_BB = 0.0005
+_ROUND, _MOST_ROUNDS = 60, 15  # iterations between two looks at the exploitability
+_PURE = 0.05  # a chance this near to 0 or 1 is rounded to it
+
+
+@dataclass(frozen=True, kw_only=True)
+class PushFoldDecision:
+    """What one player does after some others have gone all-in and the rest have folded."""
+
+    position: str
+    after: tuple[str, ...]
+    """The positions that are all-in; empty for the first one in."""
+    all_in: dict[str, float]
+    """For each of the 169 hands, the chance of pushing, or of calling a push."""
+    margin_bb: dict[str, float]
+    """What going all-in wins over folding. In prizes, a big blind stands for its share of the prize money."""
+    margin_money: dict[str, float] | None
+    """The same in the unit of the payouts; None in chips."""
+    share: float
+    """Of all combos, those that go all-in."""
+    chance: float
+    """That a deal gets to this decision."""
+
+    @property
+    def hands(self) -> str:
+        """The hands that go all-in, written as a range: ``22+,A2s+,KQo:0.5``."""
+        return Range(np.array(list(self.all_in.values()))[COMBO_CLASS]).to_text() if self.share else "nothing"
+
+
+@dataclass(frozen=True, kw_only=True)
+class PushFold:
+    """An equilibrium of push or fold."""
+
+    unit: Literal["chips", "prizes"]
+    money_per_bb: float | None
+    """In prizes, a big blind's share of the money that is still to be played for."""
+    positions: tuple[str, ...]
+    """In the order of play. Heads-up, the small blind is the button."""
+    decisions: tuple[PushFoldDecision, ...]
+    """In the order of play, and for each player from the fewest all-ins to the most."""
+    exploitability_bb: tuple[float, ...]
+    """What each player could gain in a deal, at most, by pushing and calling with other hands."""
+
+    def decision(self, position: str, after: Sequence[str] = ()) -> PushFoldDecision:
+        """Return the decision of a position once those in ``after`` are all-in."""
+        named = [name.strip().upper() for name in (position, *after)]
+        named = ["BTN" if name == "SB" and len(self.positions) == 2 else name for name in named]
+        for name in named:
+            if name not in self.positions:
+                raise InputError(f"There is no {name} here. The positions are {', '.join(self.positions)}.")
+        for each in self.decisions:
+            if each.position == named[0] and set(each.after) == set(named[1:]):
+                return each
+        before = f"all-ins by {', '.join(named[1:])}" if after else "everyone has folded"
+        raise InputError(
+            f"{named[0]} has no decision after {before}. The order is {', '.join(self.positions)}."
+        )
+
+
+def push_fold(
+    stacks: Sequence[float],
+    *,
+    ante: float = 0,
+    big_blind_ante: float = 0,
+    payouts: Sequence[float] = (),
+    bounties: Sequence[float] = (),
+    elsewhere: Sequence[float] = (),
+) -> PushFold:
+    """Solve a table of 2 to 10. Stacks and antes are in big blinds, before posting.
+
+    ``stacks`` are in the order of play, so the big blind is last. ``ante`` is each player's. With ``payouts``
+    the players play for prizes by ICM; then ``bounties`` are what knocking out each one pays, and
+    ``elsewhere`` the stacks at the other tables.
+    """
+    hand = deal(stacks, ante=ante, big_blind_ante=big_blind_ante)
+    return solve_table(hand, payoff_for(hand, payouts=payouts, bounties=bounties, elsewhere=elsewhere))
+
+
+def in_seat_order(values: Sequence[Item]) -> list[Item]:
+    """Turn the order of play before the flop into that of ``Hand.seats``."""
+    return list(values[::-1]) if len(values) == 2 else [*values[-2:], *values[:-2]]
+
+
+def deal(
+    stacks: Sequence[float], *, ante: float = 0, big_blind_ante: float = 0, names: Sequence[str] = ()
+) -> Hand:
+    """Return the spot after the posts. Stacks and names are in the order of play."""
+    if not 2 <= len(stacks) <= MAX_PLAYERS:
+        raise InputError(f"Give the stacks of 2 to {MAX_PLAYERS} players, not {len(stacks)}.")
+    for place, stack in enumerate(stacks, 1):
+        if not 1 / BLIND <= stack <= MAX_STACK_BB:
+            raise InputError(
+                f"Stack {place} is {stack:g}. Give it in big blinds, above 0 and up to {MAX_STACK_BB:,}."
+            )
+    if not all(0 <= each <= 10 for each in (ante, big_blind_ante)):
+        raise InputError("Give an ante in big blinds, from 0 to 10: a tenth of the big blind is 0.1.")
+    hand = Table.deal(
+        [round(stack * BLIND) for stack in in_seat_order(stacks)],
+        small_blind=BLIND // 2,
+        big_blind=BLIND,
+        ante=round(ante * BLIND),
+        names=in_seat_order(names),
+    ).spot()
+    seats, last = list(hand.seats), int(len(stacks) > 2)
+    # A big blind who cannot pay both posts the blind first.
+    posted = min(seats[last].ante + round(big_blind_ante * BLIND), seats[last].stack - seats[last].blind)
+    seats[last] = dataclasses.replace(seats[last], ante=posted)
+    return Table(dataclasses.replace(hand, seats=tuple(seats))).spot()
+
+
+def payoff_for(
+    hand: Hand, *, payouts: Sequence[float], bounties: Sequence[float], elsewhere: Sequence[float]
+) -> Payoff:
+    """Return the payoff of a dealt table. Bounties are in the order of play, and other stacks in big blinds."""
+    if not len(payouts):
+        if len(bounties) or len(elsewhere):
+            raise InputError("Bounties and other tables count only in prizes. Give the `payouts` too.")
+        return CHIPS
+    return prize_payoff(
+        [seat.stack for seat in hand.seats],
+        payouts,
+        bounties=in_seat_order(bounties),
+        elsewhere=[stack * BLIND for stack in elsewhere],
+    )
+
+
+def all_in_or_fold(state: Record, now: Situation, _: Path | None = None) -> list[Play]:
+    """List the two plays. To go all-in is to call, where nobody could be made to pay more."""
+    push = Play(RAISE, all_in_size(state, now)) if rules.can_raise(state) else Play(CALL)
+    return [Play(FOLD if now.price else CALL), push]
+
+
+def solve_table(hand: Hand, payoff: Payoff) -> PushFold:
+    """Solve a table from ``deal``."""
+    line = PreflopLine(hand)
+    if not len(line):
+        raise InputError("The blinds and antes put the players all-in, so nobody has a decision.")
+    root = line.state(0)
+    tree = grow(root, BLIND, all_in_or_fold(root, situation(root, BLIND)), all_in_or_fold, after_fold=True)
+    game = hedge.game_of(tree, payoff, bundled_tables(), blind=BLIND)
+    ranges = np.ones((len(hand.seats), N_CLASSES), np.float32)
+    strategy, gains = _equilibrium(game, ranges)
+    order = sorted(range(len(ranges)), key=lambda seat: (seat - hand.opener) % len(ranges))
+    decisions = _decisions(hand, tree, game, strategy, ranges, payoff.chip_worth * BLIND)
+    place = {hand.positions[seat]: index for index, seat in enumerate(order)}
+    decisions.sort(key=lambda each: (place[each.position], len(each.after), [place[at] for at in each.after]))
+    return PushFold(
+        unit=payoff.unit,
+        money_per_bb=payoff.chip_worth * BLIND or None,
+        positions=tuple(place),
+        decisions=tuple(decisions),
+        exploitability_bb=tuple(max(0.0, float(gains[seat])) for seat in order),
+    )
+
+
+def _equilibrium(game: Game, ranges: Floats) -> tuple[Floats, np.ndarray]:
+    """Return the strategy as it is shown, and what each seat could gain against just that."""
+    # Margins here are small beside the pot, so the steps are measured in big blinds.
+    game = game._replace(pots=np.full_like(game.pots, 0.5))
+    learner, sweep = hedge.new_learner(game), new_sweep(game, ranges)
+    for iteration in range(1, _ROUND * _MOST_ROUNDS + 1):
+        hedge.evaluate(game, learner.strategy, sweep)
+        hedge.advance(game, sweep.reach, sweep.values, learner, iteration)
+        if iteration % _ROUND == 0 and iteration > _ROUND:
+            mean = hedge.average(game, learner)
+            strategy = np.where(np.abs(mean - 0.5) > 0.5 - _PURE, mean.round(), mean.round(2))
+            gains = hedge.best_response_gains(game, strategy, ranges)
+            if gains.max() <= _GOAL_BB:
+                break
+    return strategy, gains
+
+
+def _decisions(
+    hand: Hand, tree: Tree, game: Game, strategy: Floats, ranges: Floats, worth: float
+) -> list[PushFoldDecision]:
+    # A trace of every hand gives values also after a play that nobody makes.
+    sweep = hedge.evaluate(game, np.maximum(strategy, 1e-7), new_sweep(game, ranges))
+    positions, after, found = hand.positions, {0: ()}, []
+    for node in np.flatnonzero(tree.actor != rules.NOBODY).tolist():
+        (fold, push), position = tree.children_of(node), positions[tree.actor[node]]
+        after[fold], after[push] = after[node], (*after[node], position)
+        margins = (sweep.values[push] - sweep.values[fold]).astype(float)
+        found.append(
+            PushFoldDecision(
+                position=position,
+                after=after[node],
+                all_in=_by_hand(strategy[push], 2),
+                margin_bb=_by_hand(margins, 4),
+                margin_money=_by_hand(margins * worth, 4 - math.floor(math.log10(worth))) if worth else None,
+                share=float(np.average(strategy[push], weights=COMBOS)),
+                chance=float(np.average(sweep.chances[node], weights=COMBOS)),
+            )
+        )
+    return found
+
+
+def _by_hand(values: np.ndarray, decimals: int) -> dict[str, float]:
+    return dict(zip(CLASS_NAMES, (values.astype(float).round(decimals) + 0).tolist(), strict=True))

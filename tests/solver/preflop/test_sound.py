@@ -1,0 +1,140 @@
+import numpy as np
+import pytest
+
+from tellwise.cards.combos import COMBO_CLASS
+from tellwise.cards.equity import equity
+from tellwise.cards.range import Range
+from tellwise.errors import NotFoundError
+from tellwise.game.hand import Structure
+from tellwise.game.payoff import CHIPS, Payoff
+from tellwise.game.play import CALL, FOLD, RAISE, Play, action_of
+from tellwise.game.table import Table, make_move
+from tellwise.solver.preflop import hedge
+from tellwise.solver.preflop.options import situation, usual_plays
+from tellwise.solver.preflop.sound import PreflopLine, solve_subgame
+from tellwise.solver.preflop.tables import COMBOS, bundled_tables, equities
+from tests.solver.preflop.lines import chance, decide, hand_index, line_of, table_after
+
+
+@pytest.mark.parametrize(("hand", "rival"), [("AA", "KK"), ("AKo", "AQs"), ("76s", "22")])
+def test_the_table_has_the_exact_equities(hand, rival):
+    exact = equity([hand, rival]).equities[0]
+    assert equities()[hand_index(hand), hand_index(rival)] == pytest.approx(exact, abs=1e-6)
+
+
+@pytest.mark.parametrize("actions", ["f f", "f f f f", "2.5 f f", "f f 2.5 7.5 f f"])
+def test_nobody_gains_by_leaving_the_solution(actions):
+    line = line_of(actions)
+    state, ranges = line.state(len(line) - 1), line.ranges().astype(np.float32)
+    plays = usual_plays(state, situation(state, 100))
+    solved = solve_subgame(state, 100, plays, ranges, CHIPS, bundled_tables())
+    pot = state["pot"] / 100
+    assert hedge.best_response_gains(solved.game, solved.solved.strategy, ranges).max() < 0.007 * pot
+    even = hedge.new_learner(solved.game).strategy
+    assert hedge.best_response_gains(solved.game, even, ranges).max() > 0.1 * pot
+
+
+@pytest.mark.parametrize(
+    ("actions", "low", "high"),
+    [("", 0.15, 0.2), ("f", 0.19, 0.25), ("f f", 0.25, 0.32), ("f f f", 0.38, 0.48)],
+)
+def test_opens_are_those_of_strong_players(actions, low, high):
+    decision = decide(actions)
+    assert decision.plays == (Play(FOLD), Play(RAISE, 250))
+    assert low < chance(decision, RAISE) < high
+    assert [chance(decision, RAISE, hand) for hand in ("AA", "KQo", "72o")] == [1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("actions", "three_bets", "folds"),
+    [
+        ("2.5", (0.04, 0.09), (0.87, 0.94)),
+        ("f f 2.5", (0.07, 0.14), (0.78, 0.88)),
+        ("2.5 f f f f", (0.04, 0.08), (0.6, 0.8)),
+        ("f f f 2.5 f", (0.11, 0.16), (0.35, 0.6)),
+        ("f f f f 3", (0.13, 0.2), (0.25, 0.5)),
+    ],
+)
+def test_answers_to_an_open_are_those_of_strong_players(actions, three_bets, folds):
+    decision = decide(actions)
+    assert three_bets[0] < chance(decision, RAISE) < three_bets[1]
+    assert folds[0] < chance(decision, FOLD) < folds[1]
+    assert chance(decision, RAISE, "AA") > 0.95 and chance(decision, FOLD, "72o") == 1
+
+
+def test_weak_hands_do_not_four_bet_an_early_open():
+    assert chance(decide("2.5 7.5 f"), FOLD, "K9o") == chance(decide("2.5 7.5 f f f f"), FOLD, "K9o") == 1
+
+
+def test_strong_hands_raise_over_a_limper():
+    assert min(chance(decide("f c"), RAISE, hand) for hand in ("AA", "KK", "AKo", "AQs")) > 0.9
+
+
+def test_a_limp_is_valued_but_is_sound_only_from_the_small_blind():
+    limp = line_of("f f c").decision(2, with_played=True)
+    assert limp.plays[limp.played] == Play(CALL) and chance(limp, CALL) == 0
+    assert limp.values[limp.played, hand_index("72o")] < -20
+    assert chance(decide("f f f f"), CALL) > 0.1
+
+
+@pytest.mark.parametrize(
+    ("actions", "likely", "unlikely"),
+    [("f f c", "22", "72o"), ("f f 100", "AA", "T9s"), ("f f 15", "KK", "J4o")],
+)
+def test_an_unsound_play_leaves_a_sensible_range(actions, likely, unlikely):
+    held = line_of(actions).ranges()[4]
+    assert held.max() == 1 and held[hand_index(likely)] > 5 * held[hand_index(unlikely)]
+
+
+def test_the_value_of_calling_an_all_in_is_its_equity_less_the_price():
+    line = line_of("f f f 30 f", (100, 100, 100, 100, 100, 30))
+    pushed = Range(line.ranges()[5][COMBO_CLASS])
+    expected = equity(["AJo", pushed]).equities[0] * 6050 - 2900
+    assert line.decision(5).values[1, hand_index("AJo")] == pytest.approx(expected, abs=2)
+
+
+def test_a_short_stack_pushes_or_folds():
+    decision = decide("", (10, 10))
+    assert decision.plays == (Play(FOLD), Play(RAISE, 1000))
+    assert chance(decision, RAISE) == pytest.approx(0.584, abs=0.01)
+
+
+def test_rake_tightens_and_antes_loosen():
+    raked = decide("f f f 2.5 f", payoff=Payoff.chips(rake_share=0.05, rake_cap=400))
+    assert chance(raked, FOLD) > chance(decide("f f f 2.5 f"), FOLD) + 0.03
+    assert chance(decide("f f f", ante=15), RAISE) > chance(decide("f f f"), RAISE) + 0.05
+
+
+def test_alike_spots_share_a_solution_in_their_own_chips():
+    plain, odd = decide("f f f 2.5 f"), decide("f f f 2.52 f", (97, 104, 30, 210, 55, 101), blind=50)
+    assert np.array_equal(plain.frequencies, odd.frequencies)
+    assert odd.plays[-1] == Play(RAISE, 500) and np.allclose(odd.values, plain.values / 2)
+
+
+def test_a_decision_does_not_depend_on_what_came_after_it():
+    before, after = decide("f f f 2.5"), line_of("f f f 2.5 33 f 100").decision(4)
+    assert before.plays == after.plays and np.array_equal(before.values, after.values)
+    with pytest.raises(NotFoundError):
+        line_of("f f f 2.5 f c").decision(6)
+
+
+@pytest.mark.parametrize("seed", range(9))
+def test_any_line_gets_legal_plays_and_ranges(seed):
+    random = np.random.default_rng(seed)
+    stacks = random.choice([0.7, 3, 11, 28, 100, 400], random.integers(2, 6))
+    straddles = [200] * (len(stacks) > 3 and seed % 2)
+    table = table_after("", stacks, structure=Structure(seed % 3), ante=10 * (seed > 4), straddles=straddles)
+    while table.actor is not None and table.street == 0:
+        if table.raise_bounds and random.random() < 0.4:
+            low, high = table.raise_bounds
+            table.bet_or_raise(min(high, int(low * random.uniform(1, 3))))
+        else:
+            table.fold() if table.call_price and random.random() < 0.3 else table.check_or_call()
+    line = PreflopLine(hand := table.spot())
+    for step in range(len(line)):
+        decision = line.decision(step, with_played=True)
+        assert decision.plays[decision.played] == line.played(step)
+        assert np.allclose(decision.frequencies.sum(axis=0), 1) and np.isfinite(decision.values).all()
+        for play in decision.plays:
+            make_move(Table(hand, step=step), action_of(line.state(step), play).move, play.to)
+    assert (line.ranges() @ COMBOS >= 4).all()
