@@ -30,6 +30,7 @@ COMMANDS = {
     },
     "Your results": {"results": "results"},
     "Study a decision": {"advise": "advise", "review": "review", "solve": "solve", "equity": "equity"},
+    "Tournaments": {"icm": "icm", "pushfold": "pushfold"},
     "Library": {"alias": "alias", "export": "export", "remove": "remove", "check": "check"},
     "Model": {"train": "train", "predict": "predict", "evaluate": "evaluate"},
     "Research": {"arena": "arena", "acpc": "acpc", "study": "study", "tree": "tree"},
