@@ -147,9 +147,8 @@ def equities(_: argparse.Namespace) -> None:
             ours[hand] - equity([CLASS_NAMES[hand], *rivals], samples=50_000).equities[0]
             for hand in np.random.default_rng(0).choice(169, 30, replace=False, p=COMBOS.astype(float) / 1326)
         ]
-        print(
-            f"against {rivals}: mean {np.mean(errors):+.3f}, root mean square {np.linalg.norm(errors) / 30**0.5:.3f}"
-        )
+        spread = np.sqrt(np.mean(np.square(errors)))
+        print(f"against {rivals}: mean {np.mean(errors):+.3f}, root mean square {spread:.3f}")
 
 
 PARTS = {"frequencies": frequencies, "agreement": agreement, "cost": cost, "equities": equities}

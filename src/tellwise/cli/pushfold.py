@@ -51,7 +51,9 @@ def run(
         return
 
     listed = chosen or [each for each in solution.decisions if len(each.after) < 2]
-    rows = [[each.position, _facing(each), each.hands, f"{each.share:.1%}"] for each in listed]
+    rows = [
+        [each.position, _facing(each), each.hands.replace(",", ", "), f"{each.share:.1%}"] for each in listed
+    ]
     terminal.print_table(["Player", "After", "All-in with", "Share"], rows, text_columns=3)
     for each in listed if len(listed) <= 2 else ():
         _print_margins(each)

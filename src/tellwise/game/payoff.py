@@ -139,7 +139,7 @@ def _stacks_before(state: Record) -> Amounts:
 
 @kernel
 def _value_stacks(before: Amounts, after: Amounts, payoff: Payoff, values: Amounts) -> None:
-    """Fill in the money that each stack is worth. Bounties not yet won go by each one's share of the chips."""
+    """Fill in the money that each stack is worth. Bounties not yet won go by the share of chips."""
     heads = 0.0
     for seat in range(len(after)):
         heads += payoff.bounties[seat] * (after[seat] > 0)

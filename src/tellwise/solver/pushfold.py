@@ -33,6 +33,7 @@ BLIND = 1000
 """The big blind in chips, so stacks count to a thousandth of it."""
 _GOAL_BB = 0.0005
 _ROUND, _MOST_ROUNDS = 60, 15  # iterations between two looks at the exploitability
+_LEAST_WORK = 30_000  # nodes times iterations: small tables go on, which settles their closest hands
 _PURE = 0.05  # a chance this near to 0 or 1 is rounded to it
 
 
@@ -144,7 +145,7 @@ def deal(
 def payoff_for(
     hand: Hand, *, payouts: Sequence[float], bounties: Sequence[float], elsewhere: Sequence[float]
 ) -> Payoff:
-    """Return the payoff of a dealt table. Bounties are in the order of play, and other stacks in big blinds."""
+    """Return the payoff of a dealt table. The lists are as ``push_fold`` takes them."""
     if not len(payouts):
         if len(bounties) or len(elsewhere):
             raise InputError("Bounties and other tables count only in prizes. Give the `payouts` too.")
@@ -198,7 +199,7 @@ def _equilibrium(game: Game, ranges: Floats) -> tuple[Floats, np.ndarray]:
             mean = hedge.average(game, learner)
             strategy = np.where(np.abs(mean - 0.5) > 0.5 - _PURE, mean.round(), mean.round(2))
             gains = hedge.best_response_gains(game, strategy, ranges)
-            if gains.max() <= _GOAL_BB:
+            if gains.max() <= _GOAL_BB and iteration * len(game.actor) >= _LEAST_WORK:
                 break
     return strategy, gains
 

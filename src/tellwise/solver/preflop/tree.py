@@ -126,9 +126,9 @@ def pruned(root: Record, blind: int) -> Rule:
     """Return the rule that keeps the lines that matter to a decision at ``root``.
 
     Three seats may play on, or four where no more are left; the others fold. Any seat can be the first to
-    join the actor and the raiser, but only the button and the blinds the second, and after a limp they only
-    call, as does a limper. Nobody cold-calls a 3-bet or comes in after a 4-bet, and a pot that three contest has one size of
-    re-raise.
+    join the actor and the raiser, but only the button and the blinds the second. After a limp, that second
+    one and the limpers only call. Nobody cold-calls a 3-bet or comes in after a 4-bet, and a pot that three
+    contest has one size of re-raise.
     """
     n_live = rules.count_live(root)
     room = 4 if n_live == 4 else 3
