@@ -1,3 +1,4 @@
+import dataclasses
 import random
 from pathlib import Path
 
@@ -71,6 +72,22 @@ def test_a_file_that_reads_differently_corrects_its_hands(library, tmp_path, mis
     fresh = Library(tmp_path / "fresh")
     fresh.import_paths(tmp_path / "moved")
     assert list(library.hands()) == list(fresh.hands())
+
+
+def test_a_hand_that_was_stored_under_its_sites_former_key_moves_with_its_notes(library, tmp_path):
+    case = Path(__file__).parents[1] / "formats" / "cases" / "clubgg-cash.txt"
+    (fresh := Library(tmp_path / "fresh")).import_paths(case)
+    [hand] = fresh.hands()
+    library.add(
+        [dataclasses.replace(hand, site="poker"), dataclasses.replace(hand, site="poker", hand_id="1")]
+    )
+    library.set_note("Hero", "Me")
+    assert library.import_paths(case).imported == 0
+    assert [(each.site, each.hand_id) for each in library.hands()] == [
+        ("poker", "1"),
+        ("clubgg", hand.hand_id),
+    ]
+    assert library.notes()[library.player("clubgg:Hero")] == "Me"
 
 
 def test_a_change_to_the_readers_has_every_file_read_again(library, tmp_path, monkeypatch):

@@ -1,11 +1,17 @@
 """The options that choose hands, which several commands share."""
 
+import functools
+import inspect
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 if TYPE_CHECKING:
     from tellwise.library.filter import HandFilter
+
+
+Command = Callable[..., None]
 
 
 def _option(text: str, metavar: str) -> Any:
@@ -25,26 +31,53 @@ Since = Annotated[str, _option("The first day, like 2021-07-30, in UTC.", "DATE"
 Until = Annotated[str, _option("The last day or month.", "DATE")]
 Stack = Annotated[str, _option("Effective big blinds, like 40-100 or 100+.", "RANGE")]
 
-_NAMES = (
-    "site",
-    "position",
-    "stakes",
-    "table_size",
-    "players",
-    "game",
-    "tournament",
-    "currency",
-    "since",
-    "until",
-    "stack",
-)
+_OPTIONS = {
+    "position": Position,
+    "stakes": Stakes,
+    "table_size": TableSize,
+    "players": Players,
+    "game": Game,
+    "tournament": Tournament,
+    "currency": Currency,
+    "since": Since,
+    "until": Until,
+    "stack": Stack,
+}
+
+
+def offered(*, but: Collection[str] = ()) -> Callable[[Command], Command]:
+    """Give a command all the filters' options. It reads them with ``chosen``."""
+
+    def decorate(run: Command) -> Command:
+        added = [
+            inspect.Parameter(
+                name,
+                inspect.Parameter.KEYWORD_ONLY,
+                default=None if option is Tournament else "",
+                annotation=option,
+            )
+            for name, option in _OPTIONS.items()
+            if name not in but
+        ]
+
+        @functools.wraps(run)
+        def with_filters(**given: object) -> None:
+            run(**{name: value for name, value in given.items() if name not in _OPTIONS})
+
+        signature = inspect.signature(run)
+        vars(with_filters)["__signature__"] = signature.replace(
+            parameters=[*signature.parameters.values(), *added]
+        )
+        return with_filters
+
+    return decorate
 
 
 def chosen(ctx: typer.Context, *, of_player: bool = False) -> "HandFilter":
     """Read the running command's filters. For a player the site only tells namesakes apart."""
     from tellwise.library.filter import HandFilter
 
-    given = {name: ctx.params[name] for name in _NAMES if name in ctx.params}
+    given = {name: ctx.params[name] for name in ("site", *_OPTIONS) if name in ctx.params}
     if of_player:
         del given["site"]
     return HandFilter.parse(**given)

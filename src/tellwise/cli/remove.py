@@ -8,6 +8,7 @@ import typer
 from tellwise.cli import filter_options as filters, terminal
 
 
+@filters.offered(but=("position", "stack"))
 def run(
     ctx: typer.Context,
     file: Annotated[
@@ -20,14 +21,6 @@ def run(
         bool, typer.Option("--list", help="List the imports with their numbers.")
     ] = False,
     site: Annotated[str | None, typer.Option(help="Only this site.", rich_help_panel="Filters")] = None,
-    stakes: filters.Stakes = "",
-    table_size: filters.TableSize = "",
-    players: filters.Players = "",
-    game: filters.Game = "",
-    tournament: filters.Tournament = None,
-    currency: filters.Currency = "",
-    since: filters.Since = "",
-    until: filters.Until = "",
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     as_json: terminal.JsonFlag = False,
 ) -> None:

@@ -8,6 +8,7 @@ import typer
 from tellwise.cli import filter_options as filters, terminal
 
 
+@filters.offered()
 def run(
     ctx: typer.Context,
     player: Annotated[str, typer.Argument(metavar="PLAYER", help="A screen name, in any letter case.")],
@@ -16,16 +17,6 @@ def run(
         typer.Option(metavar="FILE", help="Where to write the page; by default tellwise-NAME.html."),
     ] = None,
     site: terminal.Site = None,
-    position: filters.Position = "",
-    stakes: filters.Stakes = "",
-    table_size: filters.TableSize = "",
-    players: filters.Players = "",
-    game: filters.Game = "",
-    tournament: filters.Tournament = None,
-    currency: filters.Currency = "",
-    since: filters.Since = "",
-    until: filters.Until = "",
-    stack: filters.Stack = "",
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Write one page on a player: what to do differently, statistics, ranges and hands."""

@@ -15,20 +15,11 @@ if TYPE_CHECKING:
 _SHOWN_TENDENCIES = 5
 
 
+@filters.offered()
 def run(
     ctx: typer.Context,
     player: Annotated[str | None, typer.Argument(help="Leave out for the pool: everyone but you.")] = None,
     site: terminal.Site = None,
-    position: filters.Position = "",
-    stakes: filters.Stakes = "",
-    table_size: filters.TableSize = "",
-    players: filters.Players = "",
-    game: filters.Game = "",
-    tournament: filters.Tournament = None,
-    currency: filters.Currency = "",
-    since: filters.Since = "",
-    until: filters.Until = "",
-    stack: filters.Stack = "",
     everything: Annotated[bool, typer.Option("--all", help="Show every statistic and tendency.")] = False,
     hands: Annotated[
         str | None,

@@ -18,7 +18,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from tellwise.errors import StorageError
+from tellwise.formats.sites import FORMER_KEYS
 from tellwise.game.batch import HandBatch
+from tellwise.game.hand import Player
 from tellwise.library.aliases import respelt
 from tellwise.library.duplicates import find_copies, reconcile, share_cards
 from tellwise.library.manifest import MANIFEST, Manifest, read_manifest, write_manifest
@@ -92,6 +94,9 @@ class Writer:
 
         A stored hand gives way to its copy if ``replace``, or if it was read anew: see ``reconcile``.
         """
+        for site, former in FORMER_KEYS.items():
+            if any(former in part.ids for part in self.manifest.parts):
+                self._move_site(keys_of(batch).filter(site=site).with_columns(site=pl.lit(former)), site)
         other = batch.texts["variant"] != ""
         if not other.any():
             return self._add("parts", batch, replace, may_rename)
@@ -119,15 +124,33 @@ class Writer:
             dropped[part.name] = outcome.dropped
             changed.append(without_idle_players(both.take(outcome.written)))
             counts.update(outcome.counts)
-            if outcome.respelt:
-                copy_notes(self.root, outcome.respelt)
-                self.change(merges=respelt(self.manifest.merges, outcome.respelt))
+            self._respell(outcome.respelt)
         counts["imported"] = int(pending.sum()) + counts["replaced"]
         if not pending.all():
             batch = HandBatch.concat([*changed, batch.take(pending)])
         if len(batch):
             self.change(**{field: tuple(self._merged(parts, batch, dropped))})
         return counts
+
+    def _move_site(self, keys: pl.DataFrame, site: str) -> None:
+        """Put the stored hands that have these keys under another site, with their players."""
+        moved, dropped = [], {}
+        for part, _ in self._parts_sharing_ids(self.manifest.parts, keys.with_row_index("row")):
+            stored = read_part(self.root, part)
+            rows = keys_of(stored).with_row_index().join(keys, on=keys.columns, how="semi")["index"]
+            dropped[part.name] = rows.to_numpy()
+            hands = without_idle_players(stored.take(dropped[part.name]))
+            hands.texts["site"] = site
+            players = {player: Player(site, player.name) for player in hands.players}
+            moved.append(hands.renamed(list(players.values())))
+            self._respell(players)
+        if moved:
+            self.change(parts=tuple(self._merged(self.manifest.parts, HandBatch.concat(moved), dropped)))
+
+    def _respell(self, spellings: dict[Player, Player]) -> None:
+        if spellings:
+            copy_notes(self.root, spellings)
+            self.change(merges=respelt(self.manifest.merges, spellings))
 
     def drop(self, rows_of_part: dict[str, NDArray[np.int64]]) -> None:
         """Take out these rows of the parts with these names."""
