@@ -102,6 +102,20 @@ class Engine:
         rows = self.tables[player].averages.reshape(-1, self.width(player))
         rows[first : first + len(chances), :count] = AVERAGES.pack(chances)
 
+    def averages_below(self, node: TreeNode, part: "Engine", player: int) -> NDArray[np.uint16]:
+        """Return the player's averages for ``part``: the tree from ``node`` on, with no further hands."""
+        stored = self.tables[player].averages.reshape(-1, self.width(player))
+        columns = np.resize(np.searchsorted(self.combos[player], part.combos[player]), part.width(player))
+        rows = [np.zeros(0, np.int64)]
+        for dealt, boards in enumerate(self.boards):
+            # Rows are numbered depth first, so those below a node follow each other.
+            below = (
+                each.row for each in self.tree.decisions[dealt] if each.turn == player and each.follows(node)
+            )
+            first = self._first_rows[[board.index for board in boards], player] + next(below, 0)
+            rows.append((first[:, None] + np.arange(part.tree.rows[dealt, player])).ravel())
+        return stored[np.concatenate(rows)].take(columns, axis=1).ravel()
+
     def lock(self, board: Runout, node: TreeNode, least: NDArray[Any]) -> None:
         """Give each play at a node at least these chances, which are for all 1326 combos."""
         player, width = node.turn, self.width(node.turn)

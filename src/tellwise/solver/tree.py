@@ -35,6 +35,16 @@ class TreeNode:
     """On one board a player's plays are numbered in a row. This is the number of the node's first."""
     payoffs: NDArray[np.float64] = field(default_factory=lambda: np.zeros((2, 3)))
     """At the END: each player's value if their hand loses, ties and wins."""
+    play: Play | None = None
+    """The one that led here."""
+
+    def follows(self, other: "TreeNode") -> bool:
+        return self is other or (self.parent is not None and self.parent.follows(other))
+
+    def path(self) -> tuple[Play, ...]:
+        """Return the plays from the root to here. For a part of a tree, that is the whole tree's root."""
+        before = self.parent.path() if self.parent else ()
+        return (*before, self.play) if self.play else before
 
 
 Totals = Callable[[TreeNode], Iterable[int]]
@@ -65,7 +75,8 @@ def all_in_total(state: Record) -> int:
 class Tree:
     """Grown by the rules engine from a state with two players left, after the flop."""
 
-    def __init__(self, state: Record, totals: Totals, payoff: Payoff, parent: TreeNode | None = None) -> None:
+    def __init__(self, state: Record, totals: Totals, payoff: Payoff, like: TreeNode | None = None) -> None:
+        """``like`` is the node of another tree that the root stands for."""
         first, second = (seat for seat in range(state["n_seats"]) if state["live"] >> seat & 1)
         self.seats = first, second
         self.street = Street(state["street"])
@@ -77,7 +88,9 @@ class Tree:
         """How many plays each player has on one board, by the number of cards dealt."""
         self.ends: list[TreeNode] = []
         self._totals = totals
-        self.root = self._grow(state.copy(), 0, parent, 0)
+        self.root = self._grow(
+            TreeNode(DEAL, state.copy(), 0, like and like.parent, play=like and like.play), 0
+        )
         contested = [end.payoffs for end in self.ends if end.payoffs[0, 0] != end.payoffs[0, 2]]
         self.cheapest = min(contested, key=lambda payoffs: payoffs[0, 2] - payoffs[0, 0])
         """The payoffs of the showdown with the smallest pot."""
@@ -87,7 +100,7 @@ class Tree:
     @classmethod
     def from_node(cls, tree: "Tree", node: TreeNode) -> "Tree":
         """Return the part of a tree from one of its decisions on."""
-        return cls(node.state, tree._totals, tree.payoff, node.parent)
+        return cls(node.state, tree._totals, tree.payoff, node)
 
     @property
     def to_come(self) -> int:
@@ -97,7 +110,8 @@ class Tree:
         """Return what is to be taken off a value, so that it counts from this node on."""
         return baseline(node.state, self.payoff, self.seats[player])
 
-    def _grow(self, state: Record, dealt: int, parent: TreeNode | None, depth: int) -> TreeNode:
+    def _grow(self, node: TreeNode, depth: int) -> TreeNode:
+        state, dealt = node.state, node.dealt
         self.n_nodes += 1
         if self.n_nodes > MAX_NODES or depth > _MAX_DEPTH:
             raise InputError(
@@ -109,9 +123,8 @@ class Tree:
             due = state["street"] - self.street
         else:
             due = self.to_come if int(state["live"]).bit_count() == 2 else dealt
-        node = TreeNode(DEAL, state, dealt, parent)
         if dealt < due:
-            node.children.append(self._grow(state, dealt + 1, node, depth))
+            node.children.append(self._grow(TreeNode(DEAL, state, dealt + 1, node), depth))
         elif actor == rules.NOBODY:
             node.turn = END
             _fill_payoffs(state, self.payoff, self.seats, node.payoffs)
@@ -125,7 +138,7 @@ class Tree:
             for play in node.plays:
                 after = state.copy()
                 make_play(after, play.choice, play.to)
-                node.children.append(self._grow(after, dealt, node, depth + 1))
+                node.children.append(self._grow(TreeNode(DEAL, after, dealt, node, play=play), depth + 1))
         return node
 
     def _plays(self, node: TreeNode) -> tuple[Play, ...]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tellwise.cards.card import Card
 from tellwise.cards.combos import COMBO_CARDS, N_COMBOS, Weights
 from tellwise.cards.runouts import SWAPPED_COMBOS
+from tellwise.game.play import FOLD
 from tellwise.solver.boards import SWAPPED_CARDS, Runout
 from tellwise.solver.engine import Engine, meeting
 from tellwise.solver.traversal import LEAST_REACH, Pass
@@ -74,7 +75,10 @@ class Place:
         met = meeting(reach)
         known = (self.reach[player] > 0) & (met > _UNMET * reach.sum())
         means = totals / np.where(known, met, np.nan)
-        return means + self.engine.centres[player] - self.engine.tree.baseline(self.node, player)
+        values = means + self.engine.centres[player] - self.engine.tree.baseline(self.node, player)
+        if self.node.plays[0].choice == FOLD:
+            values[0, known] = 0  # as it is, but for rounding
+        return values
 
     def _turned(self, rows: NDArray[np.float64]) -> NDArray[np.float64]:
         combos = np.arange(N_COMBOS)

@@ -93,7 +93,7 @@ def test_a_closing_river_call_is_equity_times_the_final_pot_less_the_price(rake,
     ],
 )
 def test_against_players_who_always_fold_a_bet_is_worth_the_pot(line, board, stacks, pot):
-    advice = advise_at(spot(line, board, stacks=stacks, model=always(fold=True)), "6s3d", **QUICK)
+    advice = advise_at(spot(line, board, stacks=stacks, model=always(fold=True)), "6s3d", trust=1, **QUICK)
     bets = [option for option in advice.options if option.action == "bet"]
     assert advice.options[advice.best] in bets
     for bet in bets:
@@ -126,7 +126,8 @@ def test_fixed_limit_has_one_size_and_none_at_the_cap():
 
 def test_the_simulation_stops_at_its_precision():
     rough, fine = (
-        advise_at(spot("r3 c", "Kh9d4c"), "9s8s", precision=each, seconds=600) for each in (0.5, 0.04)
+        advise_at(spot("r3 c", "Kh9d4c"), "9s8s", trust=1, precision=each, seconds=600)
+        for each in (0.5, 0.04)
     )
     assert rough.deals < fine.deals
     assert max(option.error_bb for option in fine.options) <= 0.04 * fine.pot_bb

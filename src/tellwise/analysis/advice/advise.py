@@ -1,40 +1,34 @@
-"""What each option at a decision earns against these players, how sure that is, and why."""
+"""The plan's answer for one hand: what to do, what each option earns, and why."""
 
 import dataclasses
-import math
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.advice.best_response import is_heads_up_river, river_values
-from tellwise.analysis.advice.options import FAMILIAR, label, usual_plays
-from tellwise.analysis.advice.simulation import Simulation, Values
-from tellwise.analysis.spots.lookup import find_spot
+from tellwise.analysis.advice.all_out import Weighed, weigh_all_out
+from tellwise.analysis.advice.best_response import is_heads_up_river
+from tellwise.analysis.advice.options import is_familiar, label_at
+from tellwise.analysis.advice.planner import Planner, likeliest
+from tellwise.analysis.advice.planning import Planning, find_decision, in_chips, plays_asked
+from tellwise.analysis.advice.reasons import answers_to, equity_of, reasons_for
 from tellwise.analysis.spots.spot import Spot
-from tellwise.analysis.spots.usual_rake import usual_rake
-from tellwise.cards.card import Card, Cards, as_cards
-from tellwise.cards.combos import COMBO_INDEX, N_COMBOS
-from tellwise.cards.equity import equity
-from tellwise.cards.range import Range, live_weights
-from tellwise.errors import InputError, NotFoundError
-from tellwise.features.sizes import size_of, typical_total
+from tellwise.cards.card import Card, Cards
+from tellwise.cards.combos import COMBO_INDEX
+from tellwise.cards.range import Range
+from tellwise.errors import InputError
 from tellwise.game.hand import Hand
-from tellwise.game.payoff import Payoff, Rake
-from tellwise.game.play import FOLD, RAISE, Play, action_of
-from tellwise.game.rules import can_raise, raise_bounds
+from tellwise.game.payoff import Rake
+from tellwise.game.play import RAISE, Play, action_of
 from tellwise.library.library import Library
 from tellwise.models.model import Model
-from tellwise.models.policy.node import Node
 
 SECONDS = 5.0
 PRECISION = 0.02
-MAX_SIZES_ASKED = 12
-_STREAMS, _FIRST_DEALS, _MAX_DEALS = 4, 600, 2_000_000
-_EQUITY_DEALS = 40_000
-_NEGLIGIBLE = 1e-3  # of the pot
+_HURRIED_SECONDS, _ROUGH_PRECISION = 2.0, 0.05  # whoever asks for less than these gets the quick plan
+_MIXED = 0.15
+_BEYOND_DOUBT = 0.03  # of the pot
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,11 +41,16 @@ class Option:
     """The player's total on this street afterwards, in chips."""
     label: str
     ev_bb: float
-    """What it gains from now on, so folding is 0."""
+    """What it gains from now on against the read, so folding is 0."""
     error_bb: float
     """Half the width of a 95% interval for the sampling error. It leaves out the model's own error."""
+    frequency: float
+    """How often the plan does this with these cards."""
+    sound_frequency: float
+    sound_ev_bb: float | None
+    """What it gains against sound play; None for a size that sound play was not worked out for."""
     close: bool
-    """It is not the best option, but cannot be told from it."""
+    """It is not the best option, but the plan mixes it in, or at trust 1 it cannot be told from the best."""
     familiar: bool
     """False for a size that players hardly use here. The model's answer is a guess, and is never best."""
     pool_ev_bb: float | None
@@ -75,15 +74,21 @@ class Advice:
     pot_bb: float
     equity: float
     """The share of a showdown against the ranges of all who are still in."""
+    trust: float
+    method: str
+    """That of the ``Plan``; at trust 1, ``best response``."""
     exact: bool
+    """Heads-up on the river."""
     deals: int
-    """How many were simulated; 0 if ``exact``."""
+    """How many were simulated; 0 for a solver."""
     rake: Rake
     options: tuple[Option, ...]
     best: int
-    """An index into ``options``."""
+    """The index of the option to take: the plan's likeliest size of its likeliest choice."""
     pool_best: int | None
     """The best if the opponents were just like the pool. It differs from ``best`` only beyond doubt."""
+    reasons: tuple[str, ...]
+    """Sentences on break-even points, on how the opponents depart from sound play, and on the evidence."""
     notes: tuple[str, ...]
     """Sentences on ties, on what the choice rests on, and on what the model has not seen."""
 
@@ -95,9 +100,11 @@ def advise(
     *,
     site: str | None = None,
     cards: Cards | None = None,
+    trust: float | None = None,
     sizes: Sequence[float] = (),
     rake: Rake | None = None,
     model: Model | None = None,
+    quick: bool = False,
     seconds: float = SECONDS,
     precision: float = PRECISION,
     seed: int = 0,
@@ -105,26 +112,25 @@ def advise(
     """Advise on decision ``step`` of a stored hand, given by its id, or on the last of a spot.
 
     ``cards`` are by default those on record for the player to act, and ``rake`` is what earlier hands on
-    the site suggest. ``sizes`` are further totals to bet or raise to, in the table's own unit.
+    the site suggest. ``sizes`` are further totals to bet or raise to, in the table's own unit. ``trust``
+    and ``quick`` are those of ``plan``.
 
-    A simulation stops once every error is within ``precision`` times the pot, or after about ``seconds``.
-    Only the first way of stopping gives the same figures each time.
+    Trust 1 simulates the best response until every error is within ``precision`` times the pot, or for
+    about ``seconds``. Only the first way of stopping gives the same figures each time.
     """
-    spot = find_spot(library, hand, site=site, model=model).at(step)
-    record = spot.hand
-    if isinstance(hand, str) and (step is None or not 0 <= step < len(record.decisions)):
-        raise NotFoundError(_steps_of(record))
-    if spot.node.actor is None:
-        raise InputError("The betting is over, so there is nothing to decide.")
-    seat = record.seats[spot.node.actor]
-    if cards is None and len(seat.cards) < 2:
-        raise InputError(f"{seat.name} is to act, and their cards are not on record. Give them with `cards`.")
-    if not all(map(math.isfinite, sizes)):
-        raise InputError("A size must be a number.")
+    spot = find_decision(library, hand, step, site, rake, model)
+    if cards is None and spot.node.actor is not None:
+        seat = spot.hand.seats[spot.node.actor]
+        if len(cards := seat.cards) < 2:
+            raise InputError(
+                f"{seat.name} is to act, and their cards are not on record. Give them with `cards`."
+            )
     return advise_at(
-        spot.with_rake(usual_rake(library, record, position=spot.position) if rake is None else rake),
-        seat.cards if cards is None else cards,
-        sizes=[round(size * 10**record.decimals) for size in sizes],
+        spot,
+        cards or (),
+        trust=trust,
+        sizes=in_chips(spot.hand, sizes),
+        quick=quick,
         seconds=seconds,
         precision=precision,
         seed=seed,
@@ -135,7 +141,9 @@ def advise_at(
     spot: Spot,
     cards: Cards,
     *,
+    trust: float | None = None,
     sizes: Sequence[int] = (),
+    quick: bool = False,
     seconds: float = SECONDS,
     precision: float = PRECISION,
     seed: int = 0,
@@ -143,169 +151,139 @@ def advise_at(
     """``advise`` the actor of a spot. ``sizes`` are in chips."""
     if not (seconds > 0 and precision >= 0):
         raise InputError("The time must be above 0, and the precision 0 or more.")
-    prediction, node = spot.predict(), spot.node
-    cards, board = as_cards(cards, node.board.cards)
-    if len(cards) != 2:
-        raise InputError(f"A player holds two cards, not {len(cards)}.")
-    seat, rivals, pot_bb = prediction.seat, node.rivals, node.pot_bb
-    usual = spot.like_the_pool().node
-    plays = sorted({*usual_plays(usual), *_asked(spot, sizes)})
-    familiar = np.array([_is_familiar(usual, play) for play in plays])
+    quick |= seconds < _HURRIED_SECONDS or precision > _ROUGH_PRECISION or trust == 1
+    planning = Planning(spot, cards=cards, extra=plays_asked(spot, sizes), quick=quick, seed=seed)
+    return advice_from(planning, trust, seconds=seconds, precision=precision)
 
-    known = any(map(spot.reads.hands_seen, rivals))
-    valuation = _Valuation(cards, plays, familiar, spot.payoff(whole_chips=True), seed)
-    values, deals, by_combo = valuation.values(node, seconds * (0.7 if known else 1), precision * pot_bb)
-    best, pool_values, pool_best = _best(values, familiar), None, None
-    close = values.means[best] - values.means <= values.errors_against(best) + _NEGLIGIBLE * pot_bb
-    if known:
-        pool_values, _, _ = valuation.values(
-            spot.like_the_pool(keep=seat).node, seconds * 0.3, 2 * precision * pot_bb
-        )
-        pool_best = _best(pool_values, familiar)
-        lead = pool_values.means[pool_best] - pool_values.means[best]
-        if lead <= pool_values.errors_against(best)[pool_best] + _NEGLIGIBLE * pot_bb:
-            pool_best = best
 
-    options = []
-    for index, play in enumerate(plays):
-        action = action_of(node.state, play)
-        option = Option(
-            action=action.move.name.lower(),
-            to=action.to,
-            label=label(spot.hand, action),
-            ev_bb=float(values.means[index]),
-            error_bb=float(values.errors[index]),
-            close=bool(close[index] and familiar[index] and index != best),
-            familiar=bool(familiar[index]),
-            pool_ev_bb=None if pool_values is None else float(pool_values.means[index]),
-            best_with=None if by_combo is None else Range(node.ranges[seat] * (by_combo == index)),
+def advice_from(
+    planning: Planning, trust: float | None = None, *, seconds: float = SECONDS, precision: float = PRECISION
+) -> Advice:
+    """Advise on the cards of a ``Planning``, which keeps its work for the next setting of the dial."""
+    spot, node, question, dial = planning.spot, planning.spot.node, planning.question, planning.trust(trust)
+    if not question.cards:
+        raise InputError("A player holds two cards, not 0.")
+    if dial == 1:
+        weighed = weigh_all_out(
+            spot, question.cards, question.extra, seconds=seconds, precision=precision, seed=question.seed
         )
-        options.append(_with_answers(option, node, play, cards) if play.choice == RAISE else option)
+    else:
+        weighed = _weigh_plan(planning, dial)
+    options = [_option(planning, weighed, index) for index in range(len(weighed.plays))]
+    planned = _spread(weighed.plays, weighed.frequencies, planning.planner.plays)
     return Advice(
-        seat=seat,
-        cards=cards,
-        board=board,
-        pot_bb=pot_bb,
-        equity=_equity(cards, [Range(node.ranges[rival]) for rival in rivals], board),
-        exact=by_combo is not None,
-        deals=deals,
+        seat=int(node.state["actor"]),
+        cards=question.cards,
+        board=node.board.cards,
+        pot_bb=node.pot_bb,
+        equity=equity_of(question.cards, list(node.ranges[node.rivals]), node.board.cards),
+        trust=dial,
+        method="best response" if dial == 1 else planning.method,
+        exact=is_heads_up_river(node),
+        deals=weighed.deals,
         rake=spot.rake,
         options=tuple(options),
-        best=best,
-        pool_best=pool_best,
-        notes=(*_notes(options, best, pool_best), *prediction.cautions, *spot.notes),
+        best=weighed.best,
+        pool_best=weighed.pool_best,
+        reasons=reasons_for(question, planning.planner, planned.tolist()),
+        notes=(*_notes(options, weighed, dial), *planning.notes(trust)),
     )
 
 
-@dataclass(frozen=True, slots=True)
-class _Valuation:
-    """The plays to value, and all that must be alike against these players and against the pool."""
-
-    cards: tuple[Card, ...]
-    plays: list[Play]
-    familiar: NDArray[np.bool_]
-    payoff: Payoff
-    seed: int
-
-    def values(
-        self, node: Node, seconds: float, error_bb: float
-    ) -> tuple[Values, int, NDArray[np.intp] | None]:
-        """Return the values, the deals simulated and, where it is exact, the best play of every combo."""
-        if is_heads_up_river(node):
-            table = river_values(node, self.plays, self.payoff)
-            values = Values(table[:, COMBO_INDEX[self.cards]], np.zeros((len(table), len(table))))
-            return values, 0, np.where(self.familiar[:, None], np.nan_to_num(table), -np.inf).argmax(axis=0)
-        simulation = Simulation(
-            node, self.cards, self.plays, payoff=self.payoff, seed=self.seed, streams=_STREAMS
+def _weigh_plan(planning: Planning, trust: float) -> Weighed:
+    spot, node, planner = planning.spot, planning.spot.node, planning.planner
+    seat, blind, combo = int(node.state["actor"]), spot.hand.big_blind, COMBO_INDEX[planning.question.cards]
+    response, plays, usual = planner.respond(trust), planner.plays, spot.like_the_pool().node
+    asked = planning.question.totals
+    familiar = np.array([play.to not in asked or is_familiar(usual, play) for play in plays])
+    frequencies = response.frequencies[:, combo]
+    known = [play for play, usual_size in zip(plays, familiar, strict=True) if usual_size]
+    best = plays.index(known[likeliest(known, _spread(plays, frequencies, known))])
+    pool_values, pool_best = None, None
+    if any(map(spot.reads.hands_seen, node.rivals)):
+        pool_values = _values_of(planner.values_against(spot.like_the_pool(keep=seat), trust), combo) / blind
+        blended = trust * pool_values + (1 - trust) * _values_of(planner.sound_values, combo) / blind
+        leader = int(np.where(familiar, blended, -np.inf).argmax())
+        differs = plays[leader].choice != plays[best].choice
+        pool_best = (
+            leader if differs and blended[leader] - blended[best] > _BEYOND_DOUBT * node.pot_bb else best
         )
-        simulation.run(_STREAMS)  # compiling, the first time, is not part of the time allowed
-        start, values = time.perf_counter(), simulation.run(_FIRST_DEALS)
-        while (error := values.errors[self.familiar].max()) > error_bb and simulation.deals < _MAX_DEALS:
-            spent, done = time.perf_counter() - start, simulation.deals
-            needed = done * (1.05 * (error / error_bb) ** 2 - 1) if error_bb else done
-            more = min(max(needed, _FIRST_DEALS / 3), done)
-            affordable = done * (seconds / spent - 1)
-            if affordable < min(more, done / 10):
-                break
-            values = simulation.run(int(min(more, affordable)))
-        return values, simulation.deals, None
-
-
-def _best(values: Values, familiar: NDArray[np.bool_]) -> int:
-    return int(np.where(familiar, values.means, -np.inf).argmax())
-
-
-def _steps_of(hand: Hand) -> str:
-    known = [
-        str(step) for step, action in enumerate(hand.decisions) if len(hand.seats[action.seat].cards) == 2
-    ]
-    if not hand.decisions:
-        return f"Nobody had a decision to take in hand {hand.hand_id}."
-    steps = f"Give a step from 0 to {len(hand.decisions) - 1} of hand {hand.hand_id}."
-    return f"{steps} The player's cards are known at: {', '.join(known) or 'none'}."
-
-
-def _asked(spot: Spot, sizes: Sequence[int]) -> list[Play]:
-    state = spot.node.state
-    if sizes and not can_raise(state):
-        raise InputError("No bet or raise is allowed here.")
-    if len(sizes) > MAX_SIZES_ASKED:
-        raise InputError(f"Ask for at most {MAX_SIZES_ASKED} sizes at once.")
-    low, high = raise_bounds(state)
-    for size in sizes:
-        if not low <= size <= high:
-            least, most, asked = map(spot.hand.amount, (low, high, size))
-            raise InputError(f"A bet or raise must be to between {least} and {most}, not {asked}.")
-    return [Play(RAISE, size) for size in sizes]
-
-
-def _is_familiar(usual: Node, play: Play) -> bool:
-    frequencies = usual.strategy.size_frequencies
-    if play.choice != RAISE or not frequencies:
-        return True
-    return any(
-        size == size_of(usual.state, play.to) or typical_total(usual.state, size) == play.to
-        for size, frequency in frequencies.items()
-        if frequency >= FAMILIAR
+    chosen = np.arange(len(plays))[:, None] == response.frequencies.argmax(axis=0)
+    return Weighed(
+        plays=plays,
+        values=_values_of(response.values, combo) / blind,
+        errors=np.zeros(len(plays)) if response.errors is None else response.errors[:, combo] / blind,
+        frequencies=frequencies,
+        familiar=familiar,
+        close=frequencies >= _MIXED,
+        best=best,
+        pool_values=pool_values,
+        pool_best=pool_best,
+        deals=response.deals,
+        by_combo=planner.ranges[seat] * chosen if is_heads_up_river(node) else None,
     )
 
 
-def _equity(cards: tuple[Card, ...], against: list[Range], board: tuple[Card, ...]) -> float:
-    own = np.zeros(N_COMBOS)
-    own[COMBO_INDEX[cards]] = 1
-    exact = len(against) == 1 and bool(board)
-    return equity([Range(own), *against], board, samples=None if exact else _EQUITY_DEALS).equities[0]
+def _values_of(values: NDArray[np.float64], combo: int) -> NDArray[np.float64]:
+    return np.nan_to_num(values[:, combo])
 
 
-def _with_answers(option: Option, node: Node, play: Play, cards: tuple[Card, ...]) -> Option:
-    """Add how the others answer a bet or raise, by letting each in turn fold to it."""
-    board, all_fold, calling = node.board.cards, 1.0, np.zeros(N_COMBOS)
-    after = node.after(play, narrowing=False)
-    while after.actor not in (None, node.actor):
-        folds = after.strategy.choices[:, FOLD]
-        weights = live_weights(Range(after.ranges[after.actor]), cards)
-        calling += all_fold * weights * (1 - folds)
-        all_fold *= float(weights @ folds)
-        after = after.after(Play(FOLD), narrowing=False)
-    called_by = Range(calling).normalized()
+def _spread(plays: Sequence[Play], chances: NDArray[np.float64], onto: Sequence[Play]) -> NDArray[np.float64]:
+    """Give each play's chance to the nearest of other plays."""
+    spread = np.zeros(len(onto))
+    for play, chance in zip(plays, chances, strict=True):
+        distances = [(abs(other.choice - play.choice), abs(other.to - play.to)) for other in onto]
+        spread[distances.index(min(distances))] += chance
+    return spread
+
+
+def _option(planning: Planning, weighed: Weighed, index: int) -> Option:
+    spot, node, cards, play = planning.spot, planning.spot.node, planning.question.cards, weighed.plays[index]
+    planner: Planner = planning.planner
+    action, combo = action_of(node.state, play), COMBO_INDEX[cards]
+    sound_values = dict(
+        zip(planner.plays, _values_of(planner.sound_values, combo) / spot.hand.big_blind, strict=True)
+    )
+    option = Option(
+        action=action.move.name.lower(),
+        to=action.to,
+        label=label_at(spot.hand, node.state, play),
+        ev_bb=float(weighed.values[index]),
+        error_bb=float(weighed.errors[index]),
+        frequency=float(weighed.frequencies[index]),
+        sound_frequency=float(_spread(planner.plays, planner.sound[:, combo], weighed.plays)[index]),
+        sound_ev_bb=float(sound_values[play]) if play in sound_values else None,
+        close=bool(weighed.close[index] and weighed.familiar[index] and index != weighed.best),
+        familiar=bool(weighed.familiar[index]),
+        pool_ev_bb=None if weighed.pool_values is None else float(weighed.pool_values[index]),
+        best_with=None if weighed.by_combo is None else Range(weighed.by_combo[index]),
+    )
+    if play.choice != RAISE:
+        return option
+    answers = answers_to(node, play, cards)
     return dataclasses.replace(
         option,
-        fold_chance=all_fold,
-        calling_range=called_by,
-        equity_when_called=_equity(cards, [called_by], board),
+        fold_chance=answers.all_fold,
+        calling_range=answers.calling,
+        equity_when_called=equity_of(cards, [answers.calling], node.board.cards),
     )
 
 
-def _notes(options: list[Option], best: int, pool_best: int | None) -> list[str]:
-    notes, chosen = [], options[best].label
-    if close := [f'"{option.label}"' for option in options if option.close]:
-        notes.append(f'Too close to tell from "{chosen}": {", ".join(close)}.')
-    if pool_best is None:
+def _notes(options: list[Option], weighed: Weighed, trust: float) -> list[str]:
+    notes, best = [], options[weighed.best]
+    if close := ", ".join(f'"{option.label}"' for option in options if option.close):
+        tie = f'Too close to tell from "{best.label}": {close}.'
+        notes.append(
+            tie if trust == 1 else f'The plan mixes "{best.label}" with {close}: any of them is fine.'
+        )
+    if weighed.pool_best is None:
         notes.append(
             "No earlier hand of these opponents is known, so this is advice against unknown players."
         )
-    elif pool_best != best:
-        notes.append(f'This rests on the read: against the pool, "{options[pool_best].label}" would be best.')
+    elif weighed.pool_best != weighed.best:
+        notes.append(
+            f'This rests on the read: against the pool, "{options[weighed.pool_best].label}" would be best.'
+        )
     notes += [
         f"Players hardly ever {option.label} here, so its value is a guess and it is not recommended."
         for option in options

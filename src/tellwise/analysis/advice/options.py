@@ -1,12 +1,15 @@
 """Which options are worth weighing at a decision."""
 
+import dataclasses
 from collections.abc import Sequence
 
-from tellwise.features.sizes import typical_total
+from tellwise.features.sizes import size_of, typical_total
+from tellwise.game.batch import Record
 from tellwise.game.hand import Action, Hand, Move
-from tellwise.game.play import CALL, FOLD, RAISE, Play
+from tellwise.game.play import CALL, FOLD, RAISE, Play, action_of
 from tellwise.game.rules import call_price, can_raise, raise_bounds
 from tellwise.models.policy.node import Node
+from tellwise.solver.tree import all_in_total
 
 FAMILIAR = 0.02
 """A size is familiar if at least this share of the bets or raises in the spot have it."""
@@ -40,3 +43,23 @@ def label(hand: Hand, action: Action, *, in_bb: bool = False) -> str:
         chips = action.paid if action.move == Move.CALL else action.to
         words += f" {round(chips / hand.big_blind, 2):g} bb" if in_bb else f" {hand.amount(chips)}"
     return words + ", all-in" * action.all_in
+
+
+def label_at(hand: Hand, state: Record, play: Play, *, in_bb: bool = False) -> str:
+    """``label`` a play by the effective stack: a bet that puts the opponents all-in is all-in."""
+    action = action_of(state, play)
+    if play.choice == RAISE and play.to >= (everything := all_in_total(state)):
+        action = dataclasses.replace(action, to=everything, all_in=True)
+    return label(hand, action, in_bb=in_bb)
+
+
+def is_familiar(usual: Node, play: Play) -> bool:
+    """Tell whether the actor of ``usual`` makes a play of this size now and then."""
+    frequencies = usual.strategy.size_frequencies
+    if play.choice != RAISE or not frequencies:
+        return True
+    return any(
+        size == size_of(usual.state, play.to) or typical_total(usual.state, size) == play.to
+        for size, frequency in frequencies.items()
+        if frequency >= FAMILIAR
+    )

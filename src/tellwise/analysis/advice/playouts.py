@@ -53,6 +53,8 @@ class Setting(NamedTuple):
     """What stays the same through all playouts from one decision, and their working memory."""
 
     reads: Reads
+    own_reads: Reads
+    """For the hero's own later decisions."""
     payoff: Payoff
     bettings: Records
     """The decision, and two for scratch."""
@@ -173,7 +175,7 @@ def _play_out(
     controls: Weights,
 ) -> float:
     """Go on from ``bettings[_NOW]``, whose ``line`` is hashed, and return the hero's gain."""
-    reads, payoff, bettings, boards, passes, weights = setting
+    reads, own_reads, payoff, bettings, boards, passes, weights = setting
     betting, first_street = bettings[_NOW], bettings[_START].state.street
     state, strategy, going_on = betting.state, work.strategy, work.going_on
     reach, gain = 1.0, 0.0
@@ -185,7 +187,9 @@ def _play_out(
         slot = line % N_CACHED if street == first_street else N_CACHED
         activations, embeddings = passes[slot], work.embeddings[street, seat]
         if slot == N_CACHED or work.lines[slot] != line:
-            forward_at(network, activations, betting, boards[street], reads)
+            forward_at(
+                network, activations, betting, boards[street], own_reads if seat == deal.hero else reads
+            )
             work.lines[slot] = line
         if not work.embedded >> street * MAX_SEATS + seat & 1:
             _embed_sets(network, passes[N_CACHED], boards[street], deal, seat, embeddings)

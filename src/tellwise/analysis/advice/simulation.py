@@ -14,6 +14,7 @@ from tellwise.cards.card import Card
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.features.betting import BETTING
 from tellwise.features.board import BOARD
+from tellwise.features.habits import Reads
 from tellwise.game.batch import Record
 from tellwise.game.payoff import Payoff
 from tellwise.game.play import Play
@@ -48,11 +49,13 @@ class Values:
 class _Stream:
     """One sequence of deals, with all the memory that playing them takes."""
 
-    def __init__(self, node: Node, deal: Record, payoff: Payoff, random: np.random.Generator) -> None:
+    def __init__(
+        self, node: Node, own_reads: Reads, deal: Record, payoff: Payoff, random: np.random.Generator
+    ) -> None:
         bettings, boards = np.zeros(3, BETTING), np.empty(4, BOARD)
         bettings[0], boards[node.street] = node.betting, node.board.features
         scratch = bettings, boards, np.empty(N_CACHED + 1, ACTIVATIONS), np.empty(deal["n_sets"])
-        self._setting = Setting(node.reads, payoff, *scratch)
+        self._setting = Setting(node.reads, own_reads, payoff, *scratch)
         self._network, self._deal, self._random = node.policy.network, deal.copy(), random
         self._work = np.zeros(1, WORK)[0]
 
@@ -76,8 +79,9 @@ class _Stream:
 
 
 class Simulation:
-    """Plays out each of the actor's ``plays`` on the same deals. Later, the actor follows their own model.
+    """Plays out each of the actor's ``plays`` on the same deals.
 
+    Later the actor follows their own model, or that of the player whom ``own_reads`` have in their seat.
     The node must be a decision with its board dealt. ``n_sets`` sets of hole cards share each line
     of play. ``streams`` run side by side in threads; the result depends on their number, not on the cores'.
     """
@@ -92,6 +96,7 @@ class Simulation:
         seed: int = 0,
         n_sets: int | None = None,
         streams: int = 1,
+        own_reads: Reads | None = None,
     ) -> None:
         assert node.actor is not None
         rivals = node.rivals
@@ -105,7 +110,8 @@ class Simulation:
             n_sets=n_sets or MAX_SETS // len(rivals),
         )
         self._streams = [
-            _Stream(node, deal, payoff, np.random.default_rng([seed, each])) for each in range(streams)
+            _Stream(node, own_reads or node.reads, deal, payoff, np.random.default_rng([seed, each]))
+            for each in range(streams)
         ]
         self._plays, self._big_blind = np.array(plays, np.int64), int(node.state["big_blind"])
         self._results: list[tuple[NDArray[np.float64], ...]] = []

@@ -1,7 +1,6 @@
 """The one way to ask the model: a ``Node`` of the game, and its ``Strategy``."""
 
 import functools
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -46,7 +45,7 @@ class Board:
 
 
 @functools.lru_cache(_BOARDS_KEPT)
-def _board(policy: Policy, cards: tuple[Card, ...]) -> Board:
+def board_of(policy: Policy, cards: tuple[Card, ...]) -> Board:
     features, embeddings = np.zeros(1, BOARD)[0], np.zeros((N_COMBOS, EMBEDDING), np.float32)
     read_board(features, np.array(cards, np.int8), len(cards), True)
     embed_all(policy.network, np.zeros(1, ACTIVATIONS)[0], features, embeddings)
@@ -76,7 +75,7 @@ class Node:
         batch, betting = HandBatch.of([hand]), np.zeros(1, BETTING)[0]
         begin_betting(betting, batch.hands[0], batch.seats)
         return cls(
-            policy, reads, betting, _board(policy, ()), np.full((len(hand.seats), N_COMBOS), 1 / N_COMBOS)
+            policy, reads, betting, board_of(policy, ()), np.full((len(hand.seats), N_COMBOS), 1 / N_COMBOS)
         )
 
     @functools.cached_property
@@ -150,7 +149,7 @@ class Node:
         due = BOARD_SIZE[self.street]
         if len(cards) < due:
             raise self._not_dealt()
-        board = _board(self.policy, tuple(cards[:due]))
+        board = board_of(self.policy, tuple(cards[:due]))
         ranges = self.ranges * ~board.blocked
         return Node(self.policy, self.reads, self.betting, board, ranges / ranges.sum(axis=1, keepdims=True))
 
@@ -227,12 +226,13 @@ class Strategy:
         Each of the model's raises goes to the one offered that is nearest by ratio of size. A choice that
         is not offered goes to the call, which must be.
         """
-        raises = [index for index, play in enumerate(plays) if play.choice == RAISE]
-        offered = np.array([self._log_size(plays[index]) for index in raises])
+        may_raise = plays[-1].choice == RAISE
+        nearest = nearest_raises(self._state, plays) if may_raise else None
+        sizes = iter(self._possible or [0])
         result = np.zeros((len(plays), N_COMBOS), np.float32)
-        for play, chances in zip(*self.actions(may_raise=bool(raises)), strict=True):
-            if play.choice == RAISE:
-                result[raises[np.abs(offered - self._log_size(play)).argmin()]] += chances
+        for play, chances in zip(*self.actions(may_raise=may_raise), strict=True):
+            if nearest is not None and play.choice == RAISE:
+                result[nearest[next(sizes)]] += chances
             else:
                 result[plays.index(play if play in plays else Play(CALL))] += chances
         return result
@@ -254,5 +254,12 @@ class Strategy:
             weigh_sizes(self._activations, self._embeddings, self._weights, self._record)
         return self._record
 
-    def _log_size(self, play: Play) -> float:
-        return math.log(pot_share(self._state, play.to))
+
+def nearest_raises(state: Record, plays: Sequence[Play]) -> NDArray[np.intp]:
+    """For each class of size, return the index of the nearest raise by ratio. ``plays`` end with raises."""
+    raises = np.flatnonzero([play.choice == RAISE for play in plays])
+    if len(raises) == 1:
+        return raises.repeat(N_SIZES)
+    offered = np.log([pot_share(state, plays[index].to) for index in raises])
+    typical = np.log([pot_share(state, typical_total(state, size)) for size in range(N_SIZES)])
+    return raises[np.abs(typical[:, None] - offered).argmin(axis=1)]
