@@ -74,6 +74,14 @@ def test_a_file_that_reads_differently_corrects_its_hands(library, tmp_path, mis
     assert list(library.hands()) == list(fresh.hands())
 
 
+def test_hands_of_one_day_that_share_a_number_and_a_file_name_are_all_kept(library, tmp_path):
+    for folder, cards in (("first", "Ah Kd"), ("second", "Qs Qc")):
+        library.import_paths(
+            write(tmp_path / folder / "1.txt", text(1, minute=720, dealt=f"Capybara [{cards}]"))
+        )
+    assert len(library) == 2
+
+
 def test_a_hand_that_was_stored_under_its_sites_former_key_moves_with_its_notes(library, tmp_path):
     case = Path(__file__).parents[1] / "formats" / "cases" / "clubgg-cash.txt"
     (fresh := Library(tmp_path / "fresh")).import_paths(case)

@@ -12,8 +12,11 @@ import polars as pl
 import pytest
 
 from tellwise.game.hand import Hand, Seat
-from tellwise.library.library import Library, batches_of, load_batch
+from tellwise.library.gaps import GAPS
+from tellwise.library.hand_notes import HandNote, read_hand_notes
+from tellwise.library.library import Library, batches_of, load_batch, segments_of
 from tellwise.library.manifest import FORMAT, read_manifest
+from tellwise.library.removal import stored_imports
 from tellwise.library.schema import PART_TABLES, Column
 from tellwise.library.side_tables import SideTable
 from tellwise.library.writer import writing
@@ -54,6 +57,18 @@ def test_stored_columns_keep_their_types_and_later_ones_have_defaults(version):
         stored = pl.read_parquet_schema(next((STORED / str(version)).glob(f"{table}/*.parquet")))
         assert stored == {name: columns[name].dtype for name in stored}
         assert all(column.default is not None for name, column in columns.items() if name not in stored)
+
+
+def test_format_2_has_other_games_origins_side_tables_and_notes_on_hands(tmp_path):
+    library = Library(shutil.copytree(STORED / "2", tmp_path / "library"))
+    [_, omaha] = segments_of(library, other_games=True)
+    assert omaha.load().texts["variant"].tolist() == ["omaha"] * 2
+    assert [(each.number, each.files) for each in stored_imports(library.path)] == [
+        (1, ["simulated.txt"]),
+        (0, []),
+    ]
+    assert GAPS.read(library.path, read_manifest(library.path))["line"].to_list() == [7]
+    assert list(read_hand_notes(library.path).values()) == [HandNote(True, ("bluff",), "Too thin ♥")]
 
 
 def test_importing_again_gives_hands_of_format_1_their_file(tmp_path):

@@ -1,6 +1,7 @@
 """The app in Chromium, served on loopback by the test itself."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -51,6 +52,7 @@ def page(address):
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
         page.on("request", lambda request: request.url.startswith(address) or trouble.append(request.url))
+        page.trouble = trouble
         yield page
         browser.close()
     assert not trouble
@@ -154,6 +156,10 @@ def search_without_losing_a_key(page):
     page.keyboard.press("Enter")
     expect(page.locator("#heading")).to_contain_text(ODD_NAME)
     expect(page.get_by_label("Site")).to_have_value("")
+    page.get_by_label("Player").fill("Sim Statoin")
+    page.keyboard.press("Tab")
+    expect(page.locator("#results")).to_have_text(re.compile("^There is no player"))
+    assert "404" in page.trouble.pop()
     page.get_by_role("link", name="Clear").click()
     expect(page.get_by_label("Pot to")).to_have_value("")
 

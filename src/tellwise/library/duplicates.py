@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from tellwise.cards.card import NO_CARD
 from tellwise.game.batch import HAND, HAND_TEXTS, NO_TIME, HandBatch, runs
-from tellwise.game.hand import Player
+from tellwise.game.hand import Hand, Player
 from tellwise.library.parts import keys_of
 
 _MINUTE = 60_000_000
@@ -84,20 +84,24 @@ def _respelt(batch: HandBatch, new: Rows, old: Rows) -> dict[Player, Player]:
 
 
 def _misread(both: HandBatch, n_stored: int, *, matched: Rows) -> tuple[Rows, Rows]:
-    """Pair the hands that are one although their cards or seats conflict: one file, id and time."""
-    left = np.setdiff1d(np.flatnonzero(both.hands["time"] != NO_TIME), matched)
+    """Pair the hands that are one although their cards or seats conflict: one file, id, time and play."""
+    times = both.hands["time"]
+    left = np.setdiff1d(
+        np.flatnonzero((times != NO_TIME) & (times % _DAY != 0)), matched
+    )  # a date is no time
     keys = keys_of(both)[left].with_columns(row=left)
     stored = pl.col("row") < n_stored
     pairs = keys.filter(~stored).join(keys.filter(stored), on=["site", "hand_id", "time"])
     pairs = pairs.filter(pl.col("row").is_unique(), pl.col("row_right").is_unique()).sort("row")
     new, old = pairs["row"].to_numpy(), pairs["row_right"].to_numpy()
-    first, counts, players = both.hands["first_seat"], both.hands["n_seats"], both.seats["player"]
-    met = [
-        len({*players[first[one] :][: counts[one]]} & {*players[first[other] :][: counts[other]]}) >= 2
-        for one, other in zip(new, old, strict=True)
-    ]
+    met = [_played_alike(both[one], both[other]) for one, other in zip(new, old, strict=True)]
     same = _from_one_file(both, new, old) & np.array(met, bool)
     return new[same], old[same]
+
+
+def _played_alike(one: Hand, other: Hand) -> bool:
+    shared = {seat.name for seat in one.seats} & {seat.name for seat in other.seats}
+    return len(shared) >= 2 and [each.move for each in one.actions] == [each.move for each in other.actions]
 
 
 def _from_one_file(batch: HandBatch, new: Rows, old: Rows) -> NDArray[np.bool_]:

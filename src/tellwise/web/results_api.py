@@ -68,7 +68,7 @@ def get_session(work: Work, query: SessionParams) -> SessionView:
 def latest_session(work: Workspace, query: SessionQuery | None = None) -> sessions.Session | None:
     query = query or SessionQuery()
     player, where = work.named(query.name, query.site), query.where()
-    at = query.at and query.at.replace(tzinfo=query.at.tzinfo or UTC).astimezone(UTC)
+    at = query.at and query.at.replace(tzinfo=query.at.tzinfo or UTC)
     return work.kept(
         ("session", player, where, at), lambda: sessions.session_at(work.library, player, at=at, where=where)
     )

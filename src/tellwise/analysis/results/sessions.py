@@ -55,7 +55,7 @@ def session_at(
     if rows.is_empty():
         return None
     starts = rows.group_by("session").agg(pl.min("time")).sort("time")
-    index = max(len(starts.filter(pl.col("time") <= at) if at else starts) - 1, 0)
+    index = max(sum(at is None or start <= at for start in starts["time"]) - 1, 0)
     own, times = rows.filter(pl.col("session") == starts["session"][index]), [None, *starts["time"], None]
     first, last, timed = own["time"][0], own["time"][-1], not (where.positions or on_play(where))
     return Session(
