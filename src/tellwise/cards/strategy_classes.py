@@ -21,16 +21,19 @@ class ClassStrategy(NamedTuple):
     """Of each action."""
 
 
+def class_names(board: tuple[Card, ...]) -> list[str]:
+    """Name each combo's class; "" where the board blocks it. A hand without a pair counts by its draw."""
+    return [
+        "" if not kind else kind.draw if kind.draw and kind.made in _UNPAIRED else kind.made
+        for kind in combo_classes(board)
+    ]
+
+
 def strategy_by_class(
     strategy: NDArray[np.float64], weights: Weights, board: tuple[Card, ...]
 ) -> list[ClassStrategy]:
-    """List the classes that the range holds, strongest first. A hand without a pair counts by its draw."""
-    names = np.array(
-        [
-            "" if not kind else kind.draw if kind.draw and kind.made in _UNPAIRED else kind.made
-            for kind in combo_classes(board)
-        ]
-    )
+    """List the classes that the range holds, strongest first."""
+    names = np.array(class_names(board))
     parts = {name: weights * (names == name) for name in _ORDER}
     return [
         ClassStrategy(name, float(part.sum() / weights.sum()), (strategy @ part / part.sum()).tolist())

@@ -52,7 +52,7 @@ def run(
     lock: Annotated[
         list[str] | None,
         _option(
-            "Tree", 'Fix the chances after a line: "bet 500=0.6,0.4,0"; repeatable.', metavar="LINE=CHANCES"
+            "Tree", 'Fix the chances of all hands after a line: "bet 500=0.6,0.4,0".', metavar="LINE=CHANCES"
         ),
     ] = None,
     accuracy: Annotated[
@@ -73,6 +73,8 @@ def run(
     from tellwise.game.hand import Structure
     from tellwise.solver import PostflopSpot, Solution
 
+    if save and (save.is_dir() or not save.parent.is_dir()):  # a slip must not cost a solve
+        raise InputError(f"--save needs the name of a file in a folder that exists, not {save}.")
     if load:
         if any(each is not None for each in (board, oop, ip, pot, stack, size, lock)):
             raise InputError("A kept solution brings its own spot: give --load or a spot, not both.")
@@ -119,9 +121,12 @@ def _halves(text: str, flag: str) -> tuple[str, str]:
 def _lock(text: str) -> tuple[str, list[float]]:
     line, chances = _halves(text, "--lock")
     try:
-        return line, [float(word) for word in chances.replace(",", " ").split()]
+        words = chances.replace(",", " ").split()
+        return line, [float(word[:-1]) / 100 if word.endswith("%") else float(word) for word in words]
     except ValueError as error:
-        raise InputError(f"A lock's chances are numbers such as 0.6,0.4, not {chances!r}.") from error
+        raise InputError(
+            f"A lock's chances are numbers such as 0.6,0.4 or 60%,40%, not {chances!r}."
+        ) from error
 
 
 def _solve(
@@ -132,7 +137,7 @@ def _solve(
     from tellwise.solver.line import follow_line
     from tellwise.solver.spot import cards_of, chip_of, tree_of
 
-    follow_line(tree_of(spot).root, cards_of(spot), line, chip_of(spot))  # a slip must not cost a solve
+    follow_line(tree_of(spot).root, cards_of(spot), line, chip_of(spot))
     terminal.note(f"This tree needs {in_bytes(memory_needed(spot, **tree))} of memory.", style="dim")
     with terminal.status("Solving") as show:
 
@@ -169,24 +174,26 @@ def _document(solution: "Solution", node: "SolvedNode") -> dict[str, Any]:
 def _show(solution: "Solution", node: "SolvedNode") -> None:
     from tellwise.cards.card import format_cards
     from tellwise.cli.strategy_text import show_strategy
+    from tellwise.report.strategy import value_digits
+    from tellwise.report.words import short
 
-    oop, ip = solution.ev
+    oop, ip = (short(value, value_digits(solution.spot.pot)) for value in solution.ev)
     terminal.say(
-        f"OOP gets {oop:.4g} and IP {ip:.4g} of a pot of {solution.spot.pot:g}. Exploitability "
+        f"OOP gets {oop} and IP {ip} of a pot of {short(solution.spot.pot, 6)}. Exploitability "
         f"{solution.exploitability / solution.spot.pot:.2%} of the pot, "
         f"after {solution.iterations} iterations."
     )
     if solution.approximate:
         terminal.say("Approximate: these figures hold for a sample of rivers.", style="yellow")
-    where = f"On {format_cards(node.board, separator=' ')}" + f", after {', '.join(node.line)}" * bool(
-        node.line
-    )
+    where = f"On {format_cards(node.board, separator=' ')}"
+    if node.line:
+        where += f", after {', '.join(node.line)}"
     if node.player is None:
         terminal.say(
             f"{where}: " + ("add the next card to --line." if node.next_cards else "betting is over.")
         )
         return
-    terminal.say(f"{where}: {node.player.upper()} to act, pot {node.pot:g}.", style="bold")
+    terminal.say(f"{where}: {node.player.upper()} to act, pot {short(node.pot, 6)}.", style="bold")
     terminal.print_table(
         ["action", "frequency"], [(each.step, f"{each.frequency:.1%}") for each in node.actions]
     )

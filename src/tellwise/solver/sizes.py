@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -66,6 +66,13 @@ def _read_size(word: str, text: str, raising: bool) -> Size:
     return Size(amount, unit == "x")
 
 
+def write_sizes(sizes: Iterable[Size]) -> str:
+    return ", ".join(
+        "all-in" if amount == math.inf else f"{amount:.10g}x" if of_bet else f"{100 * amount:.10g}%"
+        for amount, of_bet in sizes
+    )
+
+
 def read_scope(scope: str) -> frozenset[str]:
     """Read where sizes apply, as in ``ip river raises``. Without a kind they are bets."""
     words = {word + "s" if word + "s" in KINDS else word for word in re.findall(r"[^\s,._-]+", scope.lower())}
@@ -100,13 +107,16 @@ class SizeRules:
         return [everything if total > self.all_in_above * everything else total for total in totals]
 
     def _sizes(self, node: TreeNode) -> tuple[Size, ...]:
-        """Take the scope that says most. A lead says more than a street, and a street more than a player."""
         street = Street(node.state["street"]).name.lower()
-        true = {PLAYERS[node.turn], street, "raises" if node.state["bet"] else "bets"}
-        if is_lead(node):
-            true.add("leads")
-        fitting = [scope for scope in self.scopes if scope <= true]
-        return self.scopes[max(fitting, key=lambda scope: ("leads" in scope, street in scope, len(scope)))]
+        kind = "raises" if node.state["bet"] else "leads" if is_lead(node) else "bets"
+        return self.scopes[scope_for(self.scopes, PLAYERS[node.turn], street, kind)]
+
+
+def scope_for(scopes: Iterable[frozenset[str]], player: str, street: str, kind: str) -> frozenset[str]:
+    """Take the scope that says most. A lead says more than a street, and a street more than a player."""
+    true = {player, street, kind, "bets" if kind == "leads" else kind}
+    fitting = [scope for scope in scopes if scope <= true]
+    return max(fitting, key=lambda scope: ("leads" in scope, street in scope, len(scope)))
 
 
 def is_lead(node: TreeNode) -> bool:

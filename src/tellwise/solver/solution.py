@@ -199,6 +199,15 @@ class Solution:
             return self._turns[line]
 
 
+def locks_of(solution: Solution) -> dict[str, ArrayLike]:
+    return dict(solution._locks)
+
+
+def shares_of(node: SolvedNode) -> tuple[Weights, Weights]:
+    """Return the chance of each combo of both players at a node. It allows for the other's cards."""
+    return node._place.shares(0), node._place.shares(1)
+
+
 def values_of(engine: Engine, mode: int, chip: float) -> tuple[float, float]:
     """Return both players' values from the root on, in the spot's unit."""
     tree = engine.tree

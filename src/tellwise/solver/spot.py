@@ -63,7 +63,17 @@ def cards_of(spot: PostflopSpot) -> tuple[Card, ...]:
 
 
 def ranges_of(spot: PostflopSpot) -> list[Weights]:
-    return [Range(spot.oop).weights, Range(spot.ip).weights]
+    return [_weights(spot.oop, "OOP"), _weights(spot.ip, "IP")]
+
+
+def _weights(hands: Range | str, player: str) -> Weights:
+    try:
+        weights = Range(hands).weights
+    except InputError as error:
+        raise InputError(f"In the {player} range: {error}") from error
+    if not weights.any():
+        raise InputError(f"The {player} range holds no hand.")
+    return weights
 
 
 def chip_of(spot: PostflopSpot) -> float:
@@ -77,10 +87,10 @@ def chip_of(spot: PostflopSpot) -> float:
 def tree_of(spot: PostflopSpot) -> Tree:
     """Return the spot's betting, in chips."""
     payoff = Payoff.chips(rake_share=spot.rake, rake_cap=spot.rake_cap / chip_of(spot))
-    return Tree(_first_state(spot), _rules_of(spot), payoff)
+    return Tree(_first_state(spot), rules_of(spot), payoff)
 
 
-def _rules_of(spot: PostflopSpot) -> SizeRules:
+def rules_of(spot: PostflopSpot) -> SizeRules:
     if not (0 < spot.all_in_above <= 1 and 0 <= spot.add_all_in_below < math.inf):
         raise InputError(
             "`all_in_above` is a share of the stack up to 1, and `add_all_in_below` one of the pot."
@@ -90,7 +100,10 @@ def _rules_of(spot: PostflopSpot) -> SizeRules:
     scopes = {}
     for text, sizes in {"bets": spot.bets, "raises": spot.raises, **spot.sizes}.items():
         scope = read_scope(text)
-        scopes[scope] = read_sizes(sizes, raising="raises" in scope)
+        try:
+            scopes[scope] = read_sizes(sizes, raising="raises" in scope)
+        except InputError as error:
+            raise InputError(f"In {text}: {error}") from error
     return SizeRules(
         scopes=scopes,
         all_in_above=spot.all_in_above,

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from tellwise.analysis.advice.advise import Option, advise_at
+from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.usual_rake import usual_rake
 from tellwise.cards.classes import range_classes
+from tellwise.cards.range import Range
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Action, Hand, Move
 from tellwise.game.table import Table
@@ -65,11 +67,15 @@ def advice_view(work: Workspace, lab: Lab) -> AdviceView:
     return work.kept(("advice", lab.query), lambda: _advise(work, lab))
 
 
-def _advise(work: Workspace, lab: Lab) -> AdviceView:
-    hand, real = lab.hand, _real_action(work, lab)
+def raked_spot(work: Workspace, lab: Lab) -> Spot:
+    hand = lab.hand
     key = "rake", hand.site, hand.big_blind, hand.structure, hand.tournament, lab.position
     rake = work.kept(key, lambda: usual_rake(work.library, hand, position=lab.position))
-    spot = lab.spot(work).with_rake(rake)
+    return lab.spot(work).with_rake(rake)
+
+
+def _advise(work: Workspace, lab: Lab) -> AdviceView:
+    hand, real, spot = lab.hand, _real_action(work, lab), raked_spot(work, lab)
     low, high = Table(hand).raise_bounds or (1, 0)
     sizes = [real.to] if real and real.move >= Move.BET and low <= real.to <= high else []
     advice = advise_at(spot, lab.cards, sizes=sizes, seconds=_SECONDS)
@@ -117,6 +123,9 @@ def _option_view(option: Option, hand: Hand, real: Action | None) -> OptionView:
 def range_text(work: Workspace, lab: Lab, seat: int) -> RangeText:
     if not 0 <= seat < len(lab.hand.seats):
         raise NotFoundError(f"The table has seats 0 to {len(lab.hand.seats) - 1}, not {seat}.")
-    hands = lab.spot(work).follow().range(seat)
+    return as_text(lab.spot(work).follow().range(seat))
+
+
+def as_text(hands: Range) -> RangeText:
     scaled = hands.scaled()
     return RangeText(weights=hands.as_dict(), pio=scaled.to_text(), gto_plus=scaled.to_text(style="gto+"))

@@ -68,7 +68,7 @@ def new_router() -> APIRouter:
 router = new_router()
 start_job = functools.partial(router.post, status_code=HTTPStatus.ACCEPTED)
 _BUNDLE = "upload.tar"
-_BINARY = {
+BINARY_BODY = {
     "requestBody": {
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
     }
@@ -202,7 +202,7 @@ def get_evaluation(work: Work) -> tasks.KeptEvaluation:
     return _finished(tasks.kept_evaluation(work.library))
 
 
-@start_job(UPLOAD_PATH.removeprefix(router.prefix), openapi_extra=_BINARY)
+@start_job(UPLOAD_PATH.removeprefix(router.prefix), openapi_extra=BINARY_BODY)
 async def start_import(
     work: Work, request: Request, file_name: str = _BUNDLE, encoding: str = "utf-8", replace: bool = False
 ) -> Job:
@@ -213,9 +213,7 @@ async def start_import(
     # Some formats take a hand's table from the file's name, so as much of it is kept as is safe.
     path = folder / (re.sub(r"[^\w.@#$(), -]", "_", file_name)[-60:].strip(". ") or _BUNDLE)
     try:
-        with path.open("wb") as file:
-            async for chunk in request.stream():
-                file.write(chunk)
+        await save_body(request, path)
     except BaseException:
         tidy()
         raise
@@ -266,6 +264,12 @@ def stop_job(work: Work, job_id: int) -> Job:
     """Stop a job."""
     work.jobs.stop(job := work.jobs.get(job_id))
     return job
+
+
+async def save_body(request: Request, path: Path) -> None:
+    with path.open("wb") as file:
+        async for chunk in request.stream():
+            file.write(chunk)
 
 
 def _finished(kept: tasks.Kept | None) -> tasks.Kept:

@@ -12,8 +12,10 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_UPLOAD_BYTES = 2**30
+MAX_SOLUTION_BYTES = 2**34
 MAX_BODY_BYTES = 2**18
 UPLOAD_PATH = "/api/jobs/import"
+SOLUTION_PATH = "/api/solves/open"
 
 _COOKIE = "tellwise_token"
 _HEADERS = {
@@ -44,7 +46,8 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        limit, received = MAX_UPLOAD_BYTES if scope["path"] == UPLOAD_PATH else MAX_BODY_BYTES, 0
+        limits = {UPLOAD_PATH: MAX_UPLOAD_BYTES, SOLUTION_PATH: MAX_SOLUTION_BYTES}
+        limit, received = limits.get(scope["path"], MAX_BODY_BYTES), 0
 
         async def counted() -> Message:
             nonlocal received

@@ -11,7 +11,9 @@ from fastapi.responses import HTMLResponse
 
 from tellwise.game.hand import POSITIONS
 from tellwise.library.json_files import MAX_NOTE_LENGTH
+from tellwise.report import strategy
 from tellwise.report.page import new_environment
+from tellwise.solver.layout import in_bytes
 from tellwise.web.queries import FilterQuery, url
 from tellwise.web.workspace import Workspace
 
@@ -64,6 +66,8 @@ def _environment() -> jinja2.Environment:
     environment = new_environment("tellwise.web")
     environment.globals |= {
         "url": url,
+        "strategy": strategy,
+        "in_bytes": in_bytes,
         "NO_FILTER": dict.fromkeys(FilterQuery.model_fields),
         "MAX_NOTE_LENGTH": MAX_NOTE_LENGTH,
         "seat_place": _seat_place,

@@ -18,10 +18,21 @@ from starlette.exceptions import HTTPException
 
 from tellwise.errors import InputError, NotFoundError, StorageError, TellwiseError
 from tellwise.library.library import Library
-from tellwise.web import api, hand_pages, library_api, library_pages, pages, results_api, results_pages
+from tellwise.web import (
+    api,
+    hand_pages,
+    library_api,
+    library_pages,
+    pages,
+    results_api,
+    results_pages,
+    solver_api,
+    solver_pages,
+)
 from tellwise.web.guards import Guard, is_loopback
 from tellwise.web.queries import carry_filter
 from tellwise.web.rendering import render
+from tellwise.web.solves import Solves
 from tellwise.web.warming import keep_warm
 from tellwise.web.workspace import Workspace
 
@@ -46,6 +57,7 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
             yield
         finally:
             workspace.jobs.close()
+            app.state.solves.close()
 
     app = FastAPI(
         title="Tellwise",
@@ -57,9 +69,10 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.workspace = workspace
-    for module in (api, results_api, library_api):
+    app.state.solves = Solves()
+    for module in (api, results_api, library_api, solver_api):
         app.include_router(module.router)
-    for module in (pages, hand_pages, results_pages, library_pages):
+    for module in (pages, hand_pages, results_pages, library_pages, solver_pages):
         app.include_router(module.router, include_in_schema=False, dependencies=[Depends(carry_filter)])
     app.mount("/static", StaticFiles(packages=[("tellwise.web", "static")]))
     app.mount("/shared", StaticFiles(packages=[("tellwise.report", "static")]))

@@ -8,7 +8,7 @@
 import { chosen, dropped, upload } from "./upload.js";
 
 const $ = (selector, root = document) => root.querySelector(selector);
-const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const notice = (error) => Object.assign(document.createElement("p"), { className: "notice", textContent: error.message });
 const textFields = () => [...document.querySelectorAll("textarea[id], input[id]:not([type=file], [type=checkbox], [type=radio])")];
@@ -26,11 +26,11 @@ function toast(message, milliseconds = 2000) {
   toastTimer = setTimeout(() => ($("#toast").hidden = true), milliseconds);
 }
 
-function complain(error) {
+export function complain(error) {
   if (error.name !== "AbortError") toast(error.message, 8000);
 }
 
-async function ask(address, options) {
+export async function ask(address, options) {
   const response = await fetch(address, options).catch((error) => {
     throw error.name === "AbortError" ? error : new Error("Tellwise does not answer. Is it still running?");
   });
