@@ -1,7 +1,7 @@
-"""Hands as a table of money, with a row for each seat. Each part's table is cached."""
+"""Hands as a table of money, with a row for each seat. Each part's is cached, in buckets by player."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 
 import numpy as np
@@ -9,7 +9,8 @@ import polars as pl
 
 from tellwise.analysis.stats.all_in import adjusted_nets
 from tellwise.analysis.stats.flags import flag_decisions
-from tellwise.analysis.stats.rows import player_key, seat_keys
+from tellwise.analysis.stats.rows import ANONYMOUS, player_key, seat_keys
+from tellwise.analysis.stats.tables import BUCKETS
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
 from tellwise.jit import source_digest
@@ -84,12 +85,13 @@ class MoneyTables:
         return rows.filter(played_so(self.segments, rows, where))
 
     def _read_player(self, player: Player | None) -> pl.DataFrame:
-        if player:
-            theirs = pl.col("player") == player_key(player)
-        else:
-            own = pl.col("player").is_in(self.names.filter(pl.col("as_hero") > 0)["player"].to_list())
-            theirs = pl.col("hero") | own
-        parts = [self._read(each).filter(theirs) for each in self.segments if not player or each.has(player)]
+        keys = (
+            [player_key(player)] if player else self.names.filter(pl.col("as_hero") > 0)["player"].to_list()
+        )
+        # A hero is under one of those keys, or is anonymous.
+        buckets = sorted({key % BUCKETS for key in (keys if player else (*keys, ANONYMOUS))})
+        theirs = pl.col("player").is_in(keys) | (pl.col("hero") & (not player))
+        parts = [self._read(each, buckets).filter(theirs) for each in self.segments]
         rows = pl.concat(parts) if parts else money_rows(HandBatch.of([])).cast({"hand": pl.Int64})
         # Where two of the names met, the seat from which the hand was recorded counts.
         rows = rows.sort("time", "hand", ~pl.col("hero"), "seat").filter(pl.col("hand").is_first_distinct())
@@ -102,9 +104,26 @@ class MoneyTables:
             session=pl.when(pl.col("time").is_not_null()).then("session"), seconds=until_next.fill_null(0)
         )
 
-    def _read(self, segment: Segment) -> pl.DataFrame:
-        rows = segment.cached("money", lambda: money_rows(segment.load()), key=source_digest(__name__))
+    def _read(self, segment: Segment, buckets: Iterable[int] = range(BUCKETS)) -> pl.DataFrame:
+        """Read the rows of the players whose keys leave these remainders."""
+        rows = pl.concat(_buckets(segment, buckets))
         return rows.with_columns(pl.col("hand").cast(pl.Int64) + segment.start)
+
+
+def _buckets(segment: Segment, wanted: Iterable[int]) -> list[pl.DataFrame]:
+    built: list[pl.DataFrame] = []
+
+    def cached(bucket: int) -> pl.DataFrame:
+        def build() -> pl.DataFrame:
+            built[:] = built or [money_rows(segment.load())]
+            return built[0].filter(pl.col("player") % BUCKETS == bucket)
+
+        return segment.cached(f"money-{bucket}", build, key=source_digest(__name__))
+
+    found = list(map(cached, wanted))
+    for bucket in range(BUCKETS) if built else ():  # while the rows are at hand, spare other players the work
+        cached(bucket)
+    return found
 
 
 _tables = Latest[MoneyTables]()
