@@ -151,9 +151,13 @@ def advise_at(
     """``advise`` the actor of a spot. ``sizes`` are in chips."""
     if not (seconds > 0 and precision >= 0):
         raise InputError("The time must be above 0, and the precision 0 or more.")
-    quick |= seconds < _HURRIED_SECONDS or precision > _ROUGH_PRECISION or trust == 1
+    quick |= is_hurried(seconds, precision) or trust == 1
     planning = Planning(spot, cards=cards, extra=plays_asked(spot, sizes), quick=quick, seed=seed)
     return advice_from(planning, trust, seconds=seconds, precision=precision)
+
+
+def is_hurried(seconds: float, precision: float) -> bool:
+    return seconds < _HURRIED_SECONDS or precision > _ROUGH_PRECISION
 
 
 def advice_from(
@@ -193,7 +197,7 @@ def advice_from(
 def _weigh_plan(planning: Planning, trust: float) -> Weighed:
     spot, node, planner = planning.spot, planning.spot.node, planning.planner
     seat, blind, combo = int(node.state["actor"]), spot.hand.big_blind, COMBO_INDEX[planning.question.cards]
-    response, plays, usual = planner.respond(trust), planner.plays, spot.like_the_pool().node
+    response, plays, usual = planning.respond(trust), planner.plays, spot.like_the_pool().node
     asked = planning.question.totals
     familiar = np.array([play.to not in asked or is_familiar(usual, play) for play in plays])
     frequencies = response.frequencies[:, combo]

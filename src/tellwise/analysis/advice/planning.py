@@ -100,6 +100,7 @@ class Planning:
         ]
         self.question = Question(spot, steps_to(spot), QUICK if quick else FULL, tuple(legal), held, seed)
         self.method = "solver" if is_heads_up(node) else "simulation" if node.street else "preflop solver"
+        self._latest: dict[float, Response] = {}
 
     @functools.cached_property
     def planner(self) -> Planner:
@@ -116,6 +117,12 @@ class Planning:
             raise InputError(f"Trust is from 0 (sound) to 1 (all-out), not {asked:g}.")
         return self.evidence.trust if asked is None else float(asked)
 
+    def respond(self, trust: float) -> Response:
+        """Return the planner's response. The latest is kept, so a hand and its range share the work."""
+        if trust not in self._latest:
+            self._latest = {trust: self.planner.respond(trust)}
+        return self._latest[trust]
+
     def notes(self, asked: float | None) -> list[str]:
         notes = []
         if asked is None and self.evidence.rare:
@@ -124,7 +131,7 @@ class Planning:
 
     def plan(self, trust: float | None = None) -> Plan:
         planner, node, hand = self.planner, self.spot.node, self.spot.hand
-        response, seat = planner.respond(self.trust(trust)), int(node.state["actor"])
+        response, seat = self.respond(self.trust(trust)), int(node.state["actor"])
         weights = planner.ranges[seat] / planner.ranges[seat].max()
         held = weights >= _HELD
         shares = weights * held / (weights @ held)

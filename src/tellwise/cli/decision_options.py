@@ -1,0 +1,108 @@
+"""What ``advise`` and ``plan`` share: the options that name a decision, and some of their words."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tellwise.cli import terminal
+from tellwise.cli.model_options import load_model
+from tellwise.errors import InputError
+
+if TYPE_CHECKING:
+    from tellwise.analysis.advice.advise import Advice
+    from tellwise.analysis.advice.planning import Plan
+    from tellwise.game.hand import Hand
+    from tellwise.game.payoff import Rake
+
+HandId = Annotated[str | None, typer.Option(metavar="ID", help="A stored hand's number.")]
+Step = Annotated[int | None, typer.Option(help="Which of its decisions, from 0.")]
+SpotFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Or an unfinished hand in PHH.")]
+Trust = Annotated[
+    float | None,
+    typer.Option(min=0, max=1, help="From 0, sound play, to 1, all-out. By default the evidence sets it."),
+]
+Sizes = Annotated[
+    list[float] | None, typer.Option(metavar="TOTAL", help="Also weigh a bet or raise to this; repeatable.")
+]
+RakeShare = Annotated[
+    float | None, typer.Option(min=0, max=50, metavar="PERCENT", help="By default as in earlier hands.")
+]
+RakeCap = Annotated[float | None, typer.Option(min=0, metavar="BB", help="Its cap, in big blinds.")]
+Quick = Annotated[bool, typer.Option("--quick", help="A rougher answer, in about a fifth of the time.")]
+Seconds = Annotated[
+    float, typer.Option(min=0.05, help="How long advise may simulate at trust 1. Under 2 means --quick.")
+]
+Precision = Annotated[
+    float,
+    typer.Option(min=0, max=1, help="Or until errors are within this share of the pot. Over 0.05: --quick."),
+]
+
+_MAX_SPOT_BYTES = 1_000_000
+
+
+def read_decision(ctx: typer.Context) -> tuple["Hand", dict[str, Any]]:
+    """Return the hand that a command's options name, and the arguments that ``advise`` and ``plan`` share."""
+    given = ctx.params
+    hand, spot, rake, cap = (given[name] for name in ("hand", "spot", "rake", "rake_cap"))
+    if (hand is None) == (spot is None):
+        raise InputError("Give either --hand ID with --step N, or --spot FILE.")
+    if cap is not None and rake is None:
+        raise InputError("--rake-cap needs --rake.")
+    from tellwise.game.payoff import Rake
+
+    library = terminal.open_library(ctx)
+    record = _read_spot(Path(spot)) if spot else library.hand(hand, site=given["site"])
+    return record, {name: given[name] for name in ("step", "site", "trust", "quick", "seed")} | {
+        "library": library,
+        "hand": record if spot else hand,
+        "sizes": given["size"] or (),
+        "rake": None if rake is None else Rake(rake / 100, math.inf if cap is None else cap),
+        "model": load_model(given["model"] and Path(given["model"])),
+    }
+
+
+def _read_spot(path: Path) -> "Hand":
+    from tellwise.formats.phh import parse_spot
+    from tellwise.formats.readers import decode
+
+    with path.open("rb") as file:
+        data = file.read(_MAX_SPOT_BYTES + 1)
+    if len(data) > _MAX_SPOT_BYTES:
+        raise InputError(f"{path} is too large for a spot, which is one hand of at most 1 MB.")
+    try:
+        return parse_spot(decode(data))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def shared_fields(answer: "Advice | Plan", hand: "Hand") -> dict[str, Any]:
+    from tellwise.cards.card import format_cards
+
+    share, cap, _ = answer.rake
+    return {name: getattr(answer, name) for name in ("pot_bb", "trust", "method", "reasons", "notes")} | {
+        "player": hand.seats[answer.seat].name,
+        "board": format_cards(answer.board),
+        "rake": {"share": share, "cap_bb": None if cap == math.inf else cap},
+    }
+
+
+def who_and_where(answer: "Advice | Plan", hand: "Hand", doing: str) -> str:
+    from tellwise.cards.card import format_cards
+
+    where = f"on {format_cards(answer.board, separator=' ')}" if answer.board else "before the flop"
+    player = f"{hand.seats[answer.seat].name} ({hand.positions[answer.seat]})"
+    return f"{player} {doing} {where}. Pot {answer.pot_bb:.1f} bb"
+
+
+def say_why(answer: "Advice | Plan") -> None:
+    for reason in answer.reasons:
+        terminal.say(reason)
+    for note in answer.notes:
+        terminal.say(note, style="yellow")
+
+
+def rake_words(rake: "Rake") -> str:
+    share, cap, _ = rake
+    return f"{share:.1%} rake" + f" up to {cap:.3g} bb" * (cap != math.inf) if share else "no rake"
