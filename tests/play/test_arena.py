@@ -20,6 +20,8 @@ from tellwise.play.styles import MANIAC, STATION
 
 pytest_plugins = ["tests.cluster"]
 
+FAST = [name for name in NAMES if name != "plan"]
+
 
 class Folder:
     def act(self, view):
@@ -32,7 +34,7 @@ class Raiser:
 
 
 @pytest.mark.parametrize("game", ["nolimit", "limit"])
-@pytest.mark.parametrize("bots", [NAMES, ["maniac", "station"], ["maniac"] * 9], ids=["all", "two", "nine"])
+@pytest.mark.parametrize("bots", [FAST, ["maniac", "station"], ["maniac"] * 9], ids=["all", "two", "nine"])
 def test_hands_import_and_pokerkit_replays_them_to_the_same_stacks(game, bots, tmp_path):
     out, library = tmp_path / "match.phhs", Library(tmp_path / "library")
     match = play_match(bots, game=game, hands=32, stack_bb=30, out=out)

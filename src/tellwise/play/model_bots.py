@@ -1,4 +1,4 @@
-"""Bots that use the model: those that decide by simulation, and clones of real players."""
+"""Bots that use the model: the one that plays the advice, those that simulate, and clones of real players."""
 
 import functools
 from dataclasses import dataclass
@@ -8,18 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
+from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.advice.simulation import Z95, Simulation
+from tellwise.analysis.spots.spot import Spot
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.errors import NotFoundError
 from tellwise.features.habits import POOL
-from tellwise.features.history import Game, History
+from tellwise.features.history import Game, History, game_of
 from tellwise.features.sizes import NO_SIZE, typical_total
 from tellwise.features.timeline import history_at
 from tellwise.game.batch import HandBatch, Record
 from tellwise.game.hand import Player
 from tellwise.game.play import CALL, FOLD, RAISE, Play
 from tellwise.library.library import Library
-from tellwise.models.model import Model, policy_for
+from tellwise.models.model import Model
 from tellwise.models.policy.follower import Follower
 from tellwise.play.bot import Decision, View
 
@@ -56,7 +58,7 @@ class Observer:
     def follow(self, view: View, *, own_habits: Record | None = None) -> Follower:
         """Return a follower that stands at the view's decision."""
         if self._follower is None or len(view.past) > self._n_learned:
-            self._follower = self._new_hand(view, own_habits)
+            self._follower = self.spot(view, own_habits=own_habits).start()
         follower = self._follower
         follower.deal(view.board)
         for action in view.actions[follower.step :]:
@@ -64,9 +66,10 @@ class Observer:
         follower.deal()
         return follower
 
-    def _new_hand(self, view: View, own_habits: Record | None) -> Follower:
+    def spot(self, view: View, *, own_habits: Record | None = None) -> Spot:
+        """Return the view's decision, with what the sitting has shown of the players."""
         hand, history = view.hand, self._history
-        game = Game.FIXED_LIMIT if view.fixed_limit else Game.BIG_BET
+        game = game_of(hand)
         pool = usual_pool(game) if self._pool is None else self._pool
         history.set_pools([(hand.site, game, False)], pool)
         history.learn(HandBatch.of(view.past[self._n_learned :]))
@@ -76,11 +79,29 @@ class Observer:
             reads = reads.with_habits(view.seat, own_habits)
         if not self._reads_rivals:
             reads = reads.like_the_pool(keep=view.seat)
-        return Follower(policy_for(self._model, game), hand, reads)
+        players = tuple(Player(hand.site, seat.name) for seat in hand.seats)
+        return Spot(hand=hand, step=None, players=players, reads=reads, model=self._model)
 
 
 def decision_of(view: View, play: Play) -> Decision:
     return (view.fold(), view.call(), view.raise_to(play.to))[play.choice]
+
+
+class PlanBot:
+    """Plays the quick plan, and learns its opponents from the hands of the sitting.
+
+    Without a fixed ``trust`` it has the one that the evidence supports, as the advice does.
+    """
+
+    def __init__(self, model: Model | None = None, *, trust: float | None = None) -> None:
+        self._observer, self._trust = Observer(model or Model.bundled()), trust
+
+    def act(self, view: View) -> Decision:
+        seed = int(view.random.integers(2**62))
+        planning = Planning(self._observer.spot(view), cards=view.cards, quick=True, seed=seed)
+        planner, trust = planning.planner, planning.trust(self._trust)
+        frequencies = planner.respond(trust).frequencies if trust else planner.sound
+        return decision_of(view, planner.plays[_draw(view, frequencies[:, COMBO_INDEX[view.cards]])])
 
 
 class SimulationBot:

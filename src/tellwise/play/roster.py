@@ -1,5 +1,6 @@
 """Bots by name."""
 
+import contextlib
 import copy
 import functools
 import importlib
@@ -16,7 +17,7 @@ from tellwise.library.library import Library
 from tellwise.models.model import Model
 from tellwise.play.bot import Bot
 from tellwise.play.dealer import failure, structure_of
-from tellwise.play.model_bots import CloneMaker, SimulationBot
+from tellwise.play.model_bots import CloneMaker, PlanBot, SimulationBot
 from tellwise.play.rule_bot import RuleBot
 from tellwise.play.styles import FIT_OR_FOLD, MANIAC, NIT, STATION
 
@@ -24,12 +25,17 @@ Maker: TypeAlias = Callable[[], Bot]
 """Makes a fresh bot for each sitting. To reach worker processes it must pickle, as a class does."""
 
 STYLES = {"station": STATION, "maniac": MANIAC, "nit": NIT, "fit-or-fold": FIT_OR_FOLD}
-NAMES = ("adaptive", "static", "rules", "tree", *STYLES)
+NAMES = ("plan", "adaptive", "static", "rules", "tree", *STYLES)
 
 
 def find_bot(name: str, game: str, *, library: Library | None = None, model: Model | None = None) -> Maker:
-    """Find one of ``NAMES``, ``clone:PLAYER`` from the library, or your own as ``module:name``."""
+    """Find one of ``NAMES``, ``plan:TRUST``, ``clone:PLAYER`` of the library, or your own ``module:name``."""
     known = name.strip().lower().replace("_", "-")
+    if known == "plan":
+        return functools.partial(PlanBot, model)
+    # A module of the user's may be called plan too, but what it holds has no number for a name.
+    if known.startswith("plan:") and not (dial := name.partition(":")[2].strip()).isidentifier():
+        return functools.partial(PlanBot, model, trust=_trust(dial))
     if known in ("adaptive", "static"):
         return functools.partial(SimulationBot, model, adaptive=known == "adaptive")
     if known == "rules":
@@ -46,7 +52,7 @@ def find_bot(name: str, game: str, *, library: Library | None = None, model: Mod
     module, _, attribute = name.strip().rpartition(":")
     if not module or not attribute:
         raise NotFoundError(
-            f"There is no bot {name!r}. Choose {', '.join(NAMES)}, clone:PLAYER or module:name."
+            f"There is no bot {name!r}. Choose {', '.join(NAMES)}, plan:TRUST, clone:PLAYER or module:name."
         )
     file = Path(module).absolute()
     own = (
@@ -56,6 +62,13 @@ def find_bot(name: str, game: str, *, library: Library | None = None, model: Mod
     )
     own()
     return own
+
+
+def _trust(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise InputError(f"The trust in plan:TRUST is from 0 (sound) to 1 (all-out), not {text!r}.")
 
 
 @dataclass(frozen=True, slots=True)
