@@ -39,7 +39,7 @@ def river_answer(bot, game, cards):
 
 
 @pytest.mark.parametrize("game", ["nolimit", "limit"])
-@pytest.mark.parametrize("name", ["adaptive", "static", "rules", "tree"])
+@pytest.mark.parametrize("name", ["plan", "plan:0", "adaptive", "static", "rules", "tree"])
 def test_the_nuts_are_raised_and_the_worst_hand_never_calls(name, game):
     make = find_bot(name, game)
     assert river_answer(make(), game, "JhTh") == Move.RAISE

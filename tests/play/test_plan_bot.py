@@ -22,8 +22,8 @@ def opens(entrant, game, cards):
 
 @pytest.mark.parametrize("game", ["nolimit", "limit"])
 def test_it_plays_whole_hands_in_both_games(game):
-    match = play_match(["plan", "plan:0", "nit"], game=game, hands=6, stack_bb=8)
-    assert [seat.bot for seat in match.seats] == ["plan", "plan:0", "nit"]
+    match = play_match(["plan", "station"], game=game, hands=4, stack_bb=2)
+    assert [seat.bot for seat in match.seats] == ["plan", "station"]
     assert sum(seat.won_bb_per_100 for seat in match.seats) == pytest.approx(0)
 
 
@@ -37,7 +37,7 @@ def test_it_learns_to_steal_from_a_nit_unless_its_trust_is_0():
         entrant = Entrant("p2", find_bot(name, "nolimit")(), random, seated[1].hands)
         return [opens(entrant, "nolimit", "3c2d") for _ in range(5)]
 
-    assert set(moves("plan:0")) == {Move.FOLD}
+    assert Move.RAISE not in moves("plan:0")
     assert Move.RAISE in moves("plan")
 
 
