@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _OPTION_FIELDS = (
     *("action", "label", "frequency", "sound_frequency", "ev_bb", "error_bb", "sound_ev_bb", "pool_ev_bb"),
-    *("close", "familiar", "fold_chance", "equity_when_called"),
+    *("close", "familiar", "fold_chance", "equity_when_called", "ev_money"),
 )
 
 
@@ -27,6 +27,7 @@ def run(
     size: decision.Sizes = None,
     rake: decision.RakeShare = None,
     rake_cap: decision.RakeCap = None,
+    payouts: decision.Payouts = None,
     quick: decision.Quick = False,
     seconds: decision.Seconds = 5.0,
     precision: decision.Precision = 0.02,
@@ -82,7 +83,7 @@ def _show(advice: "Advice", hand: "Hand") -> None:
         terminal.say(_what_calls(likeliest, advice))
     deals = f", on {advice.deals:,} deals with 95% intervals" * bool(advice.deals)
     terminal.say(
-        f"By the {advice.method}{deals}; {decision.rake_words(advice.rake)}. "
+        f"By the {advice.method}{deals}; {decision.stakes_words(advice)}. "
         "Values are in big blinds and count from now, so folding is 0.",
         style="dim",
     )
@@ -99,6 +100,7 @@ def _row(option: "Option", best: bool) -> dict[str, str]:
         "plan": written(option.frequency, ".0%"),
         "sound\nplay": written(option.sound_frequency, ".0%"),
         "value vs\nthe read": written(option.ev_bb, "+z.2f") + error,
+        "in\nmoney": written(option.ev_money, "+z,.2f"),
         "vs\nsound": written(option.sound_ev_bb, "+z.2f"),
         "all\nfold": written(option.fold_chance, ".0%"),
         "equity\nif called": written(option.equity_when_called, ".0%"),

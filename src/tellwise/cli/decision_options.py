@@ -30,6 +30,13 @@ RakeShare = Annotated[
     float | None, typer.Option(min=0, max=50, metavar="PERCENT", help="By default as in earlier hands.")
 ]
 RakeCap = Annotated[float | None, typer.Option(min=0, metavar="BB", help="Its cap, in big blinds.")]
+Payouts = Annotated[
+    str | None,
+    typer.Option(
+        metavar="LIST",
+        help="Value in these prizes by ICM, like 50,30,20, or write chips. By default the tournament's own.",
+    ),
+]
 Quick = Annotated[bool, typer.Option("--quick", help="A rougher answer, in about a fifth of the time.")]
 Seconds = Annotated[
     float, typer.Option(min=0.05, help="How long advise may simulate at trust 1. Under 2 means --quick.")
@@ -50,6 +57,7 @@ def read_decision(ctx: typer.Context) -> tuple["Hand", dict[str, Any]]:
         raise InputError("Give either --hand ID with --step N, or --spot FILE.")
     if cap is not None and rake is None:
         raise InputError("--rake-cap needs --rake.")
+    from tellwise.analysis.spots.stakes import read_payouts
     from tellwise.game.payoff import Rake
 
     library = terminal.open_library(ctx)
@@ -59,6 +67,7 @@ def read_decision(ctx: typer.Context) -> tuple["Hand", dict[str, Any]]:
         "hand": record if spot else hand,
         "sizes": given["size"] or (),
         "rake": None if rake is None else Rake(rake / 100, math.inf if cap is None else cap),
+        "payouts": read_payouts(given["payouts"]),
         "model": load_model(given["model"] and Path(given["model"])),
     }
 
@@ -81,7 +90,8 @@ def shared_fields(answer: "Advice | Plan", hand: "Hand") -> dict[str, Any]:
     from tellwise.cards.card import format_cards
 
     share, cap, _ = answer.rake
-    return {name: getattr(answer, name) for name in ("pot_bb", "trust", "method", "reasons", "notes")} | {
+    names = ("pot_bb", "trust", "method", "unit", "money_per_bb", "reasons", "notes")
+    return {name: getattr(answer, name) for name in names} | {
         "player": hand.seats[answer.seat].name,
         "board": format_cards(answer.board),
         "rake": {"share": share, "cap_bb": None if cap == math.inf else cap},
@@ -106,3 +116,9 @@ def say_why(answer: "Advice | Plan") -> None:
 def rake_words(rake: "Rake") -> str:
     share, cap, _ = rake
     return f"{share:.1%} rake" + f" up to {cap:.3g} bb" * (cap != math.inf) if share else "no rake"
+
+
+def stakes_words(answer: "Advice | Plan") -> str:
+    if answer.money_per_bb is None:
+        return f"in chips, with {rake_words(answer.rake)}"
+    return f"in prizes, where 1 bb stands for {answer.money_per_bb:.4g} of the prize money"

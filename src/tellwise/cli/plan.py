@@ -24,6 +24,7 @@ def run(
     size: decision.Sizes = None,
     rake: decision.RakeShare = None,
     rake_cap: decision.RakeCap = None,
+    payouts: decision.Payouts = None,
     quick: decision.Quick = False,
     seconds: decision.Seconds = 5.0,
     precision: decision.Precision = 0.02,
@@ -56,6 +57,8 @@ def _document(plan: "Plan", hand: "Hand") -> dict[str, Any]:
         "gain_bb": plan.gain_bb,
         "max_gain_bb": plan.max_gain_bb,
         "risk_bb": plan.risk_bb,
+        "gain_money": plan.gain_money,
+        "risk_money": plan.risk_money,
         "actions": [dataclasses.asdict(each) | {"to": float(hand.amount(each.to))} for each in plan.actions],
         "strategy": by_combo(plan.strategy, plan.range.weights),
         "sound_strategy": by_combo(plan.sound_strategy, plan.range.weights),
@@ -91,4 +94,4 @@ def _show(plan: "Plan", hand: "Hand", cards: tuple[int, ...]) -> None:
     )
     decision.say_why(plan)
     show_strategy(labels, plan.strategy, plan.range.weights, plan.board)
-    terminal.say(f"By the {plan.method}; {decision.rake_words(plan.rake)}.", style="dim")
+    terminal.say(f"By the {plan.method}; {decision.stakes_words(plan)}.", style="dim")

@@ -15,12 +15,12 @@ from tellwise.game import rules
 from tellwise.game.batch import Record
 from tellwise.game.hand import Hand
 from tellwise.game.payoff import CHIPS, Payoff
-from tellwise.game.play import CALL, FOLD, RAISE, Play
+from tellwise.game.play import CALL, FOLD, RAISE, Play, action_of
 from tellwise.game.prizes import prize_payoff
-from tellwise.game.table import Table
+from tellwise.game.table import Table, make_move
 from tellwise.solver.preflop import hedge
 from tellwise.solver.preflop.options import Situation, all_in_size, situation
-from tellwise.solver.preflop.sound import PreflopLine
+from tellwise.solver.preflop.sound import PreflopLine, Subgame
 from tellwise.solver.preflop.sweep import Game, new_sweep
 from tellwise.solver.preflop.tables import COMBOS, Floats, bundled_tables
 from tellwise.solver.preflop.tree import Path, Tree, grow
@@ -31,9 +31,10 @@ MAX_PLAYERS = 10
 MAX_STACK_BB = 10_000
 BLIND = 1000
 """The big blind in chips, so stacks count to a thousandth of it."""
-_GOAL_BB = 0.0005
+_GOAL_BB = 0.001
 _ROUND, _MOST_ROUNDS = 60, 15  # iterations between two looks at the exploitability
 _LEAST_WORK = 30_000  # nodes times iterations: small tables go on, which settles their closest hands
+_TRACE = 1e-6  # of every hand makes each play, so that there are values after one that nobody makes
 _PURE = 0.05  # a chance this near to 0 or 1 is rounded to it
 
 
@@ -164,14 +165,29 @@ def all_in_or_fold(state: Record, now: Situation, _: Path | None = None) -> list
     return [Play(FOLD if now.price else CALL), push]
 
 
+def _game(state: Record, payoff: Payoff, *, after_fold: bool) -> tuple[Tree, Game]:
+    plays = all_in_or_fold(state, situation(state, BLIND))
+    tree = grow(state, BLIND, plays, all_in_or_fold, after_fold=after_fold)
+    game = hedge.game_of(tree, payoff, bundled_tables(), blind=BLIND)
+    # Margins here are small beside the pot, so the learner's steps are measured in half blinds.
+    return tree, game._replace(pots=np.full_like(game.pots, 0.5))
+
+
+def _pushers(tree: Tree, positions: Sequence[str], before: tuple[str, ...]) -> dict[int, tuple[str, ...]]:
+    """Map each decision to the positions that are all-in there."""
+    after = {0: before}
+    for node in np.flatnonzero(tree.actor != rules.NOBODY)[1:].tolist():
+        parent = tree.parent[node]
+        after[node] = after[parent] + (positions[tree.actor[parent]],) * int(node != tree.children[parent, 0])
+    return after
+
+
 def solve_table(hand: Hand, payoff: Payoff) -> PushFold:
     """Solve a table from ``deal``."""
     line = PreflopLine(hand)
     if not len(line):
         raise InputError("The blinds and antes put the players all-in, so nobody has a decision.")
-    root = line.state(0)
-    tree = grow(root, BLIND, all_in_or_fold(root, situation(root, BLIND)), all_in_or_fold, after_fold=True)
-    game = hedge.game_of(tree, payoff, bundled_tables(), blind=BLIND)
+    tree, game = _game(line.state(0), payoff, after_fold=True)
     ranges = np.ones((len(hand.seats), N_CLASSES), np.float32)
     strategy, gains = _equilibrium(game, ranges)
     order = sorted(range(len(ranges)), key=lambda seat: (seat - hand.opener) % len(ranges))
@@ -189,8 +205,6 @@ def solve_table(hand: Hand, payoff: Payoff) -> PushFold:
 
 def _equilibrium(game: Game, ranges: Floats) -> tuple[Floats, np.ndarray]:
     """Return the strategy as it is shown, and what each seat could gain against just that."""
-    # Margins here are small beside the pot, so the steps are measured in big blinds.
-    game = game._replace(pots=np.full_like(game.pots, 0.5))
     learner, sweep = hedge.new_learner(game), new_sweep(game, ranges)
     for iteration in range(1, _ROUND * _MOST_ROUNDS + 1):
         hedge.evaluate(game, learner.strategy, sweep)
@@ -207,20 +221,18 @@ def _equilibrium(game: Game, ranges: Floats) -> tuple[Floats, np.ndarray]:
 def _decisions(
     hand: Hand, tree: Tree, game: Game, strategy: Floats, ranges: Floats, worth: float
 ) -> list[PushFoldDecision]:
-    # A trace of every hand gives values also after a play that nobody makes.
-    sweep = hedge.evaluate(game, np.maximum(strategy, 1e-7), new_sweep(game, ranges))
-    positions, after, found = hand.positions, {0: ()}, []
-    for node in np.flatnonzero(tree.actor != rules.NOBODY).tolist():
-        (fold, push), position = tree.children_of(node), positions[tree.actor[node]]
-        after[fold], after[push] = after[node], (*after[node], position)
+    sweep = hedge.evaluate(game, np.maximum(strategy, _TRACE), new_sweep(game, ranges))
+    found = []
+    for node, after in _pushers(tree, hand.positions, ()).items():
+        fold, push = tree.children_of(node)
         margins = (sweep.values[push] - sweep.values[fold]).astype(float)
         found.append(
             PushFoldDecision(
-                position=position,
-                after=after[node],
-                all_in=_by_hand(strategy[push], 2),
-                margin_bb=_by_hand(margins, 4),
-                margin_money=_by_hand(margins * worth, 4 - math.floor(math.log10(worth))) if worth else None,
+                position=hand.positions[tree.actor[node]],
+                after=after,
+                all_in=by_hand(strategy[push], 2),
+                margin_bb=by_hand(margins, 4),
+                margin_money=by_hand(margins * worth, 4 - math.floor(math.log10(worth))) if worth else None,
                 share=float(np.average(strategy[push], weights=COMBOS)),
                 chance=float(np.average(sweep.chances[node], weights=COMBOS)),
             )
@@ -228,5 +240,30 @@ def _decisions(
     return found
 
 
-def _by_hand(values: np.ndarray, decimals: int) -> dict[str, float]:
+def by_hand(values: np.ndarray, decimals: int) -> dict[str, float]:
     return dict(zip(CLASS_NAMES, (values.astype(float).round(decimals) + 0).tolist(), strict=True))
+
+
+def subgame_at(
+    hand: Hand, payoff: Payoff, solution: PushFold, decision: PushFoldDecision
+) -> tuple[Hand, Subgame]:
+    """Return the spot at one decision of a solved table, and the equilibrium from there on."""
+    chances = {(each.position, each.after): list(each.all_in.values()) for each in solution.decisions}
+    positions, table, after = hand.positions, Table(hand), decision.after
+    ranges = np.ones((len(positions), N_CLASSES), np.float32)
+    while True:
+        line, position = PreflopLine(table.spot()), positions[table.actor or 0]
+        state = line.state(len(line) - 1)
+        if position == decision.position:
+            break
+        play = all_in_or_fold(state, situation(state, BLIND))[position in after]
+        if position in after:
+            ranges[table.actor] = np.maximum(chances[position, after[: after.index(position)]], _TRACE)
+        make_move(table, action_of(state, play).move, play.to)
+    tree, game = _game(state, payoff, after_fold=payoff.unit == "prizes")
+    strategy = np.zeros((len(tree.actor), N_CLASSES), np.float32)
+    for node, pushers in _pushers(tree, positions, after).items():
+        push = np.clip(chances[positions[tree.actor[node]], pushers], _TRACE, 1 - _TRACE)
+        strategy[tree.children_of(node)] = 1 - push, push
+    solved = hedge.Solved(strategy, np.zeros((2, N_CLASSES), np.float32))
+    return table.spot(), Subgame(tree, game, ranges, solved, 0, BLIND)

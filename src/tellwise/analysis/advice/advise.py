@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +43,8 @@ class Option:
     label: str
     ev_bb: float
     """What it gains from now on against the read, so folding is 0."""
+    ev_money: float | None
+    """The same in prize money; None where the hand is valued in chips."""
     error_bb: float
     """Half the width of a 95% interval for the sampling error. It leaves out the model's own error."""
     frequency: float
@@ -82,6 +85,9 @@ class Advice:
     deals: int
     """How many were simulated; 0 for a solver."""
     rake: Rake
+    unit: Literal["chips", "prizes"]
+    money_per_bb: float | None
+    """In prizes, the money that a big blind of any value stands for; None in chips."""
     options: tuple[Option, ...]
     best: int
     """The index of the option to take: the plan's likeliest size of its likeliest choice."""
@@ -103,6 +109,7 @@ def advise(
     trust: float | None = None,
     sizes: Sequence[float] = (),
     rake: Rake | None = None,
+    payouts: Sequence[float] | None = None,
     model: Model | None = None,
     quick: bool = False,
     seconds: float = SECONDS,
@@ -112,13 +119,13 @@ def advise(
     """Advise on decision ``step`` of a stored hand, given by its id, or on the last of a spot.
 
     ``cards`` are by default those on record for the player to act, and ``rake`` is what earlier hands on
-    the site suggest. ``sizes`` are further totals to bet or raise to, in the table's own unit. ``trust``
-    and ``quick`` are those of ``plan``.
+    the site suggest. ``sizes`` are further totals to bet or raise to, in the table's own unit. ``trust``,
+    ``payouts`` and ``quick`` are those of ``plan``.
 
     Trust 1 simulates the best response until every error is within ``precision`` times the pot, or for
     about ``seconds``. Only the first way of stopping gives the same figures each time.
     """
-    spot = find_decision(library, hand, step, site, rake, model)
+    spot = find_decision(library, hand, step, site, rake, model, payouts)
     if cards is None and spot.node.actor is not None:
         seat = spot.hand.seats[spot.node.actor]
         if len(cards := seat.cards) < 2:
@@ -186,6 +193,8 @@ def advice_from(
         exact=is_heads_up_river(node),
         deals=weighed.deals,
         rake=spot.rake,
+        unit=spot.payoff().unit,
+        money_per_bb=spot.money(),
         options=tuple(options),
         best=weighed.best,
         pool_best=weighed.pool_best,
@@ -253,6 +262,7 @@ def _option(planning: Planning, weighed: Weighed, index: int) -> Option:
         to=action.to,
         label=label_at(spot.hand, node.state, play),
         ev_bb=float(weighed.values[index]),
+        ev_money=spot.money(float(weighed.values[index])),
         error_bb=float(weighed.errors[index]),
         frequency=float(weighed.frequencies[index]),
         sound_frequency=float(_spread(planner.plays, planner.sound[:, combo], weighed.plays)[index]),

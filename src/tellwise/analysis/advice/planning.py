@@ -4,7 +4,7 @@ import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,7 @@ from tellwise.analysis.advice.reasons import reasons_for
 from tellwise.analysis.advice.sound_line import is_heads_up
 from tellwise.analysis.spots.lookup import find_spot
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.spots.stakes import with_prizes
 from tellwise.analysis.spots.usual_rake import usual_rake
 from tellwise.cards.card import Card, Cards, as_cards
 from tellwise.cards.range import Range
@@ -73,6 +74,11 @@ class Plan:
     values_bb: NDArray[np.float64]
     """What each action gains from now on against the read."""
     rake: Rake
+    unit: Literal["chips", "prizes"]
+    money_per_bb: float | None
+    """In prizes, the money that a big blind of any value stands for; None in chips, as are the next two."""
+    gain_money: float | None
+    risk_money: float | None
     reasons: tuple[str, ...]
     """Sentences on break-even points, on how the opponents depart from sound play, and on the evidence."""
     notes: tuple[str, ...]
@@ -145,19 +151,24 @@ class Planning:
                     action=name, to=action.to, label=words, frequency=frequency, sound_frequency=float(sound)
                 )
             )
+        totals = _in_blinds(response, hand.big_blind)
         return Plan(
             seat=seat,
             board=node.board.cards,
             pot_bb=node.pot_bb,
             method=self.method,
             trust=self.trust(trust),
-            **_in_blinds(response, hand.big_blind),
+            **totals,
             actions=tuple(actions),
             range=Range(weights * held),
             strategy=response.frequencies * held,
             sound_strategy=planner.sound * held,
             values_bb=np.where(held, response.values / hand.big_blind, np.nan),
             rake=self.spot.rake,
+            unit=self.spot.payoff().unit,
+            money_per_bb=self.spot.money(),
+            gain_money=self.spot.money(totals["gain_bb"]),
+            risk_money=self.spot.money(totals["risk_bb"]),
             reasons=reasons_for(self.question, planner, frequencies),
             notes=tuple(self.notes(trust)),
         )
@@ -177,12 +188,14 @@ def find_decision(
     site: str | None,
     rake: Rake | None,
     model: Model | None,
+    payouts: Sequence[float] | None = None,
 ) -> Spot:
     """Return the spot that ``advise`` and ``plan`` are asked about."""
     spot = find_spot(library, hand, site=site, model=model).at(step)
     if isinstance(hand, str) and (step is None or not 0 <= step < len(spot.hand.decisions)):
         raise NotFoundError(_steps_of(spot.hand))
-    return spot.with_rake(usual_rake(library, spot.hand, position=spot.position) if rake is None else rake)
+    spot = spot.with_rake(usual_rake(library, spot.hand, position=spot.position) if rake is None else rake)
+    return with_prizes(library, spot, payouts)
 
 
 def _steps_of(hand: Hand) -> str:
@@ -227,6 +240,7 @@ def plan(
     trust: float | None = None,
     sizes: Sequence[float] = (),
     rake: Rake | None = None,
+    payouts: Sequence[float] | None = None,
     model: Model | None = None,
     quick: bool = False,
     seed: int = 0,
@@ -234,8 +248,9 @@ def plan(
     """Plan the whole range of the player to act, at a decision as ``advise`` takes it. No cards are needed.
 
     ``trust`` runs from 0, sound play, to 1, the best response to the read. By default the evidence sets it.
-    ``quick`` gives a rougher answer in about a fifth of the time.
+    ``quick`` gives a rougher answer in about a fifth of the time. ``payouts``, from first place down, value
+    the hand in prizes by ICM. By default they are those of its stored tournament; ``()`` asks for chips.
     """
-    spot = find_decision(library, hand, step, site, rake, model)
+    spot = find_decision(library, hand, step, site, rake, model, payouts)
     extra = plays_asked(spot, in_chips(spot.hand, sizes))
     return Planning(spot, extra=extra, quick=quick, seed=seed).plan(trust)

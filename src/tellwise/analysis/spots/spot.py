@@ -26,10 +26,12 @@ class Spot:
     """What earlier hands say of them."""
     model: Model
     rake: Rake = NO_RAKE
+    prizes: Payoff | None = None
+    """What a tournament's hand is valued by, in place of chips; see ``stakes.with_prizes``."""
     position: int | None = None
     """In the library's time order, of the stored hand that this is or branches from."""
     notes: tuple[str, ...] = ()
-    """Sentences on names that the library does not know."""
+    """Sentences on names that the library does not know, and on what is played for."""
 
     @classmethod
     def of(
@@ -61,7 +63,15 @@ class Spot:
 
     def payoff(self, *, whole_chips: bool = False) -> Payoff:
         """Return how the end of this hand is valued."""
+        if self.prizes is not None:
+            return self.prizes._replace(whole_chips=whole_chips)
         return Payoff.after(self.rake, self.hand.big_blind, whole_chips=whole_chips)
+
+    def money(self, big_blinds: float | None = 1.0) -> float | None:
+        """Turn a value in big blinds into prize money; None where the hand is valued in chips."""
+        if self.prizes is None or big_blinds is None:
+            return None
+        return big_blinds * self.hand.big_blind * self.prizes.chip_worth
 
     def start(self) -> Follower:
         """Return a new follower at the hand's first decision."""

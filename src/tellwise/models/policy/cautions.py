@@ -28,8 +28,6 @@ def cautions_for(hand: Hand, policy: Policy, inputs: Floats) -> tuple[str, ...]:
         f"The model has not seen {what}; it answers as for the nearest case that it knows."
         for what in np.array(list(_WATCHED.values()))[outside]
     ]
-    if hand.tournament:
-        cautions.append("Tournament hands are valued in chips: prizes and ICM play no part.")
     if hand.bomb_pot and len(hand.boards) > 1:
         cautions.append("Only the first board of this bomb pot is taken into account.")
     if not hand.exact:

@@ -26,9 +26,11 @@ N_TABLES = FIRST_BAND + N_BANDS
 COMBOS: Floats = np.bincount(COMBO_CLASS).astype(np.float32)
 """The combos in each starting hand: 6, 4 or 12."""
 
-_one_combo = COMBO_MASKS[np.unique(COMBO_CLASS, return_index=True)[1]]
+ONE_COMBO = np.unique(COMBO_CLASS, return_index=True)[1]
+"""A combo of each starting hand."""
+
 PAIRINGS = COMBOS[:, None].astype(float) * np.array(
-    [np.bincount(COMBO_CLASS, COMBO_MASKS & mask == 0, N_CLASSES) for mask in _one_combo]
+    [np.bincount(COMBO_CLASS, COMBO_MASKS & mask == 0, N_CLASSES) for mask in COMBO_MASKS[ONE_COMBO]]
 )
 """For two starting hands, the pairs of their combos that share no card."""
 

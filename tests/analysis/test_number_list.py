@@ -1,0 +1,41 @@
+import pytest
+
+from tellwise.analysis.number_list import read_numbers
+from tellwise.errors import InputError
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5000,3000,12.5",
+        "5000, 3000, 12.5,",
+        "5000,3000, 12.5",
+        "5,000 3,000 12.5",
+        "5,000, 3,000, 12.5",
+        "5k/3K/12.5",
+        "$5,000; $3,000; $12.50",
+        "5 000 €; 3.000,00 €; 12,5 €",
+        "5000 €, 3000 €, 12.5 €",
+        "\ufeff5000\r\n\r\n3000\r\n12,5\r\n",
+        "5000\t3000\t12.5",
+        "[5000bb, 3000 BB, 12.5bb]",
+        "5000%,3000%,12.5%",
+    ],
+)
+def test_a_list_is_read_however_it_is_typed(text):
+    assert read_numbers(text, "stacks") == [5000, 3000, 12.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("5,000,3,000", "thousands separators"),
+        ("5 000 3 000", "thousands separators"),
+        ("12,5 7,5", "decimal mark or a separator"),
+        ("10,ten", "'ten' in the stacks is not a number"),
+        ("nan,inf", "not a number"),
+    ],
+)
+def test_a_doubtful_list_names_the_cause(text, message):
+    with pytest.raises(InputError, match=message):
+        read_numbers(text, "stacks")
