@@ -14,6 +14,8 @@ import numpy as np
 import platformdirs
 from numba.core import event
 
+from tellwise.kernel_cache import keep_on_disk
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Numba compiles a kernel again for each width of integer, and for each constant, that is passed to it.
@@ -23,7 +25,7 @@ as_bool: Callable[[Any], bool] = np.bool_  # type: ignore[assignment]
 
 _ROOT = Path(__file__).parent.parent
 _IMPORT = re.compile(rb"^from (tellwise[\w.]*) import (\w*)", re.MULTILINE)
-_CACHE = Path(
+CACHE = Path(
     os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("tellwise", appauthor=False) / "kernels"
 )
 
@@ -32,7 +34,7 @@ _CACHE = Path(
 def source_digest(module: str) -> str:
     """Hash a module and all of Tellwise that it imports: Numba alone misses an edit to a callee's file."""
     path = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
-    if not path.is_file():
+    if not path.is_file() or module == keep_on_disk.__module__:  # where code is kept does not change it
         return ""
     source = path.read_bytes()
     imported = (
@@ -53,16 +55,15 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     """
     if function is None:
         return functools.partial(kernel, **options)
-    compiled = functools.partial(numba.njit, function, nogil=True, error_model="numpy", **options)
-    # Numba reads the folder once, while it wraps the function.
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE / source_digest(function.__module__))
+    dispatcher = numba.njit(function, nogil=True, error_model="numpy", **options)
+    if numba.config.DISABLE_JIT:
+        return dispatcher
+    digest = source_digest(function.__module__)
     try:
-        return compiled(cache=True)
-    except RuntimeError:  # it found no folder that it may write to
+        keep_on_disk(dispatcher, folder=CACHE / digest, stamp=digest)
+    except RuntimeError:
         _notice.outlook = "No cache folder can be written, so every run does: set NUMBA_CACHE_DIR to one."
-        return compiled()
-    finally:
-        numba.config.CACHE_DIR = before
+    return dispatcher
 
 
 class _FirstRunNotice(event.Listener):
