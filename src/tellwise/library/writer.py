@@ -23,6 +23,7 @@ from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
 from tellwise.library.aliases import respelt
 from tellwise.library.duplicates import find_copies, reconcile, share_cards
+from tellwise.library.labels import copy_labels
 from tellwise.library.manifest import MANIFEST, Manifest, read_manifest, write_manifest
 from tellwise.library.notes import copy_notes
 from tellwise.library.parts import (
@@ -150,6 +151,7 @@ class Writer:
     def _respell(self, spellings: dict[Player, Player]) -> None:
         if spellings:
             copy_notes(self.root, spellings)
+            copy_labels(self.root, spellings)
             self.change(merges=respelt(self.manifest.merges, spellings))
 
     def drop(self, rows_of_part: dict[str, NDArray[np.int64]]) -> None:

@@ -4,6 +4,7 @@ import dataclasses
 from collections import Counter
 
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.spots.stand_ins import history_of, names_group, stand_in
 from tellwise.errors import NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
@@ -33,7 +34,8 @@ def stored_spot(library: Library, found: Found, model: Model | None) -> Spot:
 def _typed_spot(library: Library, hand: Hand, site: str | None, model: Model | None) -> Spot:
     """Names are looked up on ``site``, else on the hand's own site, else wherever they are.
 
-    The pool is that of the players found, or failing that of the library's latest hand.
+    The pool is that of the players found, or failing that of the library's latest hand. A name such as
+    ``group:regulars`` seats that group.
     """
     found: dict[str, Player] = {}
     notes = []
@@ -44,11 +46,15 @@ def _typed_spot(library: Library, hand: Hand, site: str | None, model: Model | N
             try:
                 found[seat.name] = library.player(seat.name, site=site)
             except NotFoundError as error:
-                notes.append(f"{seat.name} is read as an unknown player. {error}")
+                if not names_group(seat.name):
+                    notes.append(f"{seat.name} is read as an unknown player. {error}")
     sites = Counter(player.site for player in found.values()).most_common(1)
     latest = [each.site for each in load_batch(library, last=1)]
     site = site.lower() if site else sites[0][0] if sites else latest[0] if latest else hand.site
+    for seat in hand.seats:
+        if names_group(seat.name) and seat.name not in found:
+            found[seat.name] = stand_in(library, seat.name, site)
     players = [found.get(seat.name, Player("", seat.name)) for seat in hand.seats]
-    history = history_at(library, players=players)
+    history = history_of(library, players)
     spot = Spot.of(dataclasses.replace(hand, site=site), history, model or Model.of(library), players=players)
     return dataclasses.replace(spot, notes=tuple(notes))

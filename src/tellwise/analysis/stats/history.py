@@ -1,6 +1,6 @@
 """Statistics through time, and the hands behind each number."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tellwise.analysis.stats.definitions import STATS, index_of
 from tellwise.analysis.stats.flags import NO_STEP
+from tellwise.analysis.stats.groups import Group, keys_of
 from tellwise.analysis.stats.rows import NET, sum_rows
 from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.analysis.stats.summary import Stat, estimate, find
@@ -60,7 +61,7 @@ class Winnings:
 
 def stat_hands(
     library: Library,
-    player: Player | str | None,
+    player: Player | Group | str | None,
     stat: str,
     *,
     where: HandFilter = EVERY_HAND,
@@ -68,7 +69,7 @@ def stat_hands(
     limit: int = 50,
     offset: int = 0,
 ) -> list[Occasion]:
-    """The chances behind a statistic of a player (None: the pool), latest first.
+    """The chances behind a statistic of a player or a group (None: the pool), latest first.
 
     ``counted`` keeps only those that were taken, or only those that were not.
     """
@@ -78,7 +79,7 @@ def stat_hands(
 
 def latest_chances(
     library: Library,
-    player: Player | str | None,
+    player: Player | Group | str | None,
     stat: str,
     *,
     where: HandFilter,
@@ -91,7 +92,11 @@ def latest_chances(
     if min(limit, offset) < 0:
         raise InputError("The limit and the offset cannot be negative.")
     counts = counts_of(library)
-    parts = counts.pool_rows(where) if player is None else [counts.rows(find(library, player, where), where)]
+    parts: Iterable[pl.DataFrame]
+    if isinstance(player, Player | str):
+        parts = [counts.rows(find(library, player, where), where)]
+    else:
+        parts = counts.pool_rows(where, keys_of(player))
     found = []
     for rows in parts:
         chosen = chances_in(rows, stat, counted=counted)[::-1]

@@ -24,6 +24,9 @@ from tellwise.library.selection import may_pass, played_so
 _PARTS_AT_ONCE = 32
 _NOT_HERO = ~pl.col("hero")
 
+Among = frozenset[int] | None
+"""The keys of a group's members; None for everyone."""
+
 
 class Counts:
     """The counts of a library as it was at one moment.
@@ -37,8 +40,6 @@ class Counts:
     """By ``GAME``: see ``spread_between_players``."""
     players: pl.DataFrame
     """As ``PartTables.players``, with the indices of the ``parts`` that each is in."""
-    comparison: Callable[[Player, HandFilter], Comparison]
-    """A player's hands that pass, beside those of everyone but that player and the hero."""
 
     def __init__(self, segments: Sequence[Segment], progress: Callable[[int, int], None] | None) -> None:
         self._segments = segments
@@ -65,7 +66,7 @@ class Counts:
         self.spread, self.players = Totals.from_frame(pl.concat(spreads)).by(GAME), _merged(players)
         self._no_rows = nothing.bucket(0)
         self._player = functools.lru_cache(maxsize=4)(self._read_player)
-        self.comparison = functools.lru_cache(maxsize=256)(self._compare)
+        self._comparison = functools.lru_cache(maxsize=256)(self._compare)
         self._all_sums = functools.lru_cache(maxsize=16)(self._sum_everyone)
         self._ids = functools.lru_cache(maxsize=16)(lambda part: PartTables(segments[part]).ids())
 
@@ -80,42 +81,52 @@ class Counts:
         played = pl.Series(sums[:, CHANCES, NET] > 0)
         return Totals(self.settings.keys, sums).where(on_setting(where) & played)
 
-    def _compare(self, player: Player, where: HandFilter) -> Comparison:
-        everyone, own = self.settings.sums, self._player(player)[1]
-        if play := on_play(where):  # a short stack, say, is compared with other short stacks
-            everyone, own = self._all_sums(play), self._sum(self.rows(player, play))
-        others = Totals(self.settings.keys, everyone - own).where(_NOT_HERO)
+    def comparison(self, player: Player, where: HandFilter, among: Among = None) -> Comparison:
+        """A player's hands that pass, beside those of everyone but that player and the hero."""
+        return self._comparison(player, where, among)
+
+    def _compare(self, player: Player, where: HandFilter, among: Among) -> Comparison:
+        play = on_play(where)  # a short stack, say, is compared with other short stacks
+        everyone = (
+            self._all_sums(play or EVERY_HAND, among) if play or among is not None else self.settings.sums
+        )
+        if among is None or player_key(player) in among:
+            everyone = everyone - (self._sum(self.rows(player, play)) if play else self._player(player)[1])
+        others = Totals(self.settings.keys, everyone).where(_NOT_HERO)
         return compare(self.totals(player, where), others, self.spread)
 
-    def pool_rows(self, where: HandFilter) -> Iterator[pl.DataFrame]:
+    def pool_rows(self, where: HandFilter, among: Among = None) -> Iterator[pl.DataFrame]:
         """The rows that pass of everyone but the hero, a part at a time from the last, each in time order."""
         for part in reversed(self._parts(where)):
-            yield self._passing(self._read_part(part), where, _NOT_HERO).sort("hand", "step")
+            yield self._passing(self._read_part(part, among), where, _NOT_HERO).sort("hand", "step")
 
-    def pool_totals(self, where: HandFilter) -> Totals:
+    def pool_totals(self, where: HandFilter, among: Among = None) -> Totals:
         """The sums of ``pool_rows``."""
-        by_row = period_of(where) or on_play(where)
-        sums = self._all_sums(dataclasses.replace(where, positions=())) if by_row else self.settings.sums
+        if period_of(where) or on_play(where):
+            sums = self._all_sums(dataclasses.replace(where, positions=()), among)
+        else:
+            sums = self.settings.sums if among is None else self._all_sums(EVERY_HAND, among)
         return Totals(self.settings.keys, sums).where(on_setting(where) & _NOT_HERO)
 
-    def _sum_everyone(self, where: HandFilter) -> NDArray[np.float64]:
+    def _sum_everyone(self, where: HandFilter, among: Among) -> NDArray[np.float64]:
         """Sums by setting that are right for the settings that pass. Whole parts are not read row by row."""
         sums, period = np.zeros_like(self.settings.sums), period_of(where)
         for index in self._parts(where):
             part = self._segments[index].part
-            if period and period[0] <= part.first[0] and part.last_time < period[1] and not on_play(where):
+            whole = period and period[0] <= part.first[0] and part.last_time < period[1]
+            if whole and among is None and not on_play(where):
                 sums[self._settings_of_part[index]] += PartTables(self._segments[index]).settings().sums
             else:
-                sums += self._sum(self._passing(self._read_part(index), where))
+                sums += self._sum(self._passing(self._read_part(index, among), where))
         return sums
 
     def players_passing(self, where: HandFilter) -> pl.DataFrame:
         """As ``players``, over the hands that pass."""
-        if where == EVERY_HAND:
+        if not (period_of(where) or on_play(where)) and self._wanted(on_setting(where)).all():
             return self.players
         parts = (self._passing(self._read_part(index), where) for index in self._parts(where))
         sums = pl.concat(map(listed_sums, chain([self._no_rows], parts))).group_by("player").sum()
-        return self.players["player", "site", "name"].join(sums, on="player")
+        return self.players["player", "site", "name", "hero"].join(sums, on="player")
 
     def hand_at(self, hand: int) -> dict[str, str]:
         """The ``site`` and ``hand_id`` of a row's hand."""
@@ -157,9 +168,9 @@ class Counts:
         rows = self._joined(found)
         return rows, self._sum(rows)
 
-    def _read_part(self, part: int) -> pl.DataFrame:
-        tables = PartTables(self._segments[part])
-        return self._joined({part: pl.concat(map(tables.bucket, range(BUCKETS)))})
+    def _read_part(self, part: int, among: Among = None) -> pl.DataFrame:
+        rows = pl.concat(map(PartTables(self._segments[part]).bucket, range(BUCKETS)))
+        return self._joined({part: rows if among is None else rows.filter(pl.col("player").is_in(among))})
 
     def _joined(self, rows_of_part: dict[int, pl.DataFrame]) -> pl.DataFrame:
         if not rows_of_part:
@@ -174,7 +185,9 @@ class Counts:
 
 def _merged(players: Sequence[pl.DataFrame]) -> pl.DataFrame:
     by_player = pl.concat(players).group_by("player")
-    return by_player.agg(pl.first("site", "name"), pl.col(pl.Float64).sum(), pl.col("parts").explode())
+    return by_player.agg(
+        pl.first("site", "name"), pl.col("hero").any(), pl.col(pl.Float64).sum(), pl.col("parts").explode()
+    )
 
 
 _counts = Latest[Counts]()

@@ -9,12 +9,13 @@ import polars as pl
 from scipy.special import betaincinv
 
 from tellwise.analysis.stats.definitions import INDEX, STATS
-from tellwise.analysis.stats.pool import Comparison, alone, ratio
+from tellwise.analysis.stats.groups import POOL, Group, find_group, keys_of
+from tellwise.analysis.stats.pool import Comparison, alone, compare, ratio
 from tellwise.analysis.stats.rows import ADJUSTED_SQUARED, CHANCES, NET, NET_SQUARED, PLAYERS_DEALT
 from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.analysis.stats.tables import LISTED
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, HandFilter, on_play
 from tellwise.library.library import Library
 
 UNKNOWN_STYLE = "too few hands"
@@ -42,7 +43,7 @@ class Stat:
     low: float
     high: float
     pool: float | None
-    """What others do in the same games and seats; None where there are none."""
+    """What others do in the same games and seats: the pool, or the group compared with. None without any."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -50,7 +51,7 @@ class PlayerStats:
     """Every statistic over the hands that passed a filter."""
 
     player: Player | None
-    """None for the pool itself, whose ``hands`` count every seat."""
+    """None for the pool or another group, whose ``hands`` count every member's seat."""
     hands: int
     style: str
     stats: Mapping[str, Stat]
@@ -59,30 +60,47 @@ class PlayerStats:
 
 def player_stats(
     library: Library,
-    player: Player | str | None,
+    player: Player | Group | str | None,
     *,
     where: HandFilter = EVERY_HAND,
+    against: str = POOL,
     progress: Callable[[int, int], None] | None = None,
 ) -> PlayerStats:
-    """Every statistic of a player or, for None, of the pool: all but the hero, named or not."""
-    who = None if player is None else find(library, player, where)
+    """Every statistic of a player, a group or, for None, the pool: all but the hero, named or not.
+
+    ``against`` names the group whose rates stand beside them. Estimates always lean on the pool.
+    """
+    who = find(library, player, where) if isinstance(player, Player | str) else player
     counts = counts_of(library, progress=progress)
-    comparison = _compare(counts, who, where)
+    comparison = compared(counts, who, where)
+    stats = {key: estimate(comparison, key) for key in STATS}
+    if against != POOL:
+        beside = compared(counts, who, where, find_group(library, against, where=where))
+        stats = {key: replace(stat, pool=estimate(beside, key).pool) for key, stat in stats.items()}
     # Everyone is loose on the button, so a style takes in all positions.
-    overall = _compare(counts, who, replace(where, positions=())) if where.positions else comparison
+    overall = compared(counts, who, replace(where, positions=())) if where.positions else comparison
     rates = ratio(overall.counts, overall.chances)
     line = {key: rates[INDEX[key]] for key in ("vpip", "pfr")}
     line |= {"hands": overall.chances[NET], "players": rates[PLAYERS_DEALT]}
     return PlayerStats(
-        player=who,
+        player=who if isinstance(who, Player) else None,
         hands=int(comparison.chances[NET]),
         style=pl.DataFrame(line).select(_style()).item(),
-        stats={key: estimate(comparison, key) for key in STATS},
+        stats=stats,
     )
 
 
-def _compare(counts: Counts, player: Player | None, where: HandFilter) -> Comparison:
-    return counts.comparison(player, where) if player else alone(counts.pool_totals(where))
+def compared(
+    counts: Counts, who: Player | Group | None, where: HandFilter, against: Group | None = None
+) -> Comparison:
+    """Set a player or a group beside a group. For either, None is the pool."""
+    others = keys_of(against)
+    if isinstance(who, Player):
+        return counts.comparison(who, where, others)
+    own = counts.pool_totals(where, keys_of(who))
+    if keys_of(who) == others:
+        return alone(own)
+    return compare(own, counts.pool_totals(on_play(where) or EVERY_HAND, others), counts.spread)
 
 
 def players_table(
@@ -105,10 +123,14 @@ def players_table(
     return table.with_columns(style=_style()).sort("hands", "site", "name", descending=[True, False, False])
 
 
-def kinds_counted(library: Library, player: Player | None, where: HandFilter) -> dict[str, int]:
+def kinds_counted(library: Library, player: Player | Group | None, where: HandFilter) -> dict[str, int]:
     """Of the hands that pass, how many are ``cash``, ``play`` and ``tournament`` hands; the most first."""
     counts = counts_of(library)
-    totals = counts.totals(player, where) if player else counts.pool_totals(where)
+    totals = (
+        counts.totals(player, where)
+        if isinstance(player, Player)
+        else counts.pool_totals(where, keys_of(player))
+    )
     kind = pl.when("tournament").then(pl.lit("tournament")).when("play_money").then(pl.lit("play"))
     hands = totals.keys.select(
         kind=kind.otherwise(pl.lit("cash")), hands=totals.sums[:, CHANCES, NET].astype(int)

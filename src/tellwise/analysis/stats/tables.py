@@ -12,6 +12,8 @@ import polars as pl
 from tellwise.analysis.stats.definitions import INDEX
 from tellwise.analysis.stats.pool import spread_between_players
 from tellwise.analysis.stats.rows import (
+    ADJUSTED,
+    ADJUSTED_SQUARED,
     ANONYMOUS,
     CHANCES,
     COUNT,
@@ -38,9 +40,10 @@ BUCKETS = 16
 
 
 def listed_sums(rows: pl.DataFrame) -> pl.DataFrame:
-    """Each ``player``'s count and chances of ``LISTED``, and of the players dealt in."""
+    """Each ``player``'s count and chances of ``LISTED``, and of what groups are told apart by."""
     totals = Totals.of(rows, ["player"])
-    columns = {key: INDEX[key] for key in LISTED} | {"players": PLAYERS_DEALT}
+    columns = {key: INDEX[key] for key in (*LISTED, "limp")}
+    columns |= {"players": PLAYERS_DEALT, "adjusted": ADJUSTED, "squared": ADJUSTED_SQUARED}
     return totals.keys.with_columns(
         **{f"{key}_count": totals.sums[:, COUNT, column] for key, column in columns.items()},
         **{f"{key}_chances": totals.sums[:, CHANCES, column] for key, column in columns.items()},
@@ -99,12 +102,14 @@ class PartTables:
         return Totals.from_frame(self._cached("spread", count))
 
     def players(self) -> pl.DataFrame:
-        """Each named player's key, site, name, and ``listed_sums``."""
+        """Each named player's key, site, name, whether they were the ``hero``, and ``listed_sums``."""
 
         def count() -> pl.DataFrame:
             names = [(player_key(each), each.site, each.name) for each in self._batch.players]
             schema = {"player": int, "site": str, "name": str}
-            return pl.DataFrame(names, schema, orient="row").join(listed_sums(self._named()), on="player")
+            heroes = self._named().group_by("player").agg(pl.col("hero").any())
+            named = pl.DataFrame(names, schema, orient="row").join(heroes, on="player")
+            return named.join(listed_sums(self._named()), on="player")
 
         return self._cached("players", count)
 
