@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from typer.testing import CliRunner
@@ -19,6 +20,19 @@ def test_the_document_has_values_actions_and_each_combos_strategy():
     assert [(each["action"], each["to"]) for each in document["actions"]] == [("check", 0), ("bet", 100)]
     assert document["strategy"]["AsAh"] == pytest.approx([0, 1], abs=0.01)
     assert len(document["strategy"]) == 10
+    assert (document["equities"]["oop"]["AsAh"], document["equities"]["ip"]["KsKh"]) == (1, 0.4)
+
+
+def test_a_range_comes_from_a_file_and_chosen_combos_are_listed(tmp_path):
+    (file := tmp_path / "OOP.TXT").write_text("AA,\r\n54s\r\n", encoding="utf-16")
+    shown = solve(POLAR, "--oop", str(file), "--hands", "AsAh,QQ").stdout
+    assert re.search(r"AsAh +100% +100% +0% \(\S+\) +100% \(150\)", shown)
+    assert "no range file" in str(solve(POLAR, "--ip", "ip.txt").exception)
+
+
+def test_a_percentage_for_a_share_or_the_reverse_is_pointed_out():
+    notes = solve(POLAR, "--accuracy", "0.5", "--rake", "0.05").stderr
+    assert "For 0.5% write 0.005" in notes and "write 5." in notes
 
 
 def test_a_locked_solution_is_kept_and_shown_at_a_line(tmp_path):

@@ -12,7 +12,10 @@ from tellwise.cli import terminal
 from tellwise.errors import InputError
 
 if TYPE_CHECKING:
+    from tellwise.cards.range import Range
     from tellwise.solver import PostflopSpot, Progress, Solution, SolvedNode
+
+_DOUBTFUL = 0.1  # an accuracy from here up was probably meant in percent, and a rake up to here as a share
 
 
 class Limit(StrEnum):
@@ -29,8 +32,10 @@ def run(
     board: Annotated[
         str | None, _option("Spot", "Three to five cards, like Ks7d2c.", metavar="CARDS")
     ] = None,
-    oop: Annotated[str | None, _option("Spot", "The range that acts first.", metavar="RANGE")] = None,
-    ip: Annotated[str | None, _option("Spot", "The range in position.", metavar="RANGE")] = None,
+    oop: Annotated[
+        str | None, _option("Spot", "The range that acts first, or a .txt file of it.", metavar="RANGE")
+    ] = None,
+    ip: Annotated[str | None, _option("Spot", "The range in position, likewise.", metavar="RANGE")] = None,
     pot: Annotated[float | None, _option("Spot", "In any unit.")] = None,
     stack: Annotated[float | None, _option("Spot", "The smaller stack, in the pot's unit.")] = None,
     game: Annotated[Limit, _option("Spot", "The betting limit.", case_sensitive=False)] = Limit.NO_LIMIT,
@@ -65,15 +70,21 @@ def run(
     line: Annotated[
         str, typer.Option(help='Show the node after this, like "check, bet 330, call, Qh".')
     ] = "",
+    hands: Annotated[
+        str | None, typer.Option(metavar="RANGE", help="List these combos, with equity and values.")
+    ] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the solution.")] = None,
     load: Annotated[Path | None, typer.Option(metavar="FILE", help="Open a kept solution instead.")] = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Solve a heads-up flop, turn or river. Ctrl-C stops, and keeps the result so far."""
+    from tellwise.cards.range import Range
     from tellwise.game.hand import Structure
     from tellwise.solver import PostflopSpot, Solution
 
-    if save and (save.is_dir() or not save.parent.is_dir()):  # a slip must not cost a solve
+    # A slip in these two must not cost a solve.
+    listed = None if hands is None else Range(hands)
+    if save and (save.is_dir() or not save.parent.is_dir()):
         raise InputError(f"--save needs the name of a file in a folder that exists, not {save}.")
     if load:
         if any(each is not None for each in (board, oop, ip, pot, stack, size, lock)):
@@ -84,8 +95,8 @@ def run(
     else:
         spot = PostflopSpot(
             board=board,
-            oop=oop,
-            ip=ip,
+            oop=_range_text(oop),
+            ip=_range_text(ip),
             pot=pot,
             stack=stack,
             bets=bets,
@@ -100,6 +111,7 @@ def run(
             rake=rake / 100,
             rake_cap=math.inf if rake_cap is None else rake_cap,
         )
+        _warn_of_units(accuracy, rake)
         tree = {"quick": quick, "locks": dict(map(_lock, lock or ()))}
         limits = {"seconds": math.inf if seconds is None else seconds, "iterations": iterations}
         solution = _solve(spot, line, tree, accuracy, threads=threads, **limits)
@@ -108,7 +120,26 @@ def run(
     if as_json:
         terminal.print_json(_document(solution, solution.node(line)))
     else:
-        _show(solution, solution.node(line))
+        _show(solution, solution.node(line), listed)
+
+
+def _range_text(given: str) -> str:
+    """A range with a weight for each combo is too long for a command on Windows, so it may be a file."""
+    from tellwise.formats.readers import decode
+
+    if not given.lower().endswith(".txt"):
+        return given
+    if not Path(given).is_file():
+        raise InputError(f"There is no range file {given}.")
+    return decode(Path(given).read_bytes())
+
+
+def _warn_of_units(accuracy: float, rake: float) -> None:
+    if accuracy >= _DOUBTFUL:
+        meant = f"For {accuracy:g}% write {accuracy / 100:g}."
+        terminal.note(f"--accuracy {accuracy:g} is {accuracy:.0%} of the pot. {meant}", style="yellow")
+    if 0 < rake <= _DOUBTFUL:
+        terminal.note(f"--rake {rake:g} is {rake:g}%. For {rake:.1%} write {100 * rake:g}.", style="yellow")
 
 
 def _halves(text: str, flag: str) -> tuple[str, str]:
@@ -164,6 +195,10 @@ def _document(solution: "Solution", node: "SolvedNode") -> dict[str, Any]:
     }
     document |= {"line": node.line, "board": format_cards(node.board), "pot": node.pot, "player": node.player}
     document |= {"actions": list(map(dataclasses.asdict, node.actions)), "strategy": {}, "values": {}}
+    document["equities"] = {
+        player: {name: equity for name, (equity,) in by_combo(each[None], np.isfinite(each)).items()}
+        for player, each in zip(("oop", "ip"), node.equities, strict=True)
+    }
     if node.player:
         held = node.ranges[node.player == "ip"].weights
         document["strategy"] = by_combo(node.strategy, held)
@@ -171,7 +206,7 @@ def _document(solution: "Solution", node: "SolvedNode") -> dict[str, Any]:
     return document
 
 
-def _show(solution: "Solution", node: "SolvedNode") -> None:
+def _show(solution: "Solution", node: "SolvedNode", listed: "Range | None") -> None:
     from tellwise.cards.card import format_cards
     from tellwise.cli.strategy_text import show_strategy
     from tellwise.report.strategy import value_digits
@@ -198,4 +233,32 @@ def _show(solution: "Solution", node: "SolvedNode") -> None:
         ["action", "frequency"], [(each.step, f"{each.frequency:.1%}") for each in node.actions]
     )
     held = node.ranges[node.player == "ip"].weights
-    show_strategy([each.step for each in node.actions], node.strategy, held, node.board)
+    if listed is None:
+        show_strategy([each.step for each in node.actions], node.strategy, held, node.board)
+    else:
+        _show_combos(node, listed, value_digits(solution.spot.pot))
+
+
+def _show_combos(node: "SolvedNode", listed: "Range", digits: int) -> None:
+    import numpy as np
+
+    from tellwise.cards.combos import COMBO_NAMES
+
+    weights, equities = node.ranges[node.player == "ip"].weights, node.equities[node.player == "ip"]
+    rows = [
+        (
+            COMBO_NAMES[combo],
+            f"{weights[combo] / weights.max():.0%}",
+            f"{equities[combo]:.0%}",
+            *(
+                f"{chance:.0%} ({value:z.{digits}f})"
+                for chance, value in zip(node.strategy[:, combo], node.values[:, combo], strict=True)
+            ),
+        )
+        for combo in np.flatnonzero(listed.weights * np.isfinite(equities))[::-1]
+    ]
+    if not rows:
+        terminal.say("None of those hands is in this range.")
+        return
+    terminal.say("How often each combo takes each action, and what that gains from here on:")
+    terminal.print_table(["combo", "weight", "equity", *(each.step for each in node.actions)], rows)
