@@ -1,10 +1,13 @@
 """Nothing is lost or doubled, wherever a change is cut short. ``test_kills`` stops real processes."""
 
+import contextlib
 import errno
 import itertools
 import os
 import random
 import shutil
+import stat
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -79,7 +82,7 @@ def test_a_full_disk_or_ctrl_c(tmp_path, small_parts, monkeypatch, fault, seen, 
     calls = itertools.count()
 
     def fsync(descriptor):
-        if next(calls) >= 2 * writes:  # a file, then its folder
+        if stat.S_ISREG(os.fstat(descriptor).st_mode) and next(calls) >= writes:
             raise fault
 
     with monkeypatch.context() as patch, pytest.raises(seen):
@@ -87,6 +90,23 @@ def test_a_full_disk_or_ctrl_c(tmp_path, small_parts, monkeypatch, fault, seen, 
         Library(path).import_paths(source)
     assert len(list(path.glob("hands/*.parquet"))) == len(segments_of(Library(path)))
     assert_whole_and_finishes(path, source, 40)
+
+
+@pytest.mark.parametrize(("code", "kept"), [(None, b"new"), (errno.ENOTSUP, b"new"), (errno.EIO, b"old")])
+def test_a_mac_empties_the_drives_cache_before_a_file_takes_its_name(tmp_path, monkeypatch, code, kept):
+    (path := tmp_path / "file").write_bytes(b"old")
+    seen = []
+
+    def control(descriptor, command):
+        seen.append((command, path.read_bytes()))
+        if code:
+            raise OSError(code, "Refused")
+
+    with monkeypatch.context() as patch, contextlib.suppress(StorageError):
+        patch.setattr(sys, "platform", "darwin")
+        patch.setitem(sys.modules, "fcntl", mock.Mock(fcntl=control, F_FULLFSYNC=51))
+        write_whole(path, b"new")
+    assert (seen[0], path.read_bytes()) == ((51, b"old"), kept)
 
 
 @FAULTS

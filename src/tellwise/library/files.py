@@ -1,10 +1,12 @@
 """Writing a file so that it is whole or absent, whenever the process or the machine stops."""
 
 import contextlib
+import errno
 import hashlib
 import os
 import re
 import secrets
+import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -50,7 +52,7 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[IO[bytes]]:
                 yield file
                 if durable:
                     file.flush()
-                    os.fsync(file.fileno())
+                    _sync(file.fileno())
             patiently(lambda: unfinished.replace(path))
         if durable:
             _sync_folder(path.parent)
@@ -92,6 +94,18 @@ def _sync_folder(folder: Path) -> None:
     with contextlib.suppress(OSError):  # Windows and some network drives cannot open a folder
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # there fsync leaves the data in the drive's own cache
+        import fcntl
+
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.ENOTTY, errno.EINVAL):  # as on a network drive
+                raise
