@@ -12,6 +12,7 @@ from tellwise.cli import terminal
 class Format(StrEnum):
     CSV = "csv"
     PHH = "phh"
+    POKERSTARS = "pokerstars"
 
 
 def run(
@@ -28,7 +29,7 @@ def run(
     hand: Annotated[str | None, typer.Option(metavar="ID", help="Only this hand.")] = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
-    """Write hands as CSV (a row for each player and hand) or as PHH."""
+    """Write hands as CSV (a row for each player and hand), as PHH, or as PokerStars text."""
     from tellwise.library.filter import HandFilter
 
     days = HandFilter.parse(since=since, until=until)

@@ -2,7 +2,9 @@
 
 import re
 
+from tellwise.formats import stars_note
 from tellwise.formats.amounts import UNIT
+from tellwise.formats.events import EventDraft
 from tellwise.formats.stars_languages import to_english
 from tellwise.formats.stars_layout import StarsTranscript
 from tellwise.formats.times import EASTERN
@@ -22,6 +24,11 @@ class PokerStars(StarsTranscript):
     @classmethod
     def prepared(cls, text: str) -> str:
         return to_english(super().prepared(text))
+
+    def conclude(self, draft: EventDraft, text: str) -> None:
+        super().conclude(draft, text)
+        if stars_note.MARK in text:
+            stars_note.apply_note(draft, text, self.chips)
 
     def finish(self) -> None:
         super().finish()

@@ -1,4 +1,4 @@
-"""Hands out of the library, as CSV or PHH."""
+"""Hands out of the library, as CSV, PHH or PokerStars text."""
 
 from collections.abc import Iterable
 from itertools import chain, islice
@@ -37,6 +37,13 @@ def export_phh(batches: Iterable[HandBatch], file: IO[bytes], *, bare_if_alone: 
         file.write(format_phh(first[0]).encode())
     else:
         file.writelines(text.encode() for text in format_phhs(chain(first, hands)))
+
+
+def export_pokerstars(batches: Iterable[HandBatch], file: IO[bytes]) -> None:
+    from tellwise.formats.stars_writer import format_pokerstars
+
+    for batch in batches:
+        file.writelines(format_pokerstars(hand).encode() for hand in batch)
 
 
 def _rows(batch: HandBatch) -> pl.DataFrame:

@@ -1,0 +1,72 @@
+"""Exported PokerStars text imports again as the same hands, and other programs can read it."""
+
+import dataclasses
+import re
+from pathlib import Path
+
+import pytest
+from pokerkit import HandHistory
+
+from tellwise.formats.stars_writer import format_pokerstars
+from tests.formats.test_cases import EXPECTED, case
+from tests.formats.transcripts import HISTORIES, hands_of, load, nets
+
+RECORDS = {
+    path.name: path.read_text(encoding="utf-8") for path in Path(__file__).with_name("records").iterdir()
+}
+TEXTS = HISTORIES | dict(sorted(RECORDS.items())) | {name: case(name) for name in EXPECTED}
+
+
+def essence(hand):
+    actions = [
+        (each.seat, each.street, each.move, hand.amount(each.to), each.all_in) for each in hand.actions
+    ]
+    seats = [
+        (seat.name, hand.amount(seat.stack), hand.amount(seat.net), seat.cards, seat.anonymous, seat.bounty)
+        for seat in hand.seats
+    ]
+    terms = hand.site, hand.hand_id, hand.currency, hand.structure, hand.tournament_id, hand.play_money
+    house = [hand.amount(each) for each in (hand.big_blind, hand.rake, hand.fees, hand.house_added)]
+    time = hand.time and hand.time.replace(microsecond=0)
+    return terms, time, house, hand.positions, actions, seats, hand.boards
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_every_format_comes_back_as_it_was(name):
+    hands, _ = load(TEXTS[name])
+    assert hands
+    again = hands_of("".join(map(format_pokerstars, hands)))
+    assert list(map(essence, again)) == list(map(essence, hands))
+
+
+@pytest.mark.filterwarnings("ignore:The field 'time_zone_abbreviation'")
+@pytest.mark.parametrize("name", ["betclic-2026.txt", "pt4-ipoker-export.txt", "clubgg-cash.txt"])
+def test_pokerkit_reads_plain_cash_hands(name):
+    [hand] = hands_of(case(name))
+    [history] = HandHistory.from_pokerstars(format_pokerstars(hand), error_status=True)
+    assert history.players == [seat.name for seat in hand.seats]
+    assert "p3 cbr 0.60" in history.actions
+
+
+def test_the_wording_alone_gives_the_nets_and_a_plain_number():
+    [hand] = hands_of(case("betclic-2026.txt"))
+    [plain] = hands_of(re.sub("\nTellwise: .*", "", format_pokerstars(hand)))
+    assert (plain.site, plain.hand_id.isdigit(), nets(plain)) == ("pokerstars", True, nets(hand))
+
+
+def test_a_plain_pokerstars_hand_needs_no_extra_line():
+    assert "Tellwise" not in format_pokerstars(hands_of(case("stars-mixed-game-cash.txt"))[0])
+
+
+def test_a_name_cannot_add_lines():
+    [hand] = hands_of(case("betclic-2026.txt"))
+    seats = (dataclasses.replace(hand.seats[0], name="x\nAlder: folds"), *hand.seats[1:])
+    [again] = hands_of(format_pokerstars(dataclasses.replace(hand, seats=seats)))
+    assert again.actions == hand.actions
+
+
+@pytest.mark.parametrize("note", ["{", "[]", '{"opener": 99}', '{"leaves": [50]}', '{"rake": 3}'])
+def test_a_damaged_extra_line_is_a_skip(note):
+    text = format_pokerstars(hands_of(case("betclic-2026.txt"))[0])
+    hands, [skip] = load(re.sub("Tellwise: .*", f"Tellwise: {note}", text))
+    assert (hands, skip.reason) == ([], "malformed")
