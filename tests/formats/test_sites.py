@@ -135,7 +135,7 @@ RUSSIAN = """Раздача PokerStars №123456789: Холдем Безлими
     [
         (GERMAN, "other_language", "to English"),
         (RUSSIAN, "other_language", "to English"),
-        ("PokerStars Tournament #77, No Limit Hold'em\nBuy-In: $5/$1\n9 players\n", "no_hands", "summary"),
+        ("PokerStars Tournament #77, No Limit Hold'em\nBuy-In: $5/$1\n9 players\n", "incomplete", "summary"),
         ("Apple: folds\n*** SUMMARY ***\n", "incomplete", "first line"),
     ],
 )

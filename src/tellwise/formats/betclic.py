@@ -4,6 +4,7 @@ import re
 
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT
+from tellwise.formats.events import BUY_IN
 from tellwise.formats.grammar import Grammar, ignore
 from tellwise.formats.skips import UnreadableError
 from tellwise.formats.stars_layout import ALL_IN
@@ -28,6 +29,14 @@ class Betclic(Transcript):
         rf"\nSeat (\d\d?): (.{{1,80}}) \(({AMOUNT})(?:, [^()\n]*)?\)(?: \[[A-Za-z ]*\])? *(?=\n)"
     )
     AFTER_NAME = ": "
+    EVENT = (
+        r"\nGame ID: (?P<id>\w+)",
+        r"\nGame Name: (?P<name>.+)",
+        r"\nGame Mode: (?P<kind>.+)",
+        rf"\nBuy In: {BUY_IN}",
+        rf"\nPrize pool: (?P<pool>{AMOUNT})",
+    )
+    OUTCOMES = (r"(?P<player>.+) (?P<out>finished) (?P<place>\d+)\w\w(?: and wins (?P<prize>.+))?",)
 
     def follow(self, text: str) -> None:
         draft = self.draft

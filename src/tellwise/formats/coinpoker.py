@@ -13,6 +13,7 @@ _ONE_HAND_NAME = re.compile(r"[0-9a-f]{8}")
 class CoinPoker(StarsTranscript):
     SITE = "coinpoker"
     START = re.compile(r"CoinPoker Hand #(\d{1,30}):")
+    EVENT = (r"\nTournament '(?P<price>(?P<name>.*))' '(?P<id>\d+)'", *StarsTranscript.EVENT)
 
     def __init__(self, draft: Draft, *, fractions: bool) -> None:
         super().__init__(draft, fractions=fractions)
@@ -23,6 +24,9 @@ class CoinPoker(StarsTranscript):
         if not self.draft.tournament:  # the stakes of 2025 lack the sign, which the table's name has
             self.set_currency(self.table_line)
         super().read_header(line)
+
+    def read_table(self, line: str) -> None:
+        super().read_table(line.removeprefix("Tournament ").replace("' '", " "))
 
     def post_to_come_in(self, seat: SeatDraft, amount: str) -> None:
         self.post_live(seat, amount)

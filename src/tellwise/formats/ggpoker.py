@@ -2,6 +2,7 @@
 
 import re
 
+from tellwise.formats.events import LEVEL
 from tellwise.formats.grammar import ignore
 from tellwise.formats.stars_layout import ALL_IN, StarsTranscript
 from tellwise.formats.transcript import Transcript
@@ -15,6 +16,11 @@ class GGPoker(StarsTranscript):
         r"((?:[A-Z]{0,3}|[a-z]{1,9}_)\d{1,30}):"
     )
     FAST_FOLD = ("#RC",)
+    EVENT = (
+        r"Tournament #(?P<id>\d+), (?P<price>(?P<name>.*)) (?:Hold'em|Omaha|PLO|Short ?Deck|NLH)",
+        r"Tournament #(?P<id>\d+)",
+        LEVEL,
+    )
 
     def read_summary(self, text: str) -> None:
         super().read_summary(text)

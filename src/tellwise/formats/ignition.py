@@ -5,6 +5,7 @@ import re
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT
 from tellwise.formats.card_text import read_cards
+from tellwise.formats.events import BUY_IN, LEVEL
 from tellwise.formats.grammar import Grammar, ignore
 from tellwise.formats.limits import LONGEST_LINE
 from tellwise.formats.skips import UnreadableError
@@ -36,6 +37,11 @@ class Ignition(Transcript):
     ONCE = "*** SUMMARY ***"
     SEAT = re.compile(r"\nSeat (\d{1,6}): ?(.{1,20}) \(([^()\n]{1,40}) in chips.*")
     AFTER_NAME = " : "
+    EVENT = (r"Tournament #(?P<id>\S+)", f"Buyin: {BUY_IN}", LEVEL)
+    OUTCOMES = (
+        r"(?P<player>.+?) +\[ME\] : (?:(?P<out>Ranking) (?P<place>\d+)"
+        r"|Prize .*\[(?P<prize>.+)\]|BOUNTY PRIZE \[(?P<bounty>.+)\])",
+    )
 
     def follow(self, text: str) -> None:
         draft = self.draft

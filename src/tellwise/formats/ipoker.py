@@ -3,6 +3,7 @@
 Each game is parsed alone, without any document type, so a damaged one costs no other and no entity expands.
 """
 
+import contextlib
 import html
 import re
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from tellwise.cards.card import Card
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT, FractionError, find_currency, parse_chips
 from tellwise.formats.card_text import read_suit_first
+from tellwise.formats.events import BUY_IN, EventDraft, describe_event, read_count, read_prize
 from tellwise.formats.games import find_structure, find_variant
 from tellwise.formats.grammar import Memo
 from tellwise.formats.limits import OPENING
@@ -110,7 +112,7 @@ def _draft(game: Any, session: _Session, line: int, decimals: int) -> Draft:
     tournament = "tournamentname" in fields
     real = fields.get("mode", "real").lower() == "real"
     for_money = real and not tournament
-    draft = Draft(
+    draft = EventDraft(
         site="ipoker",
         hand_id=game.get("gamecode"),
         line=line,
@@ -135,7 +137,29 @@ def _draft(game: Any, session: _Session, line: int, decimals: int) -> Draft:
         if 0 < seat.put_in == seat.ante < seat.stack and all(each[0] is not seat for each in draft.actions):
             draft.actions.insert(0, (seat, 0, Move.LEAVE, UNKNOWN, UNKNOWN))
     _take_out_uncalled(draft, session)
+    if tournament:
+        with contextlib.suppress(InputError):
+            _read_event(draft, fields)
     return draft
+
+
+def _read_event(draft: EventDraft, fields: dict[str, str]) -> None:
+    """The session's header tells of the event, and once it is over of the hero's place and prize."""
+    number = fields.get("tournamentcode") or "".join(re.findall(r"\d{6,}", draft.table)[-1:])
+    prices = (re.fullmatch(BUY_IN, fields.get(name, "")) for name in ("buyin", "totalbuyin"))
+    price = next((found[0] for found in prices if found), "")
+    describe_event(draft, {"id": number, "name": fields["tournamentname"], "buy_in": price})
+    if (place := read_count(fields.get("place"))) and fields.get("win") and "buy_in" in draft.terms:
+        prize, ticket = read_prize(fields["win"], draft.terms.get("currency"))
+        paid = read_prize(fields.get("totalbuyin", ""), draft.terms.get("currency"))[0]
+        rebuys = max(0, paid - draft.terms["buy_in"]) if draft.terms["buy_in"] else 0
+        draft.terms = {
+            **draft.terms,
+            "place": place,
+            "prize": prize,
+            "ticket": ticket,
+            "rebuys": rebuys or None,
+        }
 
 
 def _terms(game_type: str) -> tuple[str | None, Structure, str, tuple[str, ...]]:

@@ -10,8 +10,9 @@ from typing import Any
 from tellwise.cards.card import Card
 from tellwise.errors import InputError
 from tellwise.formats import structured
-from tellwise.formats.amounts import FractionError
+from tellwise.formats.amounts import FractionError, find_currency
 from tellwise.formats.card_text import add_cards, read_cards
+from tellwise.formats.events import PLAY, EventDraft, describe_event, hundredths
 from tellwise.formats.games import find_variant
 from tellwise.formats.limits import LONGEST_HAND, OPENING
 from tellwise.formats.sites import SITES, site_key
@@ -95,6 +96,20 @@ def _cards(item: Fields) -> list[Card]:
     return read_cards(cards if isinstance(cards, str) else " ".join(cards))
 
 
+def _money(item: Fields, name: str) -> int:
+    return hundredths(structured.as_number(item.get(name) or 0, name))
+
+
+def _read_event(draft: EventDraft, event: Fields) -> None:
+    describe_event(draft, {"id": _text(event.get("tournament_number")), "name": _text(event.get("name"))})
+    if event.get("buyin_amount") is not None:
+        stake, fee, bounty = (_money(event, f"{part}_amount") for part in ("buyin", "fee", "bounty_fee"))
+        code = _text(event.get("currency")).upper()
+        currency = PLAY if code in _PLAY_MONEY else find_currency(code) or None
+        price = {"buy_in": stake + fee + bounty, "fee": fee, "bounty": bounty or None, "currency": currency}
+        draft.terms = {**draft.terms, **price}
+
+
 class _Reading:
     """Turns the fields of one hand into ``draft``."""
 
@@ -105,7 +120,7 @@ class _Reading:
         sites = [site_key(_text(fields.get(name))) for name in ("network_name", "site_name")]
         known = [site for site in sites if site in SITES.values()]
         start = _text(fields.get("start_date_utc"))
-        self.draft = draft = Draft(
+        self.draft = draft = EventDraft(
             site=next(filter(None, [*known, *sites]), "ohh"),
             hand_id=_text(fields["game_number"]),
             button=int(structured.as_number(fields["dealer_seat"], "dealer_seat")),
@@ -129,6 +144,8 @@ class _Reading:
             seat.anonymous = not seat.hero and (
                 "anonymous" in flags or draft.site in ("ignition", "coinpoker")
             )
+        if draft.tournament and (event := fields.get("tournament_info")):
+            _read_event(draft, event)
         self.cashed_out: set[SeatDraft] = set()
         self.follow(fields["rounds"])
         self.settle(fields["pots"])
@@ -148,7 +165,8 @@ class _Reading:
 
     def seat(self, player: Fields) -> SeatDraft:
         number = int(structured.as_number(player["seat"], "seat"))
-        return SeatDraft(_text(player["name"]), self.chips(player, "starting_stack"), number)
+        stack, bounty = self.chips(player, "starting_stack"), _money(player, "player_bounty")
+        return SeatDraft(_text(player["name"]), stack, number, bounty=bounty)
 
     def player(self, item: Fields) -> SeatDraft:
         if item["player_id"] not in self.seats:

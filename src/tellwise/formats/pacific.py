@@ -5,6 +5,7 @@ import re
 from tellwise.cards.card import Card
 from tellwise.errors import InputError
 from tellwise.formats.card_text import read_cards
+from tellwise.formats.events import BUY_IN
 from tellwise.formats.party_layout import STAKES, SUM, PartyTranscript
 from tellwise.formats.times import find_time
 from tellwise.formats.transcript import Transcript
@@ -22,6 +23,7 @@ _RUNOUT = re.compile(r"\n(?:First|Second) runout ")
 class Pacific(PartyTranscript):
     SITE = "888"
     START = re.compile(r"\*\*\*\*\*? \w[\w. -]{1,40} Hand History for Game (\d{1,30})")
+    EVENT = (rf"\nTournament #(?P<id>\d+) +{BUY_IN}?", r"(?P<name>BLAST) Hand History")
 
     def follow(self, text: str) -> None:
         super().follow(_RUNOUT.sub("\n", text))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from tellwise.formats.events import EventCollector, EventDraft, EventFact, Summary
 from tellwise.formats.readers import decode, read_text
 from tellwise.formats.skips import OtherGame
 from tellwise.formats.sources import Document
@@ -22,6 +23,8 @@ class Parsed:
     staged: list[Staged]
     other_games: list[Staged]
     """Hands of Omaha and the like, whose money counts. Each is in ``skips`` too, as not hold'em."""
+    events: list[EventFact]
+    """What the hands and the summaries say about tournaments."""
     skips: list[Skip]
     undecodable: list[int]
     """The documents with bytes that are not of their encoding."""
@@ -34,7 +37,7 @@ def locate(line: int) -> tuple[int, int]:
 
 def parse(documents: Sequence[Document | Skip], *, encoding: str) -> Parsed:
     """Read documents together, since packing costs as much for one hand as for dozens."""
-    parsed = Parsed([], [], [], [])
+    parsed = Parsed([], [], [], [], [])
     drafts = _drafts(documents, encoding, parsed)
     collecting = gc.isenabled()
     gc.disable()  # drafts hold no cycles, and looking for some costs a quarter of the time
@@ -57,14 +60,20 @@ def _drafts(documents: Sequence[Document | Skip], encoding: str, parsed: Parsed)
             parsed.skips.append(dataclasses.replace(document, line=offset))
             continue
         text, recognised = decode(document.content, encoding=encoding), True
+        events = EventCollector()
         for item in read_text(text, file_name=document.name):
-            if isinstance(item, Skip):
+            if isinstance(item, Summary):
+                parsed.events.append(dataclasses.replace(item.fact, line=offset + item.line))
+            elif isinstance(item, Skip):
                 recognised = item.reason != "unknown_format"
                 parsed.skips.append(
                     Skip(item.reason, item.detail, line=offset + item.line, hand_id=item.hand_id)
                 )
             if isinstance(draft := item.draft if isinstance(item, OtherGame) else item, Draft):
                 draft.line += offset
+                if isinstance(draft, EventDraft) and draft.tournament_id:
+                    events.add(draft)
                 yield draft
+        parsed.events.extend(dataclasses.replace(fact, line=offset) for fact in events)
         if recognised and "\ufffd" in text:
             parsed.undecodable.append(index)

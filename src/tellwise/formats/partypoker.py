@@ -2,6 +2,7 @@
 
 import re
 
+from tellwise.formats.events import BUY_IN, LEVEL
 from tellwise.formats.games import find_structure
 from tellwise.formats.grammar import ignore
 from tellwise.formats.party_layout import STAKES, SUM, PartyTranscript
@@ -24,6 +25,17 @@ _SEAT_NAME = re.compile(r"Player\d+")
 class PartyPoker(PartyTranscript):
     SITE = "partypoker"
     START = re.compile(r"\*\*\*\*\* Hand History [Ff]or Game (\w{1,40})")
+    EVENT = (
+        r"(?:Trny: ?|Tournament #)(?P<id>\d+)",
+        rf"{BUY_IN} Buy-in",
+        rf"\(Buyin {BUY_IN}",
+        r"\nTable +(?P<name>.*?) ?\(\d+\)",
+        LEVEL,
+    )
+    OUTCOMES = (
+        r"(?:Player )?(?P<player>.+?) (?P<out>finished) in (?P<place>\d[\d, ]*)"
+        r"(?:place and received (?P<prize>.+))?",
+    )
     ante = 0
 
     def follow(self, text: str) -> None:

@@ -10,7 +10,8 @@ from tellwise.cards.card import Card
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT, UNIT
 from tellwise.formats.card_text import read_cards, read_suit_first
-from tellwise.formats.grammar import Grammar, ignore
+from tellwise.formats.events import BUY_IN
+from tellwise.formats.grammar import Grammar, Handler, ignore
 from tellwise.formats.limits import LONGEST_LINE
 from tellwise.formats.skips import UnreadableError
 from tellwise.formats.stars_layout import ALL_IN
@@ -22,9 +23,9 @@ from tellwise.game.hand import Move, Structure
 _STAKES = re.compile(rf"(?<![\d/])({AMOUNT}) ?[/|] ?({AMOUNT})(?![\d/])")
 _DATE = re.compile(r" (?=\d{4}[-/]\d\d[-/]|\d\d/\d\d/\d{4})")
 _MONTH_FIRST = re.compile(r"^(\d\d)/(\d\d)/(\d{4})")
-_TABLE = re.compile(r"\nTable (.*?)(?:, Seats (\d\d?))?(?: \(Tournament: .*\))? *\n")
+_TABLE = re.compile(r"\nTable (.*?)(?:, Seats (\d\d?))?(?: \(Tournament: .*)? *\n")
 _DEALER = re.compile(r"\nSeat (\d\d?): .*\) DEALER")
-_STREETS = {
+_STREETS: dict[str, Handler] = {
     r"\*\*\* (FLOP|TURN|RIVER) \*\*\* *(\[.*\])": Transcript.deal,
     "Dealt to (.+) {cards}": Transcript.deal_to,
     r"\*\*\* [A-Z ]+ \*\*\*|": ignore,
@@ -62,6 +63,7 @@ class IPoker(_Export):
     START = re.compile(r"GAME #(?<!\wGAME #)(?<!\w GAME #)(\d{1,30})(?=[: ])")
     SEAT = re.compile(r"\nSeat (\d\d?): (.{1,80}) \(([^()\n]{1,40}?) in chips.*")
     AFTER_NAME = ": "
+    EVENT = (rf"(?P<id>\d+) \(Tournament: (?P<name>.*?)(?:, \d+)? Buy-In: {BUY_IN}?",)
     cards_in = staticmethod(read_suit_first)
 
     def follow(self, text: str) -> None:
@@ -134,6 +136,7 @@ class Everest(_Export):
     SITE = "everest"
     START = re.compile(r"EverestPoker Game #(\d{1,30}):")
     SEAT = re.compile(rf"\nSeat (\d\d?): (.{{1,80}}) \(({AMOUNT})\) *(?=\n)")
+    EVENT = (r"Tourney ID: (?P<id>\d+)",)
     _HEADER = re.compile(rf".*?Table (.*) - ({AMOUNT})/({AMOUNT}) - (.*?) - (\d\d?:.*)")
 
     def follow(self, text: str) -> None:
@@ -180,6 +183,7 @@ class Microgaming(_Export):
     START = re.compile(r"\*\* (?:Game ID|Hand #) (\d{1,30})(?: Version:\d+)? starting - ")
     ONCE = " starting - "
     SEAT = Everest.SEAT
+    EVENT = (r"\n\*\* (?P<name>.*)\((?P<id>\d+)\):Table",)
     _HEADER = re.compile(r".* starting - (.*)\s+\*\* (.*) \[(.*)\] \((.*)\) (Real|Play)?.*")
     _SITTING = re.compile(rf"\n(?:- )?(.{{1,80}}) sitting in seat (\d\d?) with ({AMOUNT})(.*)")
 

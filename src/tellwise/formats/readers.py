@@ -32,6 +32,7 @@ READERS = (
     "ohh",
     "acpc",
     "pokernow",
+    "summaries",
     "lookalikes",
     "unsupported",
 )

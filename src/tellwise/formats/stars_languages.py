@@ -53,6 +53,7 @@ _SPANISH = Language(
         ("{any} y está all-in{end}", "{0} and is all-in"),
         ("La apuesta no igualada ({amount}) ha sido devuelta a ", "Uncalled bet ({0}) returned to "),
         ("{name} se lleva {amount} del bote{rest}", "{0} collected {1} from pot"),
+        ("{name} ha finalizado el torneo{end}", "{0} finished the tournament"),
         ('{name} dijo{any}"', '{0} said, "'),
         ("Bote total {any}| Comisión ", "Total pot {0}| Rake "),
     ),
@@ -88,8 +89,8 @@ def _compiled(language: Language) -> list[tuple[re.Pattern[str], Callable[[re.Ma
 def _compile(wording: str, english: str) -> tuple[re.Pattern[str], Callable[[re.Match[str]], str]]:
     parts = _PLACEHOLDER.split(wording)
     kinds = parts[1::2]
-    # A letter beyond ASCII may have been lost to a wrong encoding.
-    parts[::2] = [re.sub(r"[^\x00-\x7f]", ".", re.escape(words)) for words in parts[::2]]
+    # A letter beyond ASCII may have been lost to a wrong encoding, or be split from its accent.
+    parts[::2] = [re.sub(r"[^\x00-\x7f]", ".[\u0300-\u036f]?", re.escape(words)) for words in parts[::2]]
     parts[1::2] = [_KEPT[kind] for kind in kinds]
 
     def translate(found: re.Match[str]) -> str:

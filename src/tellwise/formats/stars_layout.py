@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT
+from tellwise.formats.events import BUY_IN, LEVEL, hundredths
 from tellwise.formats.grammar import Grammar, Memo, ignore
 from tellwise.formats.limits import LONGEST_LINE
 from tellwise.formats.skips import UnreadableError
@@ -32,6 +33,7 @@ _CHARGE = re.compile(rf"\| *([A-Za-z][A-Za-z ]*?):? ({AMOUNT})")
 _POT_PARTS = ("main pot", "side pot", "stp")
 _TOTAL = re.compile(rf"\nTotal pot:? ({AMOUNT})?(.{{0,{LONGEST_LINE}}})")
 _WON = re.compile(rf"\nSeat (\d\d?): .* (?:and won|collected) \(?({AMOUNT})")
+_BOUNTY = re.compile(rf"\nSeat (\d\d?): .*, ({AMOUNT}) bounty\)")
 _TOURNAMENT = re.compile(r"Tournament (?:#|\"|\(|')")
 _KNOWN_CARDS = re.compile(r"\nSeat (\d\d?): .* (showed|mucked) \[([^\]\n]*)\]")
 _NEWS = (
@@ -58,6 +60,18 @@ class StarsTranscript(Transcript):
     ONCE = "*** SUMMARY ***"
     SEAT = re.compile(r"\nSeat (\d\d?): (.{1,80}) \(([^()\n]{1,40}?) in chips.*")
     AFTER_NAME = ": "
+    EVENT: ClassVar[tuple[str, ...]] = (
+        rf"Tournament (?:\((?P<name>.*)\))?#(?P<id>\d+)(?:, {BUY_IN}(?= ))?",
+        r"(?P<name>Spin & Go)",
+        LEVEL,
+    )
+    OUTCOMES = (
+        r"(?P<player>.+) (?P<out>finished) the tournament(?: in (?P<place>\d+)\w\w place)?"
+        r"(?: and received (?P<prize>.+))?",
+        r"(?P<player>.+) (?P<won>(?P<out>wins)) the tournament(?: and receives (?P<prize>.+) - )?",
+        rf"(?P<player>.+) (?:wins|split) (?:the )?(?P<bounty>{AMOUNT}) (?:bounty )?for .*elimina",
+        r"(?P<player>.+) (?:re-buys|takes the add-on) and receives \d+ chips for (?P<rebuy>.+)",
+    )
 
     def __init__(self, draft: Draft, *, fractions: bool) -> None:
         super().__init__(draft, fractions=fractions)
@@ -74,7 +88,11 @@ class StarsTranscript(Transcript):
         self.read_header(first[:LONGEST_LINE])
         if "\nHand cancelled" in play:
             self.cancel()
+        bounties = _BOUNTY.findall("\n" + play) if " bounty)" in play else ()
         play = self.read_seats("\n" + play)
+        for number, amount in bounties:
+            for seat in self.draft.seats:
+                seat.bounty = hundredths(amount) if seat.number == int(number) else seat.bounty
         if not summary:
             raise UnreadableError("incomplete", "The hand stops before its summary.")
         self.read_table(self.table_line)
@@ -97,7 +115,8 @@ class StarsTranscript(Transcript):
         draft.play_money = "(play money)" in self.table_line.lower()
         draft.cap = self.chips[header.cap] if header.cap else 0
         # Of two times, the second is in the site's own zone, whose name is never ambiguous.
-        draft.time = find_time(times[-1], zone=self.ZONE)
+        # Only UTC is better, as it has no hour that comes twice in autumn.
+        draft.time = find_time(times[0] if " UTC" in times[0] else times[-1], zone=self.ZONE)
 
     def read_table(self, line: str) -> None:
         self.draft.table, self.draft.table_size, self.draft.button = _TABLES[line]

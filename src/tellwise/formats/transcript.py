@@ -1,5 +1,6 @@
 """What all readers of plain-text histories share: finding the hands, and following one line by line."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -8,6 +9,7 @@ from typing import ClassVar
 from tellwise.errors import InputError
 from tellwise.formats.amounts import NUMBER, UNIT, FractionError, find_currency, parse_chips
 from tellwise.formats.card_text import add_cards, read_cards
+from tellwise.formats.events import EventDraft, describe_event, note_outcome, outcome_lines, search_fields
 from tellwise.formats.games import find_structure, find_variant
 from tellwise.formats.grammar import Grammar, Memo
 from tellwise.formats.limits import LONGEST_HAND, LONGEST_LINE, OPENING
@@ -46,6 +48,10 @@ class Transcript:
     LINES: ClassVar[Grammar]
     """All other lines. Handlers get the transcript and the groups."""
     AFTER_NAME: ClassVar[str] = " "
+    EVENT: ClassVar[tuple[str, ...]] = ()
+    """Patterns for the head of a tournament's hand. Their groups are named as ``describe_event`` asks."""
+    OUTCOMES: ClassVar[tuple[str, ...]] = ()
+    """Patterns for the lines on a ``player``'s result. Other groups are as ``note_outcome`` asks."""
     cards_in = staticmethod(read_cards)
 
     def __init__(self, draft: Draft, *, fractions: bool) -> None:
@@ -88,16 +94,18 @@ class Transcript:
     def _read_hand(cls, text: str, hand_id: str, line: int) -> Draft | Skip:
         fractions = False
         while True:
-            transcript = cls(Draft(site=cls.SITE, hand_id=hand_id, line=line), fractions=fractions)
+            transcript = cls(
+                draft := EventDraft(site=cls.SITE, hand_id=hand_id, line=line), fractions=fractions
+            )
             try:
                 transcript.follow(text[:LONGEST_HAND])
-                transcript.finish()
+                transcript.conclude(draft, text[:LONGEST_HAND])
             except InputError as error:
                 if isinstance(error, FractionError) and not fractions:
                     fractions = True  # play money, and some tournaments, split chips
                     continue
                 return skip_for(transcript.reason_for(error), line=line, hand_id=hand_id)
-            return other_game(transcript.draft) if transcript.draft.variant else transcript.draft
+            return other_game(draft) if draft.variant else draft
 
     def reason_for(self, error: InputError) -> InputError:
         """A hand of another game is skipped as that, whatever else is wrong with it."""
@@ -106,6 +114,11 @@ class Transcript:
     def follow(self, text: str) -> None:
         """Fill in ``draft`` from the text of the hand, or raise ``InputError``."""
         raise NotImplementedError
+
+    def conclude(self, draft: EventDraft, text: str) -> None:
+        self.finish()
+        if draft.tournament:
+            self.read_event(draft, text)
 
     def finish(self) -> None:
         draft = self.draft
@@ -118,6 +131,16 @@ class Transcript:
             self._all_in_by_the_ante()
         if draft.actions and draft.actions[0][1] > 0:
             draft.bomb_pot = not any(seat.blind for seat in draft.seats)
+
+    def read_event(self, draft: EventDraft, text: str) -> None:
+        """Note what the hand says about its tournament. A sum that cannot be read does not cost the hand."""
+        with contextlib.suppress(InputError):
+            describe_event(draft, search_fields(self.EVENT, text[: 2 * LONGEST_LINE]))
+            for found in outcome_lines(self.OUTCOMES, text):
+                names = found.get("player", "")
+                winners = names.split(", ") if "bounty" in found and names not in self.seats else [names]
+                for seat in filter(None, map(self.seats.get, winners)):
+                    note_outcome(draft, seat.name, found | {"winners": str(len(winners))})
 
     def _correct_level(self) -> None:
         """Some rooms head a hand with the level before. A big blind that is posted in full knows better."""

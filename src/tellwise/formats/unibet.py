@@ -4,10 +4,11 @@ import re
 
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT, UNIT
+from tellwise.formats.events import BUY_IN, EventDraft
 from tellwise.formats.grammar import Grammar, ignore
 from tellwise.formats.limits import LONGEST_LINE
 from tellwise.formats.skips import UnreadableError
-from tellwise.formats.stars_layout import ALL_IN
+from tellwise.formats.stars_layout import ALL_IN, StarsTranscript
 from tellwise.formats.times import find_time
 from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import UNKNOWN, SeatDraft
@@ -26,6 +27,11 @@ class Unibet(Transcript):
     )
     ONCE = "*** Summary ***"
     SEAT = re.compile(rf"\nSeat (\d\d?): (.{{1,80}}) \(({AMOUNT})\)(?: \(sitting out\))? *(?=\n)")
+    EVENT = (rf"Tournament #(?P<id>\d+), {BUY_IN}?", rf"Total prize (?P<pool>{AMOUNT})")
+    OUTCOMES = StarsTranscript.OUTCOMES
+
+    def read_event(self, draft: EventDraft, text: str) -> None:
+        super().read_event(draft, _ACCOUNT.sub("", text))
 
     def follow(self, text: str) -> None:
         draft = self.draft

@@ -8,6 +8,9 @@ from tellwise.formats.skips import IN_ENGLISH
 from tellwise.game.draft import Draft, Skip
 
 _SUMMARY = re.compile(r"Tournament summary|^(?:PokerStars )?Tournament #\d+, .*\s+Buy-in", re.I | re.M)
+_OTHER_SUMMARY = (
+    "This tournament summary cannot be read. Those of PokerStars, Winamax and GGPoker can, in English."
+)
 _LEDGER = re.compile(r"player_nickname\W{1,3}player_id", re.IGNORECASE)
 _SITE = re.compile(r"PokerStars|Winamax|888|PartyPoker|Покер|扑克|ポーカー", re.IGNORECASE)
 _HAND_NUMBER = re.compile(r"\d{7}")
@@ -30,7 +33,7 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
 
 def _explain(opening: str) -> Skip | None:
     if _SUMMARY.search(opening):
-        return Skip("no_hands", "This is a tournament summary, which lists results and no hands.", line=1)
+        return Skip("no_hands", _OTHER_SUMMARY, line=1)
     if _LEDGER.search(opening):
         return Skip("no_hands", "This is a PokerNow ledger, which holds no hands. Download the log.", line=1)
     titled = any(

@@ -3,6 +3,7 @@
 import re
 
 from tellwise.formats.amounts import AMOUNT
+from tellwise.formats.events import BUY_IN, LEVEL, PLAY, EventDraft
 from tellwise.formats.grammar import ignore
 from tellwise.formats.stars_layout import ALL_IN, StarsTranscript
 from tellwise.formats.transcript import Transcript
@@ -17,6 +18,7 @@ class Winamax(StarsTranscript):
     FAST_FOLD = ("- Go Fast", "- HOLD-UP", "- ESCAPE")
     SEAT = re.compile(rf"\nSeat (\d\d?): (.{{1,80}}) \(({AMOUNT})(?:, [^()\n]*)?\) *(?=\n)")
     AFTER_NAME = " "
+    EVENT = (rf'Tournament "(?P<name>.*)"(?: buyIn: {BUY_IN})?', r"\((?P<id>\d+)\)#\d+'", LEVEL)
     PHRASES = StarsTranscript.PHRASES.extended(
         {
             "posts small blind {amount} out of position" + ALL_IN: Transcript.post_both,
@@ -31,6 +33,12 @@ class Winamax(StarsTranscript):
     def read_header(self, line: str) -> None:
         # The euro is the site's only currency, so a sign that could not be decoded is that.
         super().read_header(_ANTE_IN_STAKES.sub("(", line).replace("\ufffd", "€"))
+
+    def read_event(self, draft: EventDraft, text: str) -> None:
+        super().read_event(draft, text.replace("\ufffd", "€"))
+        # Some headers lack the euro's sign. The table tells which money it is.
+        draft.play_money = "(play money)" in self.table_line
+        draft.terms = {**draft.terms, "currency": PLAY if draft.play_money else "EUR"}
 
     def read_summary(self, text: str) -> None:
         super().read_summary(text.replace("| No rake", "| Rake 0"))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT
+from tellwise.formats.events import LEVEL
 from tellwise.formats.grammar import Grammar, ignore
 from tellwise.formats.limits import LONGEST_LINE
 from tellwise.formats.skips import UnreadableError
@@ -35,6 +36,7 @@ class Current(StarsTranscript):
     FAST_FOLD = ("Blitz",)
     SEAT = _SEAT
     AFTER_NAME = " "
+    EVENT = (r"\d - (?:(?P<name>.*) )?Tournament #(?P<id>\d+)", LEVEL)
 
     def read_header(self, line: str) -> None:
         super().read_header(_BARE_STAKES.sub(r" (\1) ", line))
