@@ -9,6 +9,7 @@ from tellwise.errors import InputError
 
 if TYPE_CHECKING:
     from tellwise.analysis.players.tendencies import Tendencies
+    from tellwise.analysis.stats.depths import DepthStats
     from tellwise.analysis.stats.history import Occasion
     from tellwise.analysis.stats.summary import PlayerStats
 
@@ -25,10 +26,14 @@ def run(
         str | None,
         typer.Option(metavar="STAT", help="List the latest 50 chances behind one, like three_bet."),
     ] = None,
+    by_depth: Annotated[
+        bool, typer.Option("--by-depth", help="Split by effective stack, with shoves and calls of them.")
+    ] = False,
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Show a player's statistics beside the pool's, and their tendencies."""
     from tellwise.analysis.players.tendencies import tendencies
+    from tellwise.analysis.stats.depths import stats_by_depth
     from tellwise.analysis.stats.history import stat_hands
     from tellwise.analysis.stats.summary import kinds_counted, player_stats
 
@@ -48,6 +53,9 @@ def run(
         )
     if hands:
         _print_occasions(stat_hands(library, who, hands.lower(), where=where), as_json=as_json)
+        return
+    if by_depth:
+        _print_depths(stats_by_depth(library, who, where=where), as_json=as_json)
         return
     read = tendencies(library, who, where=where) if who else None
     if as_json:
@@ -75,6 +83,21 @@ def _print_stats(result: "PlayerStats", *, everything: bool) -> None:
     name = f"{result.player.name} ({result.player.site})" if result.player else "The pool"
     header = ["Statistic", "Estimate", "95% interval", "Seen", "Sample", *(["Pool"] if result.player else [])]
     terminal.print_table(header, rows, title=f"{name}: {result.hands:,} hands, {result.style}")
+
+
+def _print_depths(depths: "list[DepthStats]", *, as_json: bool) -> None:
+    from tellwise.analysis.stats.definitions import STATS
+    from tellwise.analysis.stats.depths import DEPTH_STATS
+
+    if as_json:
+        terminal.print_json(list(map(terminal.document, depths)))
+        return
+    rows = [["Hands", *(f"{each.stats.hands:,}" for each in depths)]]
+    for key in DEPTH_STATS:
+        stats = (each.stats.stats[key] for each in depths)
+        rows.append([STATS[key].label, *(f"{STATS[key].format(s.observed)}\n({s.chances:,})" for s in stats)])
+    header = ["Stack, bb", *(each.label for each in depths)]
+    terminal.print_table(header, rows, title="As seen, with the number of chances")
 
 
 def _print_tendencies(read: "Tendencies", *, everything: bool) -> None:

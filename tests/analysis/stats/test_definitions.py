@@ -28,6 +28,7 @@ STOLEN = "f f r5 f f c / c r6 c / c r14 c / c r30 f"
 MULTIWAY = "r6 f f c f c / r9 r27 f c / c c / r40 c"
 CHECK_RAISED = "f f f r5 f c / c r6 r18 c / c r20 c / c c"
 SHORT_BUTTON = {"stacks": [200] * 5 + [20]}
+SHORT_BLINDS = {"stacks": [20, 20] + [200] * 4}
 
 CASES = [
     ("vpip", WALK, {}, "utg 0/1 hj 0/1 co 0/1 btn 0/1 sb 0/1"),
@@ -97,6 +98,16 @@ CASES = [
     ("fold_to_raise_river", "f f f r5 f c / c c / c c / c r6 r20 f", {}, "btn 1/1"),
     ("af", MULTIWAY, {}, "bb 2/3 utg 1/2"),
     ("afq", MULTIWAY, {}, "bb 2/3 utg 1/2 btn 0/1"),
+    ("open_shove", "f f f r20 f c", SHORT_BUTTON, "utg 0/1 hj 0/1 co 0/1 btn 1/1"),
+    ("open_shove", "f f f r20 f f", SHORT_BLINDS, "utg 0/1 hj 0/1 co 0/1 btn 1/1"),
+    ("open_shove", "c f f r20 f f f", SHORT_BUTTON, "utg 0/1"),
+    ("reshove", "f f r5 r20 f f f", SHORT_BUTTON, "btn 1/1"),
+    ("reshove", "f f r5 r12 f f f", SHORT_BUTTON, "btn 0/1"),
+    ("reshove", "f f f r20 f c", SHORT_BUTTON, ""),
+    ("call_shove", "f f f r20 f c", SHORT_BUTTON, "sb 0/1 bb 1/1"),
+    ("call_shove", "f f f r20 f f", SHORT_BLINDS, "sb 0/1 bb 0/1"),
+    ("call_shove", "f f r5 r20 f f c", SHORT_BUTTON, "sb 0/1 bb 0/1 co 1/1"),
+    ("call_shove", "f f f r5 f f", {}, ""),
     ("wtsd", MULTIWAY, {}, "bb 1/1 utg 1/1 btn 0/1"),
     ("wtsd", "f f f r20 f c", SHORT_BUTTON, "bb 1/1 btn 1/1"),
     ("wtsd", SQUEEZED, {}, ""),

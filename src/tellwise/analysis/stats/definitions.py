@@ -15,7 +15,7 @@ class Definition:
     """Preflop, Flop, Turn, River, Postflop or Results."""
     meaning: str
     counts: Choice | None = None
-    """The decision that it counts, given a chance; None where the whole hand decides."""
+    """The decision that it counts, given a chance; None where a size or the whole hand decides."""
     unit: Literal["share", "ratio", "bb/100"] = "share"
     main: bool = False
     """Belongs in a short table."""
@@ -84,6 +84,11 @@ STATS = {
     "fold_to_four_bet": _preflop("Fold to 4-bet", "fold", "Folded to a 4-bet after making the 3-bet."),
     "fold_to_any_four_bet": _preflop(
         "Fold to any 4-bet", "fold", "Folded to a 4-bet, whether or not they had made the 3-bet."
+    ),
+    "open_shove": _preflop("Open shove", None, "Went all-in first in, or put everyone left all-in."),
+    "reshove": _preflop("Reshove", None, "Went all-in over a single raise that was no shove."),
+    "call_shove": _preflop(
+        "Call shove", None, "Did not fold to a preflop raise that was all-in, or would put them all-in."
     ),
     **_street("flop", "as the last preflop raiser"),
     **_street("turn", "after an unraised flop c-bet"),

@@ -81,6 +81,23 @@ def _preflop_chances(betting: Record, small_blind: int, three_bettor: int) -> in
 
 
 @kernel
+def _flag_shoves(betting: Record, action: Record, row: Record) -> None:
+    """A shove is a raise for the effective stack: the player's own, or the largest that could still call."""
+    state, n_raises = betting.state, betting.n_raises[0]
+    seat, deepest = state.actor, 0
+    for other in range(state.n_seats):
+        if other != seat and is_live(state, other):
+            deepest = max(deepest, state.stack[other] + state.street_bet[other])
+    if n_raises and (state.stack[betting.aggressor[0]] == 0 or call_price(state) >= state.stack[seat]):
+        row.chances |= _BIT.call_shove
+        row.counts |= _BIT.call_shove * (action.move != Move.FOLD)
+    elif can_raise(state) and (n_raises == 1 or n_raises + betting.n_limpers == 0):
+        bit = _BIT.reshove if n_raises else _BIT.open_shove
+        row.chances |= bit
+        row.counts |= bit * (action.move >= Move.BET and (action.all_in or action.to >= deepest))
+
+
+@kernel
 def _note_entry(betting: Record, seat_rows: Record, move: int, row: int) -> int:
     """Note a preflop decision, and return whichever of VPIP and PFR it is the first to count for."""
     enters = seat_rows.entered < 0 and move >= Move.CALL
@@ -171,6 +188,7 @@ def _flag_hands(
                 if state.street == Street.PREFLOP:
                     row.chances = _preflop_chances(betting, small_blind, three_bettor)
                     row.counts = _note_entry(betting, own, move, size)
+                    _flag_shoves(betting, action, row)
                     if betting.n_raises[0] == 1 and move == Move.RAISE:
                         three_bettor = state.actor
                 else:
