@@ -15,6 +15,10 @@ from .analysis.players.tendencies import (
 )
 from .analysis.results.cash import CashResult as CashResult
 from .analysis.results.summary import Results as Results, results as results
+from .analysis.results.tournaments import (
+    TournamentResult as TournamentResult,
+    list_tournaments as list_tournaments,
+)
 from .analysis.spots.range_read import RangeRead as RangeRead, read_range as read_range
 from .analysis.spots.tracker import Tracker as Tracker, track as track
 from .analysis.stats.history import (
@@ -58,6 +62,8 @@ from .library.filter import StatFilter as StatFilter
 from .library.importer import ImportReport as ImportReport
 from .library.library import Library as Library
 from .library.players import PlayerSummary as PlayerSummary
+from .library.tournament import Tournament as Tournament
+from .library.tournaments import correct_tournament as correct_tournament
 from .models.classic.networks import (
     BackpropNetwork as BackpropNetwork,
     Perceptron as Perceptron,

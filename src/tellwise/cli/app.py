@@ -28,7 +28,7 @@ COMMANDS = {
         "explain": "explain",
         "range": "ranges",
     },
-    "Your results": {"results": "results"},
+    "Your results": {"results": "results", "tournaments": "tournaments"},
     "Study a decision": {
         "advise": "advise",
         "plan": "plan",

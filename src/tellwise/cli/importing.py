@@ -74,6 +74,12 @@ def _summarise(report: "ImportReport", *, with_examples: bool) -> None:
         terminal.say(f"{count:>9,} {reason}")
         if reason in first:
             terminal.say(f"{'':>9} {'first: ' * (count > 1)}{_describe(first[reason])}", style="dim")
+    if report.summaries:
+        from tellwise.report.words import hands_and_summaries
+
+        terminal.say(
+            f"Read {hands_and_summaries(0, report.summaries)}. tellwise tournaments shows the results."
+        )
     if report.other_games:
         terminal.say(f"The money of {_count(report.other_games, 'hand')} of other games is kept for results.")
     if with_examples and sum(report.skipped.values()) > len(first):

@@ -25,7 +25,8 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Take hands out of the library, after saying how many. Notes and aliases stay."""
-    from tellwise.library.removal import Removal, count_removable, remove
+    from tellwise.library.removal import Removal, count_removable, count_summaries, remove
+    from tellwise.report.words import hands_and_summaries
 
     root = terminal.open_library(ctx).path
     if list_imports:
@@ -33,15 +34,16 @@ def run(
         return
     removal = Removal(where=filters.chosen(ctx), file=file, import_number=number)
     matching, removed = count_removable(root, removal), 0
-    hands = f"{matching:,} hand{'s' * (matching != 1)}"
-    if matching and (yes or (not as_json and typer.confirm(f"Remove {hands} from {root}?", err=True))):
+    summaries = count_summaries(root, removal)
+    hands, found = hands_and_summaries(matching, summaries), bool(matching or summaries)
+    if agreed := found and (yes or (not as_json and typer.confirm(f"Remove {hands} from {root}?", err=True))):
         removed = remove(root, removal, expected=matching)
     if as_json:
-        terminal.print_json({"removed": removed, "matching": matching})
-    elif removed:
+        terminal.print_json({"removed": removed, "matching": matching, "summaries": summaries * agreed})
+    elif agreed:
         terminal.say(f"Removed {hands}. Importing their files again brings them back.")
     else:
-        terminal.say("Nothing was removed." if matching else "No hand matches, so nothing was removed.")
+        terminal.say("Nothing was removed." if found else "No hand matches, so nothing was removed.")
 
 
 def _print_imports(root: Path, *, as_json: bool) -> None:
@@ -57,7 +59,7 @@ def _print_imports(root: Path, *, as_json: bool) -> None:
             f"{each.time:%Y-%m-%d %H:%M}" if each.time else "not known",
             ", ".join(each.sites),
             "".join(each.files[:1]) + f" and {len(each.files) - 1:,} more" * (len(each.files) > 1),
-            f"{each.hands:,}",
+            f"{each.hands:,}" + f" + {each.summaries:,} summaries" * bool(each.summaries),
         )
         for each in imports
     )

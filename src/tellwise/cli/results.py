@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tellwise.cli import filter_options as filters, terminal
+from tellwise.cli.tournaments import print_totals
 
 if TYPE_CHECKING:
     from tellwise.analysis.results.cash import CashResult
@@ -57,7 +58,10 @@ def run(
     for account in dict.fromkeys((each.currency, each.site) for each in found.cash):
         rows = [each for each in found.cash if (each.currency, each.site) == account]
         _print_groups(rows, by.value) if by else _print_total(rows[0])
-    if found.tournament_hands:
+    print_totals(found.tournaments)
+    if found.tournaments:
+        terminal.say("tellwise tournaments lists the tournaments, and corrects them.", style="dim")
+    elif found.tournament_hands:
         terminal.say(f"Left out: {count(found.tournament_hands, 'tournament hand')}, as chips are not money.")
     elif not found.cash and (who or by == By.PLAYER or results(library).cash):
         terminal.say("No hand passes these filters." if len(library) else "The library has no hands.")

@@ -14,6 +14,7 @@ from tellwise.library import filter_text
 ANY_SIZE = (2, MAX_SEATS)
 ANY_DEPTH = (0.0, math.inf)
 
+_EVENTS = ("site", "tournament", "play_money", "currency", "since", "until")
 _PLAY = ("stack_bb", "cards", "street", "line", "raises", "pot_bb", "showdown")
 
 
@@ -109,6 +110,11 @@ def on_play(where: HandFilter) -> HandFilter | None:
     """Return the conditions that only a hand's stacks, cards and actions can answer; None if it has none."""
     play = dataclasses.replace(EVERY_HAND, **{name: getattr(where, name) for name in _PLAY})
     return None if play == EVERY_HAND else play
+
+
+def on_events(where: HandFilter) -> HandFilter:
+    """Return those of the conditions that a whole tournament can meet or fail."""
+    return dataclasses.replace(EVERY_HAND, **{name: getattr(where, name) for name in _EVENTS})
 
 
 def period_of(where: HandFilter) -> tuple[int, int] | None:

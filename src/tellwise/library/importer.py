@@ -21,6 +21,7 @@ from tellwise.library.files_read import Entry, FilesRead, readers_digest
 from tellwise.library.gaps import HOME_SITES, record_gaps
 from tellwise.library.manifest import ImportRun
 from tellwise.library.segments import segments_in
+from tellwise.library.tournament_import import EventImport
 from tellwise.library.writer import Writer
 from tellwise.parallel import Workers
 
@@ -48,6 +49,8 @@ class ImportReport:
     """Of the duplicates, those that now read differently than when their file was last imported."""
     other_games: int
     """New hands of other games, such as Omaha, of which the money is kept. They are in ``skipped`` too."""
+    summaries: int
+    """Tournament summaries that were read, whether or not they were there already."""
     unchanged_files: int
     """Files not read again. What they gave before is counted in ``duplicates`` and ``skipped``."""
     examples: tuple[Skip, ...]
@@ -55,7 +58,7 @@ class ImportReport:
     undecodable_files: tuple[str, ...]
     """Histories in which some bytes, and so perhaps some names or cards, could not be decoded."""
     warnings: tuple[str, ...]
-    """Sentences on names that are merged, yet play against each other."""
+    """Sentences on merged names that play each other, and on summaries that contradict their hands."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +87,7 @@ class Import:
         self._home_logs: dict[str, list[Skip]] = {}
         self._earlier = writer.manifest.imports
         self._run = ImportRun(self._earlier[-1].number + 1 if self._earlier else 1, int(time.time()))
+        self._events = EventImport(writer, self._run.number)
 
     def run(
         self, sources: Sequence[Source], workers: Workers, progress: Callable[[int, int], None] | None
@@ -109,7 +113,8 @@ class Import:
             unchanged_files=len(sources) - len(changed),
             examples=tuple(skip for skips in self._examples.values() for skip in skips),
             undecodable_files=tuple(self._undecodable),
-            warnings=tuple(self._warnings()) if self._counts["imported"] else (),
+            summaries=self._events.summaries,
+            warnings=(*(self._warnings() if self._counts["imported"] else ()), *self._events.problems()),
         )
 
     def _warnings(self) -> Iterator[str]:
@@ -157,6 +162,7 @@ class Import:
         from tellwise.game.verify import verify  # loading Numba now overlaps with the workers' parsing
 
         skips = parsed.skips
+        self._events.take(parsed.events, [place.file for place in places])
         for staged in parsed.staged:
             batch, failed = verify(self._with_origin(staged, places))
             read = Counter(locate(line)[0] for line in staged.lines.tolist())
@@ -210,6 +216,8 @@ class Import:
         if self._home_logs:
             record_gaps(self._writer, self._home_logs)
             self._home_logs = {}
+        if self._events.store():
+            self._writer.change(imports=(*self._earlier, self._run))
         finished = {name: self._entries.pop(name) for name in list(self._entries) if name != unfinished}
         # What kept a file from being read may pass without a change to the file.
         sound = {name: entry for name, entry in finished.items() if "unreadable" not in entry.skipped}

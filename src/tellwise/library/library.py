@@ -184,7 +184,7 @@ class Library:
         self,
         out: PathLike,
         *,
-        format: Literal["csv", "phh"] | None = None,  # noqa: A002
+        format: Literal["csv", "phh", "pokerstars"] | None = None,  # noqa: A002
         hand: str | None = None,
         player: Player | str | None = None,
         site: str | None = None,
@@ -194,17 +194,17 @@ class Library:
     ) -> int:
         """Write the hand with the id ``hand``, else all that pass the filters of ``hands``. Return how many.
 
-        ``format`` is by default PHH for a ``.phh`` or ``.phhs`` file, else CSV. PHH has the site's own names.
+        ``format`` is by default PHH for a ``.phh`` or ``.phhs`` file, else CSV. Only CSV has merged names.
         """
         suffix = Path(out).suffix.lower()
-        if format not in (None, "csv", "phh"):
-            raise InputError(f"Hands can be exported as csv or phh, not as {format}.")
-        as_phh = format == "phh" if format else suffix in (".phh", ".phhs")
+        if format not in (None, "csv", "phh", "pokerstars"):
+            raise InputError(f"Hands can be exported as csv, phh or pokerstars, not as {format}.")
+        kind = format or ("phh" if suffix in (".phh", ".phhs") else "csv")
         where = _site_and_dates(site, since, until)
         start = None if hand is None else position_of(self, hand, site=site)
         stop = None if start is None else start + 1
         batches = (
-            batches_of(self, where, player=player, start=start, stop=stop, aliases=not as_phh)
+            batches_of(self, where, player=player, start=start, stop=stop, aliases=kind == "csv")
             if where
             else ()
         )
@@ -219,7 +219,9 @@ class Library:
                     progress(written, total)
 
         with replacing(Path(out)) as file:
-            if as_phh:
+            if kind == "pokerstars":
+                export.export_pokerstars(counted(), file)
+            elif kind == "phh":
                 export.export_phh(counted(), file, bare_if_alone=suffix == ".phh")
             else:
                 export.export_csv(counted(), file)

@@ -15,6 +15,8 @@ from tellwise.library.manifest import Manifest, read_manifest
 from tellwise.library.parts import read_table, text_column
 from tellwise.library.segments import segments_in
 from tellwise.library.selection import Rows, passing_rows
+from tellwise.library.tournament_facts import FACTS
+from tellwise.library.tournament_removal import facts_passing, forget_facts
 from tellwise.library.writer import writing
 
 
@@ -34,12 +36,14 @@ class Removal:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class StoredImport:
-    """An import of which hands are still there."""
+    """An import of which hands or summaries are still there."""
 
     number: int
     """From 1. Under 0 are the hands of unknown origin: added by a program, or stored in format 1."""
     time: datetime | None
     hands: int
+    summaries: int
+    """Of tournaments."""
     sites: list[str]
     files: list[str]
     """Their names, without folders."""
@@ -48,17 +52,21 @@ class StoredImport:
 def stored_imports(root: Path) -> list[StoredImport]:
     """List the imports, the latest first."""
     manifest, keys = read_manifest(root), ["import_number", "site", "file"]
-    counts = [read_table(root, part, "hands", keys).group_by(keys).len() for part in manifest.all_parts]
-    if not counts:
-        return []
+    counts = [
+        read_table(root, part, "hands", keys).group_by(keys).len("hands") for part in manifest.all_parts
+    ]
+    counts.append(_summaries(root, manifest).group_by(keys).len("summaries"))
+    both = pl.concat([pl.DataFrame(schema={"hands": pl.get_index_type()}), *counts], how="diagonal")
     times = {run.number: datetime.fromtimestamp(run.time, UTC) for run in manifest.imports}
     names = file_name().filter(pl.col("file") != "").unique().sort()
-    rows = (
-        pl.concat(counts).group_by("import_number").agg(pl.sum("len"), pl.col("site").unique().sort(), names)
+    rows = both.group_by("import_number").agg(
+        pl.sum("hands", "summaries"), pl.col("site").unique().sort(), names
     )
     return [
-        StoredImport(number=number, time=times.get(number), hands=hands, sites=sites, files=files)
-        for number, hands, sites, files in rows.sort("import_number", descending=True).rows()
+        StoredImport(
+            number=number, time=times.get(number), hands=hands, summaries=summaries, sites=sites, files=files
+        )
+        for number, hands, summaries, sites, files in rows.sort("import_number", descending=True).rows()
     ]
 
 
@@ -66,33 +74,57 @@ def count_removable(root: Path, removal: Removal) -> int:
     return sum(map(len, _chosen(root, read_manifest(root), removal).values()))
 
 
+def count_summaries(root: Path, removal: Removal) -> int:
+    """Count the tournament summaries that go with the hands."""
+    manifest = read_manifest(root)
+    return len(
+        _summaries(root, manifest).filter(_origin(root, manifest, removal), facts_passing(removal.where))
+    )
+
+
 def remove(root: Path, removal: Removal, *, expected: int | None = None) -> int:
-    """Take the hands out in one step, and return how many. ``expected`` is what the user agreed to."""
-    if not (expected or read_manifest(root).all_parts):
+    """Take out the hands and summaries in one step, and return how many hands: ``expected``, if given."""
+    if not (expected or (manifest := read_manifest(root)).all_parts or manifest.tables):
         return 0
     with writing(root) as writer:
         chosen = _chosen(root, writer.manifest, removal)
         count = sum(map(len, chosen.values()))
         if expected not in (None, count):
             raise InputError(f"Nothing was removed: this would now take {count:,} hands, not {expected:,}.")
+        before = writer.manifest
+        facts = _origin(root, before, removal) & facts_passing(removal.where)
         if count:
             writer.drop(chosen)
+        forget_facts(writer, before, facts)
+        if writer.manifest != before:
             writer.commit(files_read="")  # so that importing the files again brings the hands back
     return count
 
 
 def _chosen(root: Path, manifest: Manifest, removal: Removal) -> dict[str, Rows]:
     """Map the name of each part to the rows that go."""
-    segments = segments_in(root, manifest, other_games=True)
-    of_import = removal.import_number is None or pl.col("import_number") == removal.import_number
-    origins = [read_table(root, each.part, "hands", ["hand", "file", "import_number"]) for each in segments]
-    tests = _file_tests(removal.file) if removal.file else []
-    of_file = next((test for test in tests if any(len(rows.filter(test)) for rows in origins)), not tests)
+    segments, test = segments_in(root, manifest, other_games=True), _origin(root, manifest, removal)
+    origins = (read_table(root, each.part, "hands", ["hand", "file", "import_number"]) for each in segments)
     return {
         segment.part.name: np.intersect1d(rows, passing_rows(segment, removal.where))
         for segment, origin in zip(segments, origins, strict=True)
-        if len(rows := origin.filter(pl.all_horizontal(of_import, of_file))["hand"].to_numpy())
+        if len(rows := origin.filter(test)["hand"].to_numpy())
     }
+
+
+def _origin(root: Path, manifest: Manifest, removal: Removal) -> pl.Expr:
+    """Test the columns ``file`` and ``import_number``."""
+    of_import = removal.import_number is None or pl.col("import_number") == removal.import_number
+    if not removal.file:
+        return pl.all_horizontal(of_import, True)
+    files = [read_table(root, part, "hands", ["file"]).unique() for part in manifest.all_parts]
+    stored = pl.concat([*files, _summaries(root, manifest).select("file")])
+    of_file = next((test for test in _file_tests(removal.file) if len(stored.filter(test))), False)
+    return pl.all_horizontal(of_import, of_file)
+
+
+def _summaries(root: Path, manifest: Manifest) -> pl.DataFrame:
+    return FACTS.read(root, manifest).filter(source="summary")
 
 
 def _file_tests(given: str) -> list[pl.Expr]:

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from tellwise.report import charts, figures, widgets, words
 
 _FILTERS = (
+    *("known_money", "roi", "finish", "hands_and_summaries"),
     *("number", "signed", "percent", "short", "count", "money", "account"),
     *("day", "days", "clock", "duration", "site_name", "sentence", "conditions"),
 )

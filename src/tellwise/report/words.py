@@ -49,9 +49,26 @@ def money(amount: float | None, currency: str, *, sign: str = "+") -> str:
     return text.removesuffix(digits) + _CURRENCY_SIGNS.get(currency, "") + digits
 
 
+def known_money(amount: float | None, currency: str | None, *, sign: str = "+") -> str:
+    return "unknown" if amount is None else money(amount, currency or "", sign=sign)
+
+
+def roi(share: float | None) -> str:
+    return MISSING if share is None else f"{signed(100 * share, 0)}%"
+
+
+def finish(place: int | None, entrants: int | None) -> str:
+    """Spell a place as in "22nd of 180"."""
+    if place is None:
+        return "unknown"
+    ending = "th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"{place:,}{ending}{f' of {entrants:,}' if entrants else ''}"
+
+
 def account(currency: str, site: str | None) -> str:
     """Name a kind of money, as in "EUR" or "PokerNow chips"."""
-    return f"{site_name(site)} {'play money' if currency == PLAY_MONEY else currency}" if site else currency
+    kind = {PLAY_MONEY: "play money", "unknown": "in an unknown currency"}.get(currency, currency)
+    return f"{site_name(site)} {kind}" if site else currency
 
 
 def clock(time: datetime) -> str:
@@ -106,6 +123,11 @@ def conditions(where: HandFilter) -> list[str]:
 
 def count(value: int, noun: str) -> str:
     return f"{value:,} {noun}{'s' * (value != 1)}"
+
+
+def hands_and_summaries(hands: int, summaries: int) -> str:
+    both = [count(hands, "hand"), f"{summaries:,} tournament summar{'y' if summaries == 1 else 'ies'}"]
+    return " and ".join(both[bool(summaries and not hands) : 1 + bool(summaries)])
 
 
 def day(time: datetime | None) -> str:

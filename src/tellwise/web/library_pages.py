@@ -7,6 +7,7 @@ from importlib.resources import files
 from fastapi import APIRouter, Response
 from markupsafe import Markup
 
+from tellwise.library.removal import count_summaries
 from tellwise.report.moments import moment
 from tellwise.web import library_api
 from tellwise.web.library_api import RemovalParams
@@ -26,7 +27,8 @@ def library(work: Work) -> Response:
 @router.get("/library/remove")
 def confirm_removal(work: Work, query: RemovalParams) -> Response:
     count = library_api.get_removal(work, query).hands
-    return render("removal.html", work, tab="/import", query=query, count=count)
+    summaries = count_summaries(work.library.path, query.removal())
+    return render("removal.html", work, tab="/import", query=query, count=count, summaries=summaries)
 
 
 @router.get("/hand/replay")

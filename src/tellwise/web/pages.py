@@ -11,6 +11,7 @@ from tellwise.library.aliases import merged_but_met
 from tellwise.library.library import segments_of
 from tellwise.library.notes import notes_by_name
 from tellwise.library.players import PlayerSummary
+from tellwise.library.tournaments import tournaments_of
 from tellwise.report.opponent import file_name, report
 from tellwise.web import api, lists, results_api
 from tellwise.web.folders import SOURCES, found_folders
@@ -30,9 +31,12 @@ _REGULAR_HANDS = 300
 def start(work: Work) -> Response:
     if work.hands and work.starting:
         return render("starting.html", work)
+    session, played = results_api.latest_session(work), work.has_tournaments and tournaments_of(work.library)
+    if played and (not session or (played[-1].start or session.last) > session.last):
+        return RedirectResponse("/tournaments")
     if not segments_of(work.library, other_games=True):
         return RedirectResponse("/import")
-    if results_api.latest_session(work):
+    if session:
         return RedirectResponse("/session")
     return RedirectResponse("/home" if work.has_home_games else "/players")
 

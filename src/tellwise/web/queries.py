@@ -24,7 +24,18 @@ _KINDS: dict[str | None, dict[str, Any]] = {
 }
 
 
-FILTERED_PAGES = ("/players", "/player", "/hands", "/hand", "/me", "/session", "/home", "/model", "/import")
+FILTERED_PAGES = (
+    "/players",
+    "/player",
+    "/hands",
+    "/hand",
+    "/me",
+    "/session",
+    "/home",
+    "/tournaments",
+    "/model",
+    "/import",
+)
 """The filter travels between these and the pages below them."""
 
 _travelling: ContextVar[Mapping[str, str]] = ContextVar("filter")

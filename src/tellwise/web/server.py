@@ -28,6 +28,8 @@ from tellwise.web import (
     results_pages,
     solver_api,
     solver_pages,
+    tournament_api,
+    tournament_pages,
 )
 from tellwise.web.guards import Guard, is_loopback
 from tellwise.web.queries import carry_filter
@@ -70,9 +72,10 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
     )
     app.state.workspace = workspace
     app.state.solves = Solves()
-    for module in (api, results_api, library_api, solver_api):
+    for module in (api, results_api, tournament_api, library_api, solver_api):
         app.include_router(module.router)
-    for module in (pages, hand_pages, results_pages, library_pages, solver_pages):
+    # `pages` takes whatever is left under /player/, so /player/depths comes before it.
+    for module in (tournament_pages, pages, hand_pages, results_pages, library_pages, solver_pages):
         app.include_router(module.router, include_in_schema=False, dependencies=[Depends(carry_filter)])
     app.mount("/static", StaticFiles(packages=[("tellwise.web", "static")]))
     app.mount("/shared", StaticFiles(packages=[("tellwise.report", "static")]))

@@ -15,8 +15,10 @@ from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
 from tellwise.library.gaps import HOME_SITES
 from tellwise.library.library import Library, revision_of, segments_of
+from tellwise.library.manifest import read_manifest
 from tellwise.library.players import PlayerSummary
 from tellwise.library.search import Found, hand_by_id
+from tellwise.library.tournament_facts import FACTS
 from tellwise.models.model import Model, model_path
 from tellwise.web.jobs import Jobs
 
@@ -83,6 +85,10 @@ class Workspace:
     @property
     def heroes(self) -> list[Player]:
         return self.kept("heroes", lambda: [player for player, each in self.roster.items() if each.hero])
+
+    @property
+    def has_tournaments(self) -> bool:
+        return self.kept("has tournaments", lambda: FACTS.name in read_manifest(self.library.path).tables)
 
     @property
     def has_home_games(self) -> bool:

@@ -6,11 +6,23 @@ from typing import get_args
 
 from tellwise.analysis.results.cash import CashResult, Grouping, cash_result, sums
 from tellwise.analysis.results.rows import money_of
+from tellwise.analysis.results.tournaments import (
+    EventGrouping,
+    TournamentResult,
+    list_tournaments,
+    tournament_results,
+)
 from tellwise.analysis.stats.summary import find
 from tellwise.errors import InputError
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter, on_play
+from tellwise.library.filter import EVERY_HAND, HandFilter, on_events, on_play
 from tellwise.library.library import Library
+
+_EVENT_GROUPS: dict[Grouping | None, EventGrouping] = {
+    "month": "month",
+    "stake": "buy-in",
+    "player": "player",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -19,7 +31,11 @@ class Results:
 
     cash: tuple[CashResult, ...]
     """One for each currency and group. The currency with most hands comes first."""
-    tournaments: tuple[()] = ()
+    tournaments: tuple[TournamentResult, ...] = ()
+    """One for each currency and, by month, stake or player, for each group. A stake is then a buy-in.
+
+    There are none under a filter that only single hands can meet, such as a position.
+    """
     tournament_hands: int
     """Hands that passed the filter but are left out of ``cash``, as their chips are not money."""
 
@@ -48,4 +64,6 @@ def results(
     players = money.players([row["key"] for row in rows]) if by == "player" else [None] * len(rows)
     timed = not (everyone or by in ("position", "hand") or where.positions or on_play(where))
     cash = (cash_result(row, by, timed=timed, player=each) for row, each in zip(rows, players, strict=True))
-    return Results(cash=tuple(cash), tournament_hands=left_out)
+    played = list_tournaments(library, who, where=where) if on_events(where) == where else []
+    tournaments = tournament_results(library, played, by=_EVENT_GROUPS.get(by))
+    return Results(cash=tuple(cash), tournaments=tuple(tournaments), tournament_hands=left_out)

@@ -1,0 +1,164 @@
+"""``tellwise tournaments``"""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tellwise.cli import filter_options as filters, terminal
+from tellwise.errors import InputError
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tellwise.analysis.results.tournaments import TournamentResult
+    from tellwise.library.tournament import Tournament
+
+
+class By(StrEnum):
+    BUY_IN = "buy-in"
+    KIND = "kind"
+    MONTH = "month"
+    PLAYER = "player"
+
+
+def _typed(text: str, metavar: str = "AMOUNT") -> Any:
+    return typer.Option(help=text, metavar=metavar, rich_help_panel="Correct one tournament")
+
+
+def run(
+    ctx: typer.Context,
+    number: Annotated[str | None, typer.Argument(help="One tournament, by the site's number.")] = None,
+    by: Annotated[By | None, typer.Option(case_sensitive=False, help="Split the totals.")] = None,
+    last: Annotated[int, typer.Option(min=0, help="How many of the latest to list.")] = 10,
+    unknown: Annotated[bool, typer.Option("--unknown", help="Only those with no known result.")] = False,
+    player: Annotated[str | None, typer.Option(help="Only under this name.")] = None,
+    site: terminal.Site = None,
+    currency: filters.Currency = "",
+    since: filters.Since = "",
+    until: filters.Until = "",
+    place: Annotated[int | None, _typed("Where you finished.", "N")] = None,
+    prize: Annotated[str | None, _typed("What you won for the place.")] = None,
+    bounties: Annotated[str | None, _typed("What you won for knockouts.")] = None,
+    buy_in: Annotated[str | None, _typed("The price of one entry, with its fee.")] = None,
+    payouts: Annotated[str | None, _typed("The prizes from the first down, like 50,30,20.", "LIST")] = None,
+    reset: Annotated[
+        bool, typer.Option("--reset", help="Forget what was typed.", rich_help_panel="Correct one tournament")
+    ] = False,
+    as_json: terminal.JsonFlag = False,
+) -> None:
+    """Show your tournaments with profit and ROI, or show or correct one of them."""
+    from tellwise.analysis.results.tournaments import list_tournaments, tournament_results
+    from tellwise.library.tournaments import correct_tournament, find_tournament
+
+    library = terminal.open_library(ctx)
+    typed: dict[str, Any] = {"place": place, "prize": prize, "bounties": bounties, "buy_in": buy_in}
+    typed |= {"payouts": payouts, "reset": reset or None}
+    typed = {name: value for name, value in typed.items() if value is not None}
+    if number is not None:
+        typed |= {"currency": currency} if currency else {}
+        act = correct_tournament if typed else find_tournament
+        one = act(library, number, site=site, player=player, **typed)
+        terminal.print_json(terminal.document(one)) if as_json else _print_one(one)
+        return
+    if typed:
+        raise InputError("Give the number of the tournament to correct.")
+    found = list_tournaments(library, player, where=filters.chosen(ctx))
+    found = [each for each in found if each.profit is None or not unknown]
+    totals = tournament_results(library, found, by=by and by.value)
+    if as_json:
+        terminal.print_json(
+            {
+                "totals": list(map(terminal.document, totals)),
+                "tournaments": list(map(terminal.document, found)),
+            }
+        )
+    elif not found:
+        terminal.say("No tournament that you played passes these filters.")
+    else:
+        print_totals(totals)
+        _print_list(found[::-1][:last])
+
+
+def print_totals(totals: "Sequence[TournamentResult]") -> None:
+    """Print a table for each currency, and say what it leaves out."""
+    from tellwise.report import words
+
+    for currency, site in dict.fromkeys((each.currency, each.site) for each in totals):
+        rows = [each for each in totals if (each.currency, each.site) == (currency, site)]
+        lines = [
+            [
+                row.group or "All",
+                words.number(row.count),
+                *(words.money(amount, currency, sign="") for amount in (row.buy_ins, row.prizes)),
+                words.money(row.profit, currency),
+                words.roi(row.roi),
+                "" if row.low is None else f"{words.roi(row.low)} to {words.roi(row.high)}",
+                words.percent(row.in_the_money),
+            ]
+            for row in rows
+            if row.count
+        ]
+        title = f"Tournaments, {words.account(currency, site)}"
+        if lines:
+            header = ["", "Count", "Buy-ins", "Prizes", "Profit", "ROI", "95%", "Paid"]
+            terminal.print_table(header, lines, title=title)
+        for row in rows:
+            if row.spins and row.adjusted_chips_per_spin is not None:
+                margin = f" ±{row.chips_margin:.0f}" if row.chips_margin else ""
+                terminal.say(
+                    f"{words.count(row.spins, 'spin')}{f' ({row.group})' if row.group else ''}: "
+                    f"{words.signed(row.chips_per_spin)} chips each, "
+                    f"{words.signed(row.adjusted_chips_per_spin)}{margin} all-in adjusted."
+                )
+        if unknown := sum(row.unknown for row in rows):
+            cost = words.money(sum(row.unknown_buy_ins for row in rows), currency, sign="")
+            terminal.say(
+                f"{'' if lines else f'{title}. '}Not counted: {words.count(unknown, 'tournament')} whose "
+                f"result is unknown, with {cost} of known buy-ins. Import their summaries, or see "
+                "tellwise tournaments --unknown."
+            )
+
+
+def _print_list(tournaments: "Sequence[Tournament]") -> None:
+    from tellwise.report import words
+
+    rows = [
+        [
+            words.day(each.start),
+            each.tournament_id,
+            each.name[:30],
+            words.known_money(each.cost, each.currency, sign=""),
+            words.finish(each.place, each.entrants),
+            words.known_money(each.profit, each.currency) + " !" * bool(each.problems),
+        ]
+        for each in tournaments
+    ]
+    if rows:
+        terminal.print_table(["Date", "Number", "Name", "Cost", "Place", "Profit"], rows, text_columns=3)
+
+
+def _print_one(one: "Tournament") -> None:
+    from tellwise.report import words
+
+    def money(amount: float | None) -> str:
+        return words.known_money(amount, one.currency, sign="")
+
+    paid = ", ".join(map(money, one.payouts[:9])) + (
+        f" … ({len(one.payouts):,} paid)" if one.payouts[9:] else ""
+    )
+    rows = [
+        ("Start (UTC)", words.clock(one.start) if one.start else "unknown"),
+        ("Kind", one.kind),
+        ("Buy-in", money(one.buy_in) + (f" × {one.entries} entries" if one.entries > 1 else "")),
+        *[("Rebuys", money(one.rebuys))] * bool(one.rebuys),
+        ("Place", words.finish(one.place, one.entrants)),
+        ("Prize", money(one.prize) + "".join(f" ({each})" for each in (one.ticket, one.source) if each)),
+        *[("Bounties", money(one.bounties))] * bool(one.bounties),
+        ("Profit", words.known_money(one.profit, one.currency)),
+        ("Payouts", paid or "unknown"),
+        ("Hands", words.number(one.hands)),
+    ]
+    terminal.print_table((words.site_name(one.site), one.name), rows, text_columns=2)
+    for sentence in (*one.problems, *one.notes):
+        terminal.say(sentence, style="yellow")

@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+
+from tellwise import Library, StatFilter, list_tournaments, results
+from tellwise.analysis.results.tournaments import (
+    _roi_interval,
+    key_points,
+    stack_over_time,
+    tournament_results,
+)
+from tellwise.library.tournaments import find_tournament
+from tests.formats.test_events import SUMMARIES
+from tests.library.spins import give, hands, summary
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    library = Library(tmp_path_factory.mktemp("events") / "library")
+    play = summary(75).replace("$", "").replace(" USD", "")
+    give(library, a=hands(), b=summary(72, day=2, won=False), c=hands(73, day=3, silent=True), d=play)
+    give(library, e=SUMMARIES["winamax"])
+    return library
+
+
+def test_currencies_stay_apart_and_what_is_unknown_is_not_counted(library):
+    found = {each.currency: each for each in results(library).tournaments}
+    assert {name: (each.count, each.buy_ins, each.prizes) for name, each in found.items()} == {
+        "USD": (2, 20, 30),
+        "EUR": (1, 4, 27.37),
+        "play": (1, 10, 30),
+    }
+    usd = found["USD"]
+    assert (usd.profit, usd.roi, usd.low, usd.fees, usd.in_the_money) == (10, 0.5, None, 1.6, 0.5)
+    assert (usd.unknown, usd.unknown_buy_ins, usd.finishes["1st"], usd.finishes["2nd"]) == (1, 10, 1, 1)
+    assert (found["EUR"].entries, found["EUR"].bounties, found["EUR"].finishes["top 10%"]) == (2, 6.22, 1)
+
+
+def test_chips_won_in_spins_are_adjusted_for_all_ins(library):
+    usd = results(library).tournaments[0]
+    # Aces hold 82.6% against kings of their suits, and queens 53.8% against ace-king of another suit.
+    expected = 0.826 * 1010 - 500 + 0.538 * 980 - 490
+    assert (usd.spins, usd.chips_per_spin) == (2, 1000)
+    assert usd.adjusted_chips_per_spin == pytest.approx(expected, abs=8)
+
+
+@pytest.mark.parametrize("by", ["buy-in", "kind", "month", "player"])
+def test_groups_add_up(library, by):
+    groups = tournament_results(library, list_tournaments(library), by=by)
+    for total in results(library).tournaments:
+        own = [each for each in groups if each.currency == total.currency]
+        assert (sum(each.count for each in own), sum(each.profit for each in own)) == (
+            total.count,
+            total.profit,
+        )
+
+
+def test_filters(library):
+    def numbers(*player, **conditions):
+        return [
+            each.tournament_id
+            for each in list_tournaments(library, *player, where=StatFilter.parse(**conditions))
+        ]
+
+    assert numbers(since="2026-03-02", until="2026-03-03") == ["72", "73"]
+    assert numbers(site="winamax") == numbers(currency="eur") == ["5500321"]
+    assert numbers("Birch") == numbers(tournament=False) == []
+    assert results(library, where=StatFilter(positions=("BB",))).tournaments == ()
+
+
+def test_the_stack_over_time_and_the_key_hand(library):
+    points = stack_over_time(library, find_tournament(library, "71"))
+    assert [(each.stack, each.net) for each in points] == [(500, 510), (1010, 490)]
+    assert key_points(points, most=1) == points[:1]
+
+
+def test_the_interval_of_roi_covers_the_truth_in_sit_and_gos():
+    draws = np.random.default_rng(1).choice([45, 27, 18, 0], (400, 200), p=[0.12, 0.12, 0.12, 0.64])
+    intervals = [_roi_interval(np.full(200, 10.0), each) for each in draws]
+    assert 0.92 < np.mean([low <= 0.08 <= high for low, high in intervals]) < 0.98
