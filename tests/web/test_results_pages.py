@@ -35,7 +35,7 @@ def counted_links(client, tree):
 )
 def test_every_linked_count_under_a_filter_leads_to_that_many_hands(client, path, asked):
     links = dict(counted_links(client, page(client, url(path, **asked, **FILTER))))
-    assert links and all("depth=50" in link for link in links)
+    assert links and all(re.search("depth=[58]0", link) for link in links)  # rows by depth narrow it
     for link, count in links.items():
         last = client.get(f"/api{link}&offset={count - 1}").json()
         assert (len(last["hands"]), last["total"]) == (1, count), link
