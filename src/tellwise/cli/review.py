@@ -1,14 +1,23 @@
 """``tellwise review``: your costliest decisions."""
 
 import dataclasses
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tellwise.cli import terminal
+from tellwise.cli import filter_options as filters, terminal
+from tellwise.cli.decision_options import Payouts
 from tellwise.cli.model_options import ModelFile, load_model
 
+if TYPE_CHECKING:
+    from tellwise.analysis.advice.review import Mistake
 
+_MEANING = (
+    "A mistake loses against sound play and against the read; a missed exploit, against the read alone."
+)
+
+
+@filters.offered()
 def run(
     ctx: typer.Context,
     player: Annotated[
@@ -16,13 +25,16 @@ def run(
     ] = None,
     last: Annotated[int, typer.Option(min=1, help="Go through this many of the latest hands.")] = 200,
     limit: Annotated[int, typer.Option(min=1, help="List at most this many decisions.")] = 20,
+    payouts: Payouts = None,
     seed: terminal.Seed = 0,
     site: terminal.Site = None,
     model: ModelFile = None,
+    jobs: terminal.Jobs = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
-    """List the decisions that cost you the most, judged by what was known at the time."""
+    """List your costliest mistakes and missed exploits, judged by what was known at the time."""
     from tellwise.analysis.advice.review import review
+    from tellwise.analysis.spots.stakes import read_payouts
 
     library = terminal.open_library(ctx)
     with terminal.progress("Reviewing") as progress:
@@ -30,10 +42,13 @@ def run(
             library,
             player,
             site=site,
+            where=filters.chosen(ctx, of_player=player is not None),
             last=last,
             limit=limit,
+            payouts=read_payouts(payouts),
             model=load_model(model),
             seed=seed,
+            jobs=jobs,
             progress=progress,
         )
     if as_json:
@@ -43,18 +58,32 @@ def run(
     if not found.mistakes:
         terminal.say(f"None of {covered} is a clear loss.")
         return
-    rows = [
-        (
-            f"{each.hand_id}\nstep {each.step}",
-            f"{each.cards}\n{each.board}",
-            each.taken,
-            each.best,
-            f"{each.pot_bb:.1f}",
-            f"{each.loss_bb:.1f} ±{each.error_bb:.1f}",
-        )
-        for each in found.mistakes
-    ]
-    header = ("hand", "cards", "taken", "best", "pot, bb", "loss, bb")
-    terminal.print_table(header, rows, title=f"The costliest of {covered}", text_columns=4)
+    kinds = (
+        ("mistake", "Mistakes", found.n_mistakes, found.mistakes_bb_per_100),
+        ("missed_exploit", "Missed exploits", found.n_missed_exploits, found.missed_exploits_bb_per_100),
+    )
+    terminal.say(f"Reviewed {covered}.")
+    for kind, name, count, cost in kinds:
+        total = f"{name}: {count:,}, costing {cost:.1f} bb/100" if count else f"{name}: none"
+        if rows := [_row(each) for each in found.mistakes if each.kind == kind]:
+            header = ("hand", "cards", "taken", "better", "pot, bb", "loss, bb")
+            terminal.print_table(header, rows, title=total, text_columns=4)
+        else:
+            terminal.say(total)
+    if unlisted := found.n_mistakes + found.n_missed_exploits - len(found.mistakes):
+        terminal.say(f"{unlisted:,} smaller ones are not listed: raise --limit to see them.", style="dim")
+    terminal.say(_MEANING, style="dim")
     first = found.mistakes[0]
     terminal.say(f"To see why: tellwise advise --hand {first.hand_id} --step {first.step}", style="dim")
+
+
+def _row(each: "Mistake") -> tuple[str, ...]:
+    return (
+        f"{each.hand_id}\nstep {each.step}",
+        f"{each.cards}\n{each.board}",
+        each.taken,
+        each.best,
+        f"{each.pot_bb:.1f}",
+        f"{each.loss_bb:.1f} ±{each.error_bb:.1f}"
+        + ("" if each.loss_money is None else f"\n{each.loss_money:,.2f} in prizes"),
+    )

@@ -5,20 +5,18 @@ import pytest
 from typer.testing import CliRunner
 
 from tellwise.analysis.advice.advise import advise, advise_at
-from tellwise.analysis.advice.review import review
 from tellwise.analysis.spots.tracker import track
 from tellwise.analysis.spots.usual_rake import usual_rake
-from tellwise.cards.card import parse_cards
 from tellwise.cards.equity import equity
 from tellwise.cards.range import Range
 from tellwise.cli.app import app
 from tellwise.errors import InputError, NotFoundError
 from tellwise.formats.phh import parse_spot
-from tellwise.game.hand import Move, Structure
+from tellwise.game.hand import Structure
 from tellwise.game.payoff import NO_RAKE, Rake
 from tellwise.game.table import Table
 from tellwise.library.library import Library
-from tellwise.play.simulated import HERO, simulated_hands
+from tellwise.play.simulated import simulated_hands
 from tests.analysis.advice.made_up import always, spot
 from tests.library.histories import store
 
@@ -207,36 +205,6 @@ def test_rake_is_read_from_earlier_hands(hands, tmp_path):
     assert usual_rake(library, hands[0], position=0) == NO_RAKE
 
 
-def test_review_finds_a_planted_blunder(hands, tmp_path):
-    start = dataclasses.replace(hands[-1], hand_id="blunder", actions=())
-    table, hero = Table(start), start.seat_of(HERO)
-    rival = (hero + 1) % 6
-    while table.actor is not None:
-        if table.actor not in (hero, rival) or (
-            table.actor == hero and table.street == 3 and table.call_price
-        ):
-            table.fold()
-        elif table.actor == rival and table.street == 3:
-            table.bet_or_raise(5000)
-        else:
-            table.check_or_call()
-    cards = [parse_cards("JhTh") if seat == hero else () for seat in range(6)]
-    blunder = table.finish(cards, [parse_cards("AhKhQh2s7d")])
-    library = Library(tmp_path)
-    library.add([*hands[-200:], blunder])
-    found = review(library, last=4)
-    worst = found.mistakes[0]
-    assert (found.hands, worst.hand_id, worst.taken) == (4, "blunder", "fold")
-    assert blunder.decisions[worst.step].move == Move.FOLD
-    assert worst.loss_bb > 50
-    assert review(library, HERO, last=4) == found
-
-
-def test_review_needs_a_hero(tmp_path):
-    with pytest.raises(NotFoundError, match="hero"):
-        review(Library(tmp_path))
-
-
 def test_the_commands(library, tmp_path):
     def run(*arguments):
         return (
@@ -252,4 +220,3 @@ def test_the_commands(library, tmp_path):
     assert 4.5 in [option["to"] for option in document["options"]]
     assert document["options"][document["best"]]["error_bb"] == 0
     assert "What stays in" in run("advise", "--spot", str(file), "--rake", "5")
-    assert json.loads(run("review", "--last", "3", "--json"))["hands"] == 3

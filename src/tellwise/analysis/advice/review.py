@@ -1,24 +1,30 @@
-"""Going through a player's own decisions for those that cost the most."""
+"""Going through a player's own hands for the decisions that cost the most."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.advice.best_response import is_heads_up_river, river_values
-from tellwise.analysis.advice.options import label, usual_plays
-from tellwise.analysis.advice.simulation import Simulation, Values
+from tellwise.analysis.advice.review_cache import (
+    Case,
+    KeptVerdicts,
+    Verdict,
+    grounds_of,
+    method_digest,
+    model_digest,
+)
+from tellwise.analysis.advice.review_verdict import Mistake as Mistake, judge_hand
 from tellwise.analysis.spots.spot import Spot
-from tellwise.analysis.spots.usual_rake import RECENT_HANDS, rake_among
-from tellwise.cards.card import format_cards
-from tellwise.cards.combos import COMBO_INDEX
+from tellwise.analysis.spots.stakes import with_prizes
+from tellwise.analysis.spots.usual_rake import usual_rake
 from tellwise.errors import InputError, NotFoundError
 from tellwise.features.timeline import history_at
 from tellwise.game.batch import HandBatch
-from tellwise.game.hand import BOARD_SIZE, Player
-from tellwise.game.play import action_of, play_of
+from tellwise.game.hand import Player
 from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library, segments_of
 from tellwise.library.matching import matching_seats
@@ -26,28 +32,9 @@ from tellwise.library.search import players_in
 from tellwise.library.segments import Segment
 from tellwise.library.selection import passing_rows
 from tellwise.models.model import Model
+from tellwise.parallel import workers
 
-LEAST_LOSS = 0.25
-"""In big blinds. Smaller losses are within the model's own error, and are not listed."""
-_SCREENING_DEALS, _MEASURING_DEALS = (40, 120), 1000
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Mistake:
-    """A decision at which another option was worth more, by what was known then."""
-
-    site: str
-    hand_id: str
-    step: int
-    street: str
-    cards: str
-    board: str
-    pot_bb: float
-    taken: str
-    best: str
-    loss_bb: float
-    error_bb: float
-    """Half the width of a 95% interval for the sampling error of the loss."""
+_WORTH_PROCESSES = 50  # hands: each process takes seconds to load the kernels
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +44,44 @@ class Review:
     hands: int
     decisions: int
     mistakes: tuple[Mistake, ...]
-    """The costliest first."""
+    """Of both kinds, the costliest first, and at most one a hand. The figures below ignore ``limit``."""
+    n_mistakes: int = 0
+    mistakes_bb_per_100: float = 0.0
+    n_missed_exploits: int = 0
+    missed_exploits_bb_per_100: float = 0.0
+    new_hands: int = dataclasses.field(default=0, compare=False)
+    """How many were judged in this run. The verdicts on the others were kept from earlier ones."""
+
+
+@dataclass(frozen=True, slots=True)
+class Basis:
+    """What a review of the latest hands rests on."""
+
+    latest_hand: str
+    position: int
+    """Of that hand in the library."""
+    model: str
+    method: str
+
+    @classmethod
+    def of(cls, library: Library, player: Player | None, where: HandFilter) -> "Basis":
+        latest, position = "", -1
+        for segment, seats in _latest_seats(library, player, where, 1):
+            batch = segment.load()
+            row = int(batch.hand_of_seats()[seats[0]])
+            latest, position = batch.texts["hand_id"][row], segment.start + row
+        return cls(latest, position, model_digest(Model.of(library)), method_digest())
+
+    def changes(self, now: "Basis") -> tuple[str, ...]:
+        """Say why a review on this basis is out of date; nothing if it is not."""
+        same_hand = self.latest_hand == now.latest_hand
+        sentences = {
+            "There are new hands.": not same_hand,
+            "Earlier hands have been added or removed.": same_hand and self.position != now.position,
+            "The model has changed.": self.model != now.model,
+            "Tellwise has been updated.": self.method != now.method,
+        }
+        return tuple(sentence for sentence, holds in sentences.items() if holds)
 
 
 def review(
@@ -68,14 +92,17 @@ def review(
     where: HandFilter = EVERY_HAND,
     last: int = 200,
     limit: int = 20,
+    payouts: Sequence[float] | None = None,
     model: Model | None = None,
     seed: int = 0,
+    jobs: int | None = 1,
     progress: Callable[[int, int], None] | None = None,
 ) -> Review:
     """Weigh every decision in the ``last`` hands whose cards are on record for a player, by default the hero.
 
     Each is judged by what was known at the time, never by how the hand ended. Only losses beyond their
-    error are listed, at most ``limit`` of them.
+    error are listed, at most ``limit`` of them. Verdicts are kept, so a second run costs only the new hands.
+    ``payouts`` are as in ``plan``.
     """
     if last < 1 or limit < 1:
         raise InputError("The number of hands and the length of the list must be 1 or more.")
@@ -85,16 +112,81 @@ def review(
     total = sum(len(seats) for _, seats in chosen)
     if not total:
         whose = f"the cards of {player.name}" if player else "a hero. Name a player whose cards are on record"
-        raise NotFoundError(f"No hand in the library has {whose}.")
-    mistakes: list[Mistake] = []
-    decisions = 0
-    for done, (spot, seat) in enumerate(_spots(library, chosen, model), 1):
-        steps = [step for step, action in enumerate(spot.hand.decisions) if action.seat == seat]
-        decisions += len(steps)
-        mistakes += filter(None, (_mistake(spot, step, seed) for step in steps))
+        among = "in the library" if where == EVERY_HAND else "that passes the filter"
+        raise NotFoundError(f"No hand {among} has {whose}.")
+    kept, setting = KeptVerdicts(library), f"{model_digest(model)} {seed}"
+    cases: dict[Case, int] = {}  # with the number of decisions in each
+    done, new = itertools.count(1), 0
+
+    def count_one() -> None:
         if progress:
-            progress(done, total)
-    return Review(total, decisions, tuple(sorted(mistakes, key=lambda each: -each.loss_bb)[:limit]))
+            progress(next(done), total)
+
+    def unjudged() -> Iterator[_Task]:
+        for spot, seat in _spots(library, chosen, model, payouts):
+            case, grounds = Case.of(spot.hand, seat), grounds_of(spot, setting)
+            cases[case] = sum(action.seat == seat for action in spot.hand.decisions)
+            if case in kept.found and kept.found[case].grounds == grounds:
+                count_one()
+            else:
+                yield _Task(spot, seat, seed, grounds)
+
+    tasks = unjudged()
+    first = list(itertools.islice(tasks, _WORTH_PROCESSES))
+    try:
+        with workers(jobs=1 if jobs is None and len(first) < _WORTH_PROCESSES else jobs) as pool:
+            for case, verdict in pool.map(_judge, itertools.chain(first, tasks)):
+                kept.add(case, verdict)
+                new += 1
+                count_one()
+    finally:
+        kept.save()
+    charges = _costliest_first(kept.found[case] for case in cases)
+    mistakes = [each.loss_bb for each in charges if each.kind == "mistake"]
+    missed = [each.loss_bb for each in charges if each.kind == "missed_exploit"]
+    return Review(
+        hands=total,
+        decisions=sum(cases.values()),
+        mistakes=tuple(charges[:limit]),
+        n_mistakes=len(mistakes),
+        mistakes_bb_per_100=100 * sum(mistakes) / total,
+        n_missed_exploits=len(missed),
+        missed_exploits_bb_per_100=100 * sum(missed) / total,
+        new_hands=new,
+    )
+
+
+def kept_mistakes(
+    library: Library, player: Player | None = None, *, where: HandFilter = EVERY_HAND
+) -> list[Mistake]:
+    """Return what earlier reviews found in the hands that pass, the costliest first. Nothing is solved."""
+    charged = {case: each for case, each in KeptVerdicts(library).found.items() if each.charge}
+    ids, cases = {case.hand_id for case in charged}, set()
+    for segment in segments_of(library) if ids else ():
+        if len(passing_rows(segment, where, player)):
+            batch = segment.load()
+            seats = np.flatnonzero(_own_seats(batch, player, where))
+            names = batch.texts["hand_id"]
+            for row, seat in _rows_and_seats(batch, seats):
+                if names[row] in ids:
+                    cases.add(Case.of(batch[row], seat))
+    return _costliest_first(verdict for case, verdict in charged.items() if case in cases)
+
+
+def _costliest_first(verdicts: Iterable[Verdict]) -> list[Mistake]:
+    return sorted((each.charge for each in verdicts if each.charge), key=lambda each: -each.loss_bb)
+
+
+class _Task(NamedTuple):
+    spot: Spot
+    seat: int
+    seed: int
+    grounds: str
+
+
+def _judge(task: _Task) -> tuple[Case, Verdict]:
+    charge = judge_hand(task.spot, task.seat, task.seed)
+    return Case.of(task.spot.hand, task.seat), Verdict(task.grounds, charge)
 
 
 def _latest_seats(
@@ -115,51 +207,25 @@ def _own_seats(batch: HandBatch, player: Player | None, where: HandFilter) -> ND
     return own & (batch.seats["cards"][:, 1] >= 0)
 
 
+def _rows_and_seats(batch: HandBatch, seats: NDArray[np.intp]) -> Iterator[tuple[int, int]]:
+    """Turn rows of the batch's seats into rows of its hands, each with the seat within that hand."""
+    rows = batch.hand_of_seats()[seats]
+    return zip(rows.tolist(), (seats - batch.hands["first_seat"][rows]).tolist(), strict=True)
+
+
 def _spots(
-    library: Library, chosen: list[tuple[Segment, NDArray[np.intp]]], model: Model
+    library: Library,
+    chosen: list[tuple[Segment, NDArray[np.intp]]],
+    model: Model,
+    payouts: Sequence[float] | None,
 ) -> Iterator[tuple[Spot, int]]:
     for segment, seats in chosen:
         batch = segment.load()
-        history, learned = history_at(library, segment.start, players=batch.players), 0
-        for seat, row in zip(seats.tolist(), batch.hand_of_seats()[seats].tolist(), strict=True):
+        learned = int(batch.hand_of_seats()[seats[0]])
+        history = history_at(library, segment.start + learned, players=batch.players)
+        for row, seat in _rows_and_seats(batch, seats):
             history.learn(batch.take(slice(learned, row)))
-            hand, learned = batch[row], row
-            earlier = batch.take(slice(max(0, row - RECENT_HANDS), row))
-            spot = Spot.of(hand, history, model, players=players_in(batch, row), position=segment.start + row)
-            yield spot.with_rake(rake_among(earlier, hand)), seat - batch.hands["first_seat"][row]
-
-
-def _mistake(spot: Spot, step: int, seed: int) -> Mistake | None:
-    hand, action = spot.hand, spot.hand.decisions[step]
-    node, payoff = spot.at(step).node, spot.payoff(whole_chips=True)
-    cards, others = hand.seats[action.seat].cards, usual_plays(spot.at(step).like_the_pool().node)
-    plays = [play_of(action.move, action.to), *others]
-    if is_heads_up_river(node):
-        exact = river_values(node, plays, payoff)[:, COMBO_INDEX[cards]]
-        values = Values(exact, np.zeros((len(plays), len(plays))))
-    else:
-        screening = Simulation(node, cards, plays, payoff=payoff, seed=2 * seed)
-        for deals in _SCREENING_DEALS:
-            values = screening.run(deals)
-            if (values.means + values.errors_against(0) / 2).max() - values.means[0] < LEAST_LOSS:
-                return None
-        # Fresh deals for the likeliest two, so that picking them out does not inflate the loss.
-        plays = [plays[0], *(others[index] for index in np.argsort(-values.means[1:])[:2])]
-        values = Simulation(node, cards, plays, payoff=payoff, seed=2 * seed + 1).run(_MEASURING_DEALS)
-    best = int(values.means.argmax())
-    loss, error = float(values.means[best] - values.means[0]), float(values.errors_against(0)[best])
-    if loss < max(LEAST_LOSS, error):
-        return None
-    return Mistake(
-        site=hand.site,
-        hand_id=hand.hand_id,
-        step=step,
-        street=action.street.name.lower(),
-        cards=format_cards(cards),
-        board=format_cards(hand.board[: BOARD_SIZE[action.street]]),
-        pot_bb=node.pot_bb,
-        taken=label(hand, action, in_bb=True),
-        best=label(hand, action_of(node.state, plays[best]), in_bb=True),
-        loss_bb=loss,
-        error_bb=error,
-    )
+            hand, position, learned = batch[row], segment.start + row, row
+            spot = Spot.of(hand, history, model, players=players_in(batch, row), position=position)
+            spot = spot.with_rake(usual_rake(library, hand, position=position))
+            yield with_prizes(library, spot, payouts), seat
