@@ -4,11 +4,25 @@ import functools
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tellwise.cards.card import Card, Cards, as_cards
-from tellwise.cards.combos import COMBO_CARDS
-from tellwise.cards.evaluator import Category, card_mask, category, evaluate, major_ranks, straight_tops
+from tellwise.cards.combos import COMBO_INDEX, COMBO_MASKS
+from tellwise.cards.evaluator import (
+    ALL_DEUCES,
+    ALL_RANKS,
+    Category,
+    card_mask,
+    category,
+    count_bits,
+    evaluate,
+    major_ranks,
+    straight_tops,
+)
 from tellwise.cards.range import Range, live_weights
 from tellwise.errors import InputError
+from tellwise.jit import kernel
 
 GROUPS = ("value", "marginal", "draw", "air")
 MADE_HANDS = (
@@ -17,8 +31,13 @@ MADE_HANDS = (
 )
 DRAWS = ("combo draw", "flush draw", "open-ended draw", "gutshot")
 
-_VALUE = MADE_HANDS[: MADE_HANDS.index("top pair") + 1]
-_ACE = 12
+NO_KIND = -1
+
+_SET, _TRIPS, _TWO_PAIR, _OVERPAIR, _TOP_PAIR, _MIDDLE_PAIR, _WEAK_PAIR, _ACE_HIGH, _NOTHING = range(
+    MADE_HANDS.index("set"), len(MADE_HANDS)
+)
+_NO_DRAW, _COMBO_DRAW, _FLUSH_DRAW, _OPEN_ENDED, _GUTSHOT, _N_DRAWS = range(len(DRAWS) + 2)
+_ACE, _STRAIGHT_FLUSH = 12, int(Category.STRAIGHT_FLUSH)
 
 
 class HandClass(NamedTuple):
@@ -27,6 +46,22 @@ class HandClass(NamedTuple):
     group: str
     made: str
     draw: str | None
+
+
+def _group(made: int, draw: int) -> str:
+    if made <= _TOP_PAIR:
+        return "value"
+    if made <= _WEAK_PAIR:
+        return "marginal" if draw in (_NO_DRAW, _GUTSHOT) else "draw"
+    return "draw" if draw else "air"
+
+
+KINDS = tuple(
+    HandClass(_group(made, draw), made_name, draw_name)
+    for made, made_name in enumerate(MADE_HANDS)
+    for draw, draw_name in enumerate((None, *DRAWS))
+)
+"""Every class. Arrays hold an index into these, called a kind."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +78,7 @@ def hand_class(cards: Cards, board: Cards) -> HandClass:
     cards, board = as_cards(cards, board)
     if len(cards) != 2:
         raise InputError("A hand is two hole cards.")
-    return _classify(cards, _checked(board))
+    return KINDS[kinds_on(_checked(board))[COMBO_INDEX[cards]]]
 
 
 def range_classes(hands: Range | str, board: Cards) -> RangeClasses:
@@ -62,10 +97,12 @@ def range_classes(hands: Range | str, board: Cards) -> RangeClasses:
 @functools.lru_cache(maxsize=32)
 def combo_classes(board: tuple[Card, ...]) -> tuple[HandClass | None, ...]:
     """The class of each of the 1326 combos on a valid board; None where the board blocks it."""
-    return tuple(
-        None if high in board or low in board else _classify((high, low), board)
-        for high, low in COMBO_CARDS.tolist()
-    )
+    return tuple(None if kind == NO_KIND else KINDS[kind] for kind in kinds_on(board).tolist())
+
+
+def kinds_on(board: tuple[Card, ...]) -> NDArray[np.int8]:
+    """The kind of each of the 1326 combos on a valid board; ``NO_KIND`` where the board blocks it."""
+    return kinds_of(COMBO_MASKS.copy(), np.full(len(COMBO_MASKS), card_mask(board)))
 
 
 def _checked(board: tuple[Card, ...]) -> tuple[Card, ...]:
@@ -74,52 +111,60 @@ def _checked(board: tuple[Card, ...]) -> tuple[Card, ...]:
     return board
 
 
-def _classify(cards: tuple[Card, ...], board: tuple[Card, ...]) -> HandClass:
-    rank = evaluate(card_mask(cards + board))
-    made = _made(rank, cards, board)
-    draw = _draw(category(rank), cards, board) if len(board) < 5 else None
-    if made in _VALUE:
-        return HandClass("value", made, draw)
-    if made.endswith("pair"):
-        return HandClass("draw" if draw and draw != "gutshot" else "marginal", made, draw)
-    return HandClass("draw" if draw else "air", made, draw)
+@kernel
+def kinds_of(holdings: NDArray[np.int64], boards: NDArray[np.int64]) -> NDArray[np.int8]:
+    """The kind of each mask of two cards on the mask of its board; ``NO_KIND`` where they share a card."""
+    kinds = np.empty(len(holdings), np.int8)
+    for index in range(len(holdings)):
+        own, board = holdings[index], boards[index]
+        kinds[index] = NO_KIND
+        if not own & board:
+            rank = evaluate(own | board)
+            draw = _draw(category(rank), own, board) if count_bits(board) < 5 else _NO_DRAW
+            kinds[index] = _made(rank, own, board) * _N_DRAWS + draw
+    return kinds
 
 
-def _made(rank: int, cards: tuple[Card, ...], board: tuple[Card, ...]) -> str:
-    own, common = [card >> 2 for card in cards], [card >> 2 for card in board]
-    kind, pocket_pair = category(rank), own[0] == own[1]
-    paired = sorted({each for each in own if each in common}, reverse=True)
-    plays_the_board = len(board) == 5 and rank == evaluate(card_mask(board))
-    if not plays_the_board and max(map(common.count, common)) < 4:
+@kernel
+def _ranks(mask: int) -> int:
+    return (mask | mask >> 16 | mask >> 32 | mask >> 48) & ALL_RANKS
+
+
+@kernel
+def _made(rank: int, cards: int, board: int) -> int:
+    own, common, kind = _ranks(cards), _ranks(board), category(rank)
+    if count_bits(board) == 5 and rank == evaluate(board):
+        return _NOTHING
+    pocket_pair, board_quads = count_bits(own) == 1, board & board >> 16 & board >> 32 & board >> 48
+    if not board_quads:
         if kind >= Category.STRAIGHT:
-            return MADE_HANDS[Category.STRAIGHT_FLUSH - kind]
-        if kind == Category.THREE_OF_A_KIND and paired:
-            return "set" if pocket_pair else "trips"
+            return _STRAIGHT_FLUSH - kind
+        if kind == Category.THREE_OF_A_KIND and own & common:
+            return _SET if pocket_pair else _TRIPS
         # A pair on the board is everyone's, and can push the lower of two own pairs out of the hand.
-        playing = [each for each in set(own) if major_ranks(rank) >> each & 1]
-        if len(playing) == 2:
-            return "two pair"
+        playing = own & major_ranks(rank)
+        if count_bits(playing) == 2:
+            return _TWO_PAIR
         if playing:
-            above = len({each for each in common if each > playing[0]})
+            above = count_bits(common & -2 * playing)
             if above:
-                return "middle pair" if above == 1 else "weak pair"
-            return "overpair" if pocket_pair else "top pair"
-    return "ace high" if _ACE in own and not plays_the_board else "nothing"
+                return _MIDDLE_PAIR if above == 1 else _WEAK_PAIR
+            return _OVERPAIR if pocket_pair else _TOP_PAIR
+    return _ACE_HIGH if cards & ALL_DEUCES << _ACE else _NOTHING
 
 
-def _draw(kind: int, cards: tuple[Card, ...], board: tuple[Card, ...]) -> str | None:
-    suits = [card & 3 for card in cards + board]
-    to_flush = kind < Category.FLUSH and any(suits.count(card & 3) == 4 for card in cards)
-    outs = 0
+@kernel
+def _draw(kind: int, cards: int, board: int) -> int:
+    to_flush, outs = False, 0
+    if kind < Category.FLUSH:
+        for shift in range(0, 64, 16):
+            to_flush |= (
+                cards >> shift & ALL_RANKS != 0 and count_bits((cards | board) >> shift & ALL_RANKS) == 4
+            )
     if kind < Category.STRAIGHT:
-        common, held = (sum({1 << (card >> 2) for card in each}) for each in (board, cards + board))
-        outs = _straight_outs(held, common)
+        held, common = _ranks(cards | board), _ranks(board)
+        for out in range(13):  # an out gives the hand a better straight than it gives the board
+            outs += straight_tops(held | 1 << out) > straight_tops(common | 1 << out)
     if to_flush:
-        return "combo draw" if outs else "flush draw"
-    return "open-ended draw" if outs > 1 else "gutshot" if outs else None
-
-
-@functools.lru_cache(maxsize=1024)
-def _straight_outs(held: int, common: int) -> int:
-    """How many ranks give the set ``held`` a better straight than they give the board's set."""
-    return sum(straight_tops(held | 1 << out) > straight_tops(common | 1 << out) for out in range(13))
+        return _COMBO_DRAW if outs else _FLUSH_DRAW
+    return _OPEN_ENDED if outs > 1 else _GUTSHOT if outs else _NO_DRAW
