@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tellwise.library.library import Library
+from tellwise.play.simulated import simulated_hands
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -20,3 +23,11 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("the public hand sets are absent: set TELLWISE_DATA to their folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def _simulated_folder(tmp_path_factory):
+    """Copy it before changing it."""
+    library = Library(tmp_path_factory.mktemp("simulated"))
+    library.add(simulated_hands(900))
+    return library.path

@@ -13,6 +13,16 @@ from .analysis.players.tendencies import (
     Tendency as Tendency,
     tendencies as tendencies,
 )
+from .analysis.research.findings import (
+    LineCase as LineCase,
+    LineFindings as LineFindings,
+    LineMove as LineMove,
+    SizeFaced as SizeFaced,
+    line_hands as line_hands,
+    research_line as research_line,
+)
+from .analysis.research.model_range import LineRange as LineRange, line_range as line_range
+from .analysis.research.question import LineQuestion as LineQuestion
 from .analysis.results.cash import CashResult as CashResult
 from .analysis.results.summary import Results as Results, results as results
 from .analysis.results.tournaments import (

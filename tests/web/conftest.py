@@ -5,15 +5,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from tellwise.library.library import Library
-from tellwise.play.simulated import simulated_hands
 from tellwise.web.server import create_app
-
-
-@pytest.fixture(scope="session")
-def _simulated_folder(tmp_path_factory):
-    library = Library(tmp_path_factory.mktemp("simulated"))
-    library.add(simulated_hands(900))
-    return library.path
 
 
 @pytest.fixture

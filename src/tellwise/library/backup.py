@@ -5,10 +5,7 @@ from pathlib import Path
 from typing import IO
 
 from tellwise.library.files import patiently
-from tellwise.library.hand_notes import HAND_NOTES
-from tellwise.library.labels import LABELS
 from tellwise.library.manifest import MANIFEST, manifest_bytes, read_manifest
-from tellwise.library.notes import NOTES
 from tellwise.library.parts import TABLES, read_verified, table_path
 from tellwise.library.side_tables import SIDE_TABLES
 
@@ -25,6 +22,6 @@ def write_backup(root: Path, file: IO[bytes]) -> None:
         archive.writestr(MANIFEST, manifest_bytes(manifest))
         for path, checksum in checksums.items():
             archive.writestr(path.relative_to(root).as_posix(), read_verified(path, checksum))
-        for path in (root / NOTES, root / HAND_NOTES, root / LABELS, *sorted(root.glob("models/*"))):
-            if path.is_file() and path.suffix != ".tmp":
+        for path in (*sorted(root.glob("*.json")), *sorted(root.glob("models/*"))):
+            if path.is_file() and path.suffix != ".tmp" and path.name != MANIFEST:
                 archive.writestr(path.relative_to(root).as_posix(), patiently(path.read_bytes))

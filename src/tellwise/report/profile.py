@@ -4,6 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 
 from tellwise.analysis.players.common_spots import CommonSpot, common_spots
+from tellwise.analysis.research.question import fields_of, question_at
 from tellwise.analysis.spots.what_if import write_line
 from tellwise.analysis.stats.history import Period, stats_over_time
 from tellwise.analysis.stats.summary import PlayerStats, player_stats
@@ -36,6 +37,8 @@ class SpotView:
     """The pool's chances to fold, call and raise."""
     query: dict[str, str | int | list[str]]
     """Sets this spot up in the spot lab, with you as the opponent."""
+    line: dict[str, str]
+    """Asks line research for the real decisions in this spot."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +78,7 @@ def _spot_view(spot: CommonSpot) -> SpotView:
         forecast=forecast_view(spot.prediction, spot.range, hand.big_blind),
         pool=[pool.fold, pool.call, pool.raise_],
         query=query,
+        line=fields_of(question_at(hand)) | {"game": game_name(hand.structure)},
     )
 
 

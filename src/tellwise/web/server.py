@@ -24,6 +24,8 @@ from tellwise.web import (
     library_api,
     library_pages,
     pages,
+    research_api,
+    research_pages,
     results_api,
     results_pages,
     solver_api,
@@ -72,10 +74,18 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
     )
     app.state.workspace = workspace
     app.state.solves = Solves()
-    for module in (api, results_api, tournament_api, library_api, solver_api):
+    for module in (api, results_api, tournament_api, library_api, solver_api, research_api):
         app.include_router(module.router)
     # `pages` takes whatever is left under /player/, so /player/depths comes before it.
-    for module in (tournament_pages, pages, hand_pages, results_pages, library_pages, solver_pages):
+    for module in (
+        tournament_pages,
+        pages,
+        hand_pages,
+        results_pages,
+        library_pages,
+        solver_pages,
+        research_pages,
+    ):
         app.include_router(module.router, include_in_schema=False, dependencies=[Depends(carry_filter)])
     app.mount("/static", StaticFiles(packages=[("tellwise.web", "static")]))
     app.mount("/shared", StaticFiles(packages=[("tellwise.report", "static")]))

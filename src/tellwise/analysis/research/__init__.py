@@ -1,0 +1,1 @@
+"""Line research: any line over several streets, asked of a library."""

@@ -1,0 +1,80 @@
+import html
+import io
+import re
+import zipfile
+
+from tellwise.analysis.stats.groups import set_labels
+from tellwise.play.simulated import FEATURED
+
+RIVER_BET = {"turn": "check", "river": "bet"}
+
+
+def test_every_count_opens_just_so_many_hands(client):
+    page = client.get("/research/counts", params={"flop": "check, opp bet, call", "name": FEATURED}).text
+    counts = re.findall(r'<a href="(/research/hands[^"]*)"(?: title="([\d,]+) of [^"]*">|>([\d,]+)<)', page)
+    assert len(counts) > 20
+    for address, in_title, in_text in dict.fromkeys(counts):
+        listed = client.get(f"/api{html.unescape(address)}&limit=1").json()
+        assert listed["total"] == int((in_title or in_text).replace(",", "")), address
+
+
+def test_every_link_of_the_builder_leads_to_a_question(client):
+    start = {
+        "preflop": "raise",
+        "flop": "check-call",
+        "turn": "bet-fold",
+        "board": "turn-blank",
+        "holding": "air",
+    }
+    links = set(re.findall(r'href="(/research\?[^"]*)"', client.get("/research", params=start).text))
+    assert len(links) > 30
+    for address in links:
+        assert client.get(html.unescape(address)).status_code == 200, address
+
+
+def test_a_saved_question_is_a_statistic_of_every_player_and_is_backed_up(client):
+    title = "<b>River stab</b>"
+    assert client.post("/api/research/saved", params=RIVER_BET, json={"title": title}).status_code == 204
+    [stat] = client.get("/api/research/saved", params={"name": FEATURED}).json()
+    assert stat["findings"] == client.get("/api/research", params=RIVER_BET | {"name": FEATURED}).json()
+    assert html.escape(title) in client.get("/research/saved", params={"name": FEATURED}).text
+    assert "questions.json" in zipfile.ZipFile(io.BytesIO(client.get("/api/backup").content)).namelist()
+
+    for query, problem in (({"flop": "bet"}, "Another statistic"), ({"flop": "opp bet"}, "one move")):
+        assert (
+            problem
+            in client.post("/api/research/saved", params=query, json={"title": title}).json()["detail"]
+        )
+    assert client.delete("/api/research/saved", params={"title": title}).status_code == 204
+    assert client.get("/api/research/saved").json() == []
+
+
+def test_a_group_is_the_sum_of_its_members(client, library):
+    names = [each.player.name for each in library.players() if not each.hero][:2]
+    for name in names:
+        set_labels(library, name, "mine")
+    counts = [
+        client.get("/api/research", params={"flop": "bet", "name": name}).json()["count"]
+        for name in (*names, "group:mine")
+    ]
+    assert counts[2] == counts[0] + counts[1] > 0
+
+
+def test_real_hands_under_a_spot_card_are_of_that_spot(client):
+    spots = {
+        spot["title"]: spot for spot in client.get("/api/player/spots", params={"name": FEATURED}).json()
+    }
+    line = spots["Defended the big blind, facing a flop bet"]["line"]
+    listed = client.get("/api/research/hands", params=line | {"name": FEATURED}).json()["hands"]
+    assert listed
+    assert all(hand["position"] == "BB" and hand["line"][1].startswith("check-") for hand in listed)
+    assert "/research/hands?" in client.get("/player/spots", params={"name": FEATURED}).text
+
+
+def test_pages_render_with_and_without_hands(client, empty_client):
+    assert (
+        "Model" in client.get("/research/holdings", params={"flop": "opp bet, fold", "name": FEATURED}).text
+    )
+    assert "On record" in client.get("/research/holdings", params={"preflop": "raise-raise"}).text
+    assert "No hands yet" in empty_client.get("/research").text
+    assert "not a move" in client.get("/research", params={"flop": "donk"}).text
