@@ -8,6 +8,7 @@ import pytest
 from tellwise.cards.combos import COMBO_NAMES
 from tellwise.errors import InputError
 from tellwise.game.hand import Structure
+from tellwise.game.prizes import icm
 from tellwise.solver import PostflopSpot, engine, memory_needed, solve
 from tests.solver.plain import Referee
 
@@ -85,6 +86,21 @@ def test_equities_are_those_of_a_showdown():
     assert [oop[COMBO_NAMES.index(each)] for each in ("AsAh", "5c4c")] == [1, 0]
     assert ip[COMBO_NAMES.index("KsKh")] == pytest.approx(0.4)
     assert np.isnan(ip[COMBO_NAMES.index("AsAh")])
+
+
+def test_on_the_bubble_bluffs_and_calls_follow_the_prizes():
+    def prizes(oop, ip):
+        if not ip:
+            return icm([oop, 50], [60, 40]).values[0], 0.0
+        return icm([oop, ip, 50], [60, 40]).values[:2]
+
+    (gives_up, _), (steals, folds) = prizes(300, 200), prizes(400, 100)
+    (_, out), (_, calls) = prizes(500, 0), prizes(200, 300)
+    solution = solve(dataclasses.replace(POLAR, payouts=[60, 40], stacks=[300, 100, 50]), accuracy=0.0001)
+    bluffs_per_value_bet = (folds - out) / (calls - folds)
+    assert bluffs_per_value_bet > 4 / 6  # so, unlike in chips, all the air can bet
+    assert chances(solution.node("bet"), "KsKh")[0] > 0.99
+    assert solution.ev[0] * solution.money_per_chip == pytest.approx(steals - gives_up, rel=0.005)
 
 
 def test_a_whole_lock_is_kept_and_exploited():

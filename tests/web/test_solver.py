@@ -99,6 +99,8 @@ def test_another_card_keeps_the_play_after_it_and_a_misfit_stops_the_line(empty_
     [
         ({"ip": "KK, foo"}, "In the IP range"),
         ({"sizes": {"ip river raises": "33"}}, "In ip river raises"),
+        ({"payouts": "50, 30"}, "ICM needs both"),
+        ({"payouts": "50, 30", "stacks": "300, 90, 50"}, "smaller of the first two"),
         ({"board": "2c2c7h"}, "twice"),
         ({"oop": "KsKh", "ip": "KsKd"}, "cannot meet"),
     ],

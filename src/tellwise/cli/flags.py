@@ -10,6 +10,7 @@ _FLAGS = {
     "add_all_in_below": "--add-all-in-below",
     "all_in_above": "--all-in-above",
     "payouts": "--payouts",
+    "stacks": "--stacks",
     "min_bet": "--min-bet",
     "big_blind": "--big-blind",
     "day_first": "--day-first or --month-first",

@@ -45,6 +45,13 @@ def run(
     ] = None,
     rake: Annotated[float, _option("Spot", "Of the final pot.", min=0, max=50, metavar="PERCENT")] = 0,
     rake_cap: Annotated[float | None, _option("Spot", "In the pot's unit.", min=0, metavar="CHIPS")] = None,
+    payouts: Annotated[
+        str, _option("Spot", "Value by ICM: the prizes left, like 50,30,20.", metavar="LIST")
+    ] = "",
+    stacks: Annotated[
+        str, _option("Spot", "For ICM: all stacks behind, OOP and IP first.", metavar="LIST")
+    ] = "",
+    bounties: Annotated[str, _option("Spot", "For ICM: those on OOP and IP.", metavar="LIST")] = "",
     bets: Annotated[str, _option("Tree", "Shares of the pot: 0.33,0.75,all-in.", metavar="SIZES")] = "0.5",
     raises: Annotated[str, _option("Tree", "Of the pot after calling, or like 3x.", metavar="SIZES")] = "1",
     size: Annotated[
@@ -78,6 +85,7 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Solve a heads-up flop, turn or river. Ctrl-C stops, and keeps the result so far."""
+    from tellwise.analysis.number_list import read_numbers
     from tellwise.cards.range import Range
     from tellwise.game.hand import Structure
     from tellwise.solver import PostflopSpot, Solution
@@ -86,6 +94,8 @@ def run(
     listed = None if hands is None else Range(hands)
     if save and (save.is_dir() or not save.parent.is_dir()):
         raise InputError(f"--save needs the name of a file in a folder that exists, not {save}.")
+    behind = read_numbers(stacks, "stacks")
+    stack = min(behind[:2]) if stack is None and behind else stack
     if load:
         if any(each is not None for each in (board, oop, ip, pot, stack, size, lock)):
             raise InputError("A kept solution brings its own spot: give --load or a spot, not both.")
@@ -110,6 +120,9 @@ def run(
             chip=chip,
             rake=rake / 100,
             rake_cap=math.inf if rake_cap is None else rake_cap,
+            payouts=read_numbers(payouts, "payouts"),
+            stacks=behind,
+            bounties=read_numbers(bounties, "bounties"),
         )
         _warn_of_units(accuracy, rake)
         tree = {"quick": quick, "locks": dict(map(_lock, lock or ()))}
@@ -191,7 +204,8 @@ def _document(solution: "Solution", node: "SolvedNode") -> dict[str, Any]:
     from tellwise.cli.strategy_text import by_combo
 
     document = {
-        name: getattr(solution, name) for name in ("ev", "exploitability", "iterations", "approximate")
+        name: getattr(solution, name)
+        for name in ("ev", "exploitability", "iterations", "approximate", "money_per_chip")
     }
     document |= {"line": node.line, "board": format_cards(node.board), "pot": node.pot, "player": node.player}
     document |= {"actions": list(map(dataclasses.asdict, node.actions)), "strategy": {}, "values": {}}
@@ -218,6 +232,10 @@ def _show(solution: "Solution", node: "SolvedNode", listed: "Range | None") -> N
         f"{solution.exploitability / solution.spot.pot:.2%} of the pot, "
         f"after {solution.iterations} iterations."
     )
+    if solution.money_per_chip is not None:
+        terminal.say(
+            f"Values are by ICM: each 1 stands for {solution.money_per_chip:.4g} of the prize money."
+        )
     if solution.approximate:
         terminal.say("Approximate: these figures hold for a sample of rivers.", style="yellow")
     where = f"On {format_cards(node.board, separator=' ')}"

@@ -157,6 +157,11 @@ class Solution:
         """Whether only a sample of turns and rivers was solved."""
         return self._sample is not None
 
+    @property
+    def money_per_chip(self) -> float | None:
+        """With payouts, the prize money that 1 of any value stands for."""
+        return self._engine.tree.payoff.chip_worth / chip_of(self.spot) or None
+
     def best_response(self) -> tuple[float, float]:
         """Return the ``ev`` that each player could get by the best answer to the other's strategy."""
         with self._busy:

@@ -1,7 +1,7 @@
 """A ``PostflopSpot``: all that defines a game to solve."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,6 +15,7 @@ from tellwise.game.batch import HAND, SEAT, Record
 from tellwise.game.hand import Structure
 from tellwise.game.payoff import Payoff
 from tellwise.game.play import CALL, make_play
+from tellwise.game.prizes import prize_payoff
 from tellwise.solver.sizes import SizeList, SizeRules, read_scope, read_sizes
 from tellwise.solver.tree import Tree
 
@@ -53,6 +54,12 @@ class PostflopSpot:
     rake: float = 0.0
     """A share of the final pot, less any uncalled bet."""
     rake_cap: float = math.inf
+    payouts: Sequence[float] = ()
+    """A tournament's prizes that are still to be won, first place first. Results are then valued by ICM."""
+    stacks: Sequence[float] = ()
+    """With ``payouts``: what every player left has behind, OOP and IP first."""
+    bounties: Sequence[float] = ()
+    """With ``payouts``: what knocking out OOP and IP pays."""
 
 
 def cards_of(spot: PostflopSpot) -> tuple[Card, ...]:
@@ -86,8 +93,36 @@ def chip_of(spot: PostflopSpot) -> float:
 
 def tree_of(spot: PostflopSpot) -> Tree:
     """Return the spot's betting, in chips."""
-    payoff = Payoff.chips(rake_share=spot.rake, rake_cap=spot.rake_cap / chip_of(spot))
-    return Tree(_first_state(spot), rules_of(spot), payoff)
+    state = _first_state(spot)
+    return Tree(state, rules_of(spot), _payoff(spot, state))
+
+
+def _payoff(spot: PostflopSpot, state: Record) -> Payoff:
+    if not len(spot.payouts):
+        return Payoff.chips(rake_share=spot.rake, rake_cap=spot.rake_cap / chip_of(spot))
+    if spot.rake:
+        raise InputError("A tournament's pots are not raked: give a rake or payouts, not both.")
+    others = [stack / chip_of(spot) for stack in spot.stacks[2:]]
+    with_the_pot = state["stack"][:2] + state["pot"] / 2
+    return prize_payoff(with_the_pot, spot.payouts, bounties=spot.bounties, elsewhere=others)
+
+
+def _stacks(spot: PostflopSpot) -> list[int]:
+    """Return what the two have behind, in chips."""
+    effective = _chips(spot, spot.stack, "stack")
+    if not (len(spot.payouts) or len(spot.stacks) or len(spot.bounties)):
+        return [effective, effective]
+    if not len(spot.payouts) or len(spot.stacks) < 2:
+        raise InputError(
+            "ICM needs both the `payouts` and the `stacks` of all who are left, OOP and IP first."
+        )
+    stacks = [_chips(spot, stack, "stack") for stack in spot.stacks[:2]]
+    if min(stacks) != effective:
+        smaller = min(spot.stacks[:2])
+        raise InputError(
+            f"The stack is {spot.stack:g}, but the smaller of the first two `stacks` is {smaller:g}."
+        )
+    return stacks
 
 
 def rules_of(spot: PostflopSpot) -> SizeRules:
@@ -131,7 +166,7 @@ def _first_state(spot: PostflopSpot) -> Record:
     hand["big_bet"] = 2 * least if fixed else least
     hand["max_bets"] = _LIMIT_BETS if fixed and spot.max_raises is None else 0
     hand["house_added"] = _chips(spot, spot.pot, "pot")
-    seats["stack"] = _chips(spot, spot.stack, "stack")
+    seats["stack"] = _stacks(spot)
     if spot.stack > _MOST_POTS * spot.pot:
         raise InputError(f"The stack can be at most {_MOST_POTS:,} times the pot.")
     rules.begin(state, hand, seats)

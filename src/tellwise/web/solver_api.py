@@ -18,7 +18,7 @@ from pydantic import BaseModel, ConfigDict
 from starlette.background import BackgroundTask
 
 from tellwise.analysis.spots.street_game import street_game
-from tellwise.cards.card import format_cards, parse_cards
+from tellwise.cards.card import format_cards
 from tellwise.cards.combos import N_COMBOS
 from tellwise.cards.range import Range
 from tellwise.cards.strategy_classes import class_names
@@ -59,6 +59,8 @@ class SolveView:
     """As last measured, as a share of the pot."""
     ev: tuple[float, float] | None
     """Of OOP and IP, once there is a solution."""
+    money_per_chip: float | None
+    """With payouts, the prize money that 1 of any value stands for."""
     approximate: bool
     locks: list[str]
     """The lines after which the strategy is locked."""
@@ -123,9 +125,9 @@ def get_solver_spot(work: Work, query: SpotParams) -> Prefilled:
 
 @router.post("/solver/range")
 def read_range(text: Annotated[str, Body()], board: Annotated[str, Body()] = "") -> RangePicture:
-    """Read a range, less the combos that a board blocks."""
-    hands = Range(text).without(parse_cards(board))
-    return RangePicture(hands.size, hands.scaled().grid().tolist())
+    """Read a range: its grid, and how many of its combos a board leaves."""
+    hands = Range(text)
+    return RangePicture(hands.without(board).size, hands.scaled().grid().tolist())
 
 
 @router.post("/solver/memory")
@@ -240,6 +242,7 @@ def solve_view(run: Run) -> SolveView:
         progress=run.share_done(),
         exploitability=solution.exploitability / order.spot.pot if solution else measured,
         ev=solution.ev if solution else None,
+        money_per_chip=solution.money_per_chip if solution else None,
         approximate=order.quick and len(board) == 3,
         locks=list(order.locks),
     )

@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from tellwise.analysis.number_list import read_numbers
 from tellwise.cards.card import format_cards, parse_cards
 from tellwise.cards.range import Range
 from tellwise.game.games import game_name, read_game
@@ -15,6 +16,8 @@ from tellwise.solver.sizes import KINDS, PLAYERS, STREETS, scope_for, write_size
 from tellwise.solver.solving import ACCURACY
 from tellwise.solver.spot import cards_of, rules_of
 from tellwise.web.solves import Order
+
+_LISTS = ("payouts", "stacks", "bounties")
 
 EXAMPLE = PostflopSpot(
     board="Ks 9d 6d",
@@ -56,6 +59,10 @@ class SolveForm(BaseModel):
     chip: float | None = None
     rake: float = Field(default=0.0, ge=0, le=0.5)
     rake_cap: float | None = Field(default=None, ge=0)
+    payouts: str = ""
+    """Like `50, 30, 20`, as are the next two."""
+    stacks: str = ""
+    bounties: str = ""
     quick: bool = False
     accuracy: float = Field(default=ACCURACY, gt=0)
     cards: str = ""
@@ -63,6 +70,7 @@ class SolveForm(BaseModel):
 
     def order(self) -> Order:
         fields = self.model_dump(exclude={"game", "quick", "accuracy", "cards"})
+        fields |= {name: read_numbers(fields[name], name) for name in _LISTS}
         cap = math.inf if self.rake_cap is None else self.rake_cap
         spot = PostflopSpot(**fields | {"structure": read_game(self.game), "rake_cap": cap})
         cards = format_cards(sorted(parse_cards(self.cards), reverse=True))
@@ -86,6 +94,7 @@ def form_of(order: Order) -> SolveForm:
         "game": game_name(fields.pop("structure")),
         "rake_cap": None if spot.rake_cap == math.inf else spot.rake_cap,
     }
+    fields |= {name: ", ".join(f"{each:.10g}" for each in fields[name]) for name in _LISTS}
     del fields["bets"], fields["raises"]
     return SolveForm(**fields, quick=order.quick, accuracy=order.accuracy, cards=order.cards)
 

@@ -9,6 +9,7 @@ from tellwise.analysis.spots.spot import Spot
 from tellwise.cards.range import Range
 from tellwise.errors import InputError
 from tellwise.game.hand import BOARD_SIZE, Hand, Move, Street
+from tellwise.game.payoff import Payoff
 from tellwise.game.play import FOLD
 from tellwise.game.table import Table
 from tellwise.solver.line import steps_at
@@ -63,6 +64,10 @@ def street_game(spot: Spot, usual: PostflopSpot) -> StreetGame:
         rake=round(spot.rake.share, 3),
         rake_cap=round(spot.rake.cap_bb, 2),
     )
+    if spot.prizes is not None and len(spot.prizes.payouts):
+        behind = [start.stacks[oop], start.stacks[ip]]
+        behind += [stack for seat, stack in enumerate(now.stacks) if seat not in (oop, ip) and stack]
+        game = _with_prizes(game, spot.prizes, [stack / hand.big_blind for stack in behind], (oop, ip), hand)
     totals = [
         round(action.to / hand.big_blind / _CHIP) if action.move >= Move.BET else 0
         for action in hand.decisions[first : spot.step]
@@ -70,6 +75,22 @@ def street_game(spot: Spot, usual: PostflopSpot) -> StreetGame:
     ]
     game = _with_sizes(game, now.street, totals)
     return StreetGame(game, _line_of(game, totals), (oop, ip), sum(start.live) > 2)
+
+
+def _with_prizes(
+    game: PostflopSpot, prizes: Payoff, behind: list[float], seats: tuple[int, int], hand: Hand
+) -> PostflopSpot:
+    """Players at other tables get equal stacks."""
+    if count := prizes.players_elsewhere:
+        behind = behind + [prizes.chips_elsewhere / count / hand.big_blind] * count
+    bounties = prizes.bounties[list(seats)]
+    return dataclasses.replace(
+        game,
+        rake=0.0,
+        payouts=prizes.payouts[: len(behind)].tolist(),
+        stacks=[max(_CHIP, round(stack, 2)) for stack in behind],
+        bounties=bounties.tolist() if bounties.any() else (),
+    )
 
 
 def _with_sizes(game: PostflopSpot, street: Street, totals: list[int]) -> PostflopSpot:

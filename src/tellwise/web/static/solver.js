@@ -66,6 +66,7 @@ class SolverForm extends Handler {
     const { signal } = (this.checking = new AbortController());
     const cards = this.form.board.value.match(CARD)?.length ?? 0;
     for (const part of this.querySelectorAll("[data-cards]")) part.hidden = cards > part.dataset.cards && cards <= 5;
+    for (const lead of this.querySelectorAll("[name$=leads]")) lead.hidden = cards === Number(lead.closest("tr").dataset.cards); // nobody has called yet
     await sleep(delay);
     try {
       await Promise.all([...this.querySelectorAll("[data-player]")].map((side) => this.draw(side, signal)));
