@@ -1,4 +1,5 @@
-// The strategy explorer of strategy_parts.html: a 13×13 grid, its filters, and the combos of one cell.
+// The strategy explorer of strategy_parts.html: a 13×13 grid, perhaps one of sound play beside it,
+// their filters, and the combos of one cell.
 
 const RANKS = "AKQJT98765432";
 const SUITS = { s: "♠", h: "♥", d: "♦", c: "♣" };
@@ -7,6 +8,7 @@ const TRACE = 0.002; // of the likeliest hand's weight: below that, a hand count
 const remembered = new Map(); // each explorer's view and cell outlast a redraw of the page
 
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
+const suitOrder = (name) => 4 * "shdc".indexOf(name[1]) + "shdc".indexOf(name[3]);
 const percent = (share) => `${Math.round(100 * share)}%`;
 
 function element(name, properties, ...children) {
@@ -39,41 +41,51 @@ function cards(name) {
 
 class StrategyExplorer extends HTMLElement {
   connectedCallback() {
-    if (this.cells) return;
+    if (this.grids) return;
     const { combos, ...rest } = JSON.parse(this.querySelector("script").textContent);
-    Object.assign(this, rest, { grid: this.querySelector(".cells"), filter: {} });
+    Object.assign(this, rest, { whole: this.querySelector(".whole input"), filter: {} });
     this.combos = Object.entries(combos).map(([name, combo]) => ({ ...combo, name, cell: cellOf(name) }));
+    this.combos.sort((a, b) => suitOrder(a.name) - suitOrder(b.name));
     this.byCell = Array.from({ length: 169 }, (_, cell) => this.combos.filter((combo) => combo.cell === cell));
     this.heaviest = Math.max(...this.combos.map((combo) => combo.weight));
-    this.cells = this.byCell.map((_, cell) => element("i", { id: `${this.id}-${cellName(cell)}`, role: "option" }));
-    this.grid.replaceChildren(...this.cells);
-    if (this.mark) this.cells[cellOf(this.mark)].dataset.true = "";
+    // Each grid draws one field of the combos.
+    this.grids = [...this.querySelectorAll(".cells")].map((box, index) => {
+      const cells = this.byCell.map((_, cell) => element("i", { id: `${index ? box.id : this.id}-${cellName(cell)}`, role: "option" }));
+      box.replaceChildren(...cells);
+      if (this.mark) cells[cellOf(this.mark)].dataset.true = "";
+      return { box, cells, field: index ? "sound" : "strategy" };
+    });
 
     const before = remembered.get(this.id) ?? {};
     const radio = this.querySelector(`input[value="${before.view}"]`);
     if (radio) radio.checked = true;
+    if (this.whole) this.whole.checked = before.whole;
     const held = (cell) => this.byCell[cell]?.some((combo) => combo.weight > TRACE * this.heaviest);
-    this.chosen = [before.mark === this.mark && before.cell, this.mark && cellOf(this.mark), ...this.cells.keys()].find(held) ?? 0;
+    this.chosen = [before.mark === this.mark && before.cell, this.mark && cellOf(this.mark), ...this.byCell.keys()].find(held) ?? 0;
+    for (const grid of this.grids) this.listenTo(grid);
     this.listen();
     this.paint();
   }
 
   get view() {
-    return this.querySelector("input:checked")?.value ?? "strategy";
+    return this.querySelector("[type=radio]:checked")?.value ?? "strategy";
   }
 
-  listen() {
-    const cellAt = ({ target }) => this.cells.indexOf(target.closest("i"));
-    this.grid.addEventListener("pointerover", (event) => cellAt(event) >= 0 && this.list(cellAt(event)));
-    this.grid.addEventListener("pointerleave", () => this.list(this.chosen));
-    this.grid.addEventListener("click", (event) => cellAt(event) >= 0 && this.choose(cellAt(event)));
-    this.grid.addEventListener("keydown", (event) => {
+  listenTo({ box, cells, field }) {
+    const cellAt = ({ target }) => cells.indexOf(target.closest("i"));
+    box.addEventListener("pointerover", (event) => cellAt(event) >= 0 && this.list(cellAt(event), field));
+    box.addEventListener("pointerleave", () => this.list(this.chosen, this.field));
+    box.addEventListener("click", (event) => cellAt(event) >= 0 && this.choose(cellAt(event), field));
+    box.addEventListener("keydown", (event) => {
       if (!MOVES[event.key] || event.altKey) return;
       event.preventDefault();
       event.stopPropagation(); // elsewhere on the page, the arrows step through the hand
       const [row, column] = [Math.floor(this.chosen / 13), this.chosen % 13].map((at, axis) => Math.min(12, Math.max(0, at + MOVES[event.key][axis])));
-      this.choose(13 * row + column);
+      this.choose(13 * row + column, field);
     });
+  }
+
+  listen() {
     this.addEventListener("change", () => this.paint());
     for (const key of ["action", "kind"]) {
       const buttons = [...this.querySelectorAll(`[data-${key}]`)];
@@ -92,10 +104,6 @@ class StrategyExplorer extends HTMLElement {
     }
   }
 
-  chances(combo) {
-    return this.view === "sound" ? combo.sound : combo.strategy;
-  }
-
   /** What the grid writes in a cell: the value of the way the hand is played, or its equity. */
   figure(combo) {
     if (this.view === "equity") return combo.equity;
@@ -107,54 +115,66 @@ class StrategyExplorer extends HTMLElement {
   }
 
   paint() {
+    for (const grid of this.grids) this.paintGrid(grid);
+    this.choose(this.chosen, this.field);
+  }
+
+  /** Give each combo the weight that the filters leave of it. */
+  weigh(field) {
     const { action, kind } = this.filter;
-    for (const combo of this.combos) combo.shown = kind && combo.kind !== kind ? 0 : combo.weight * (this.chances(combo)[action] ?? 1);
+    for (const combo of this.combos) combo.shown = kind && combo.kind !== kind ? 0 : combo.weight * (combo[field][action] ?? 1);
+  }
+
+  paintGrid({ cells, field }) {
+    this.weigh(field);
     // A cell is full if all its combos that the board leaves are as likely as the likeliest.
     const heights = this.byCell.map((combos, cell) => sum(combos, (combo) => combo.shown) / this.heaviest / this.room[cell] || 0);
-    const heat = ["value", "equity"].includes(this.view);
+    const heat = field === "strategy" && this.view !== "strategy";
     const figures = this.byCell.map((combos, cell) => (heat && heights[cell] > TRACE ? mean(combos, (combo) => this.figure(combo)) : null));
     const known = figures.filter((figure) => figure !== null);
     const [low, high] = this.view === "equity" ? [0, 1] : [Math.min(...known), Math.max(...known)];
-    this.cells.forEach((cell, index) => {
+    cells.forEach((cell, index) => {
       const [height, figure] = [heights[index], figures[index]];
       cell.className = height > TRACE ? "" : "absent";
-      cell.style.setProperty("--w", height > TRACE ? (heat ? 1 : Math.max(height, 0.05)) : 0);
-      cell.style.setProperty("--fill", heat ? tint((figure - low) / (high - low) || 0) : this.stripes(this.byCell[index]));
+      cell.style.setProperty("--w", height > TRACE ? (heat || this.whole?.checked ? 1 : Math.max(height, 0.05)) : 0);
+      cell.style.setProperty("--fill", heat ? tint((figure - low) / (high - low) || 0) : this.stripes(this.byCell[index], field));
       cell.replaceChildren(cellName(index));
       if (figure === null) return;
       cell.append(element("b", {}, this.view === "equity" ? percent(figure) : this.amount(figure, Math.abs(figure) < 100 ? Math.min(1, this.digits) : 0)));
     });
-    this.choose(this.chosen);
   }
 
-  stripes(combos) {
+  stripes(combos, field) {
     if (!this.colours.length) return tint(0.7);
     let edge = 0;
     const stops = this.colours.map((colour, action) => {
-      edge += this.filter.action ? Number(action === Number(this.filter.action)) : mean(combos, (combo) => this.chances(combo)[action]);
+      edge += this.filter.action ? Number(action === Number(this.filter.action)) : mean(combos, (combo) => combo[field][action]);
       return `${colour} 0 ${(100 * edge).toFixed(1)}%`;
     });
     return `linear-gradient(270deg, ${stops})`;
   }
 
-  choose(cell) {
-    this.cells[this.chosen].ariaSelected = null;
-    this.cells[cell].ariaSelected = "true";
-    this.grid.setAttribute("aria-activedescendant", this.cells[cell].id);
-    this.chosen = cell;
-    remembered.set(this.id, { cell, view: this.view, mark: this.mark });
-    this.list(cell);
+  choose(cell, field = "strategy") {
+    for (const { box, cells } of this.grids) {
+      cells[this.chosen].ariaSelected = null;
+      cells[cell].ariaSelected = "true";
+      box.setAttribute("aria-activedescendant", cells[cell].id);
+    }
+    Object.assign(this, { chosen: cell, field });
+    remembered.set(this.id, { cell, view: this.view, mark: this.mark, whole: this.whole?.checked });
+    this.list(cell, field);
   }
 
   /** Show the combos of a cell. */
-  list(cell) {
+  list(cell, field) {
+    this.weigh(field);
     const combos = this.byCell[cell];
     const place = this.querySelector(".combos");
     if (!combos.length) return place.replaceChildren(element("p", { className: "muted small" }, `${cellName(cell)} is not in this range.`));
     const equities = combos.some((combo) => combo.equity !== null);
-    const heads = [cellName(cell), "Weight", ...(equities ? ["Equity"] : []), ...this.labels];
+    const heads = [cellName(cell) + (field === "sound" ? ", sound" : ""), "Weight", ...(equities ? ["Equity"] : []), ...this.labels];
     const rows = combos.map((combo) => {
-      const actions = this.chances(combo).map((chance, action) => {
+      const actions = combo[field].map((chance, action) => {
         const value = combo.values?.[action];
         const best = combo.values && this.amount(value) === this.amount(Math.max(...combo.values));
         const style = `--c:${this.colours[action]};--w:${chance}`;
