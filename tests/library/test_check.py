@@ -1,10 +1,14 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from tellwise.errors import StorageError
+from tellwise.library.hand_notes import read_hand_notes, write_hand_note
 from tellwise.library.library import load_batch, segments_of
 from tellwise.library.parts import TABLES
+from tellwise.models.model import Model, model_path
+from tellwise.models.model_file import read_policies, write_policies
 from tests.library.histories import ids, text, write
 
 
@@ -54,6 +58,36 @@ def test_a_damaged_manifest_stops_writers_and_is_rebuilt(library, source, harm, 
     assert "manifest.json" in library.check().problems[0]
     assert library.check(repair=True).repaired
     assert ids(library) == list(map(str, range(30))) and len(library.aliases()) == aliases
+
+
+@pytest.mark.parametrize("harm", [flip_a_bit, lambda path: path.write_bytes(path.read_bytes()[:900])])
+def test_a_damaged_model_is_named_never_used_and_set_aside(library, source, harm):
+    write_policies(
+        model_path(library), read_policies(Path(__file__).parents[1] / "models/stored/1.safetensors")
+    )
+    assert not library.check().problems
+    harm(model_path(library))
+    [problem] = library.check().problems
+    assert "policy.safetensors" in problem
+    with pytest.raises(StorageError, match="needs a check"):
+        Model.of(library)
+    assert library.check(repair=True).repaired and not library.check().problems
+    assert Model.of(library) and list(library.path.glob("damaged/*/models/*"))
+    assert library.import_paths(source).unchanged_files == 1
+
+
+@pytest.mark.parametrize(
+    "harm", [lambda text: text[:-20], lambda text: text.replace('"hand_id": "2"', '"hand_hd": "2"')]
+)
+def test_damaged_notes_are_named_and_the_whole_ones_are_kept(library, source, harm):
+    for number in "12":
+        write_hand_note(library.path, ("pokerstars", number), note=f"on {number}")
+    path = library.path / "hand-notes.json"
+    path.write_text(harm(path.read_text(encoding="utf-8")), encoding="utf-8")
+    assert library.check().problems == (f"{path} is damaged.",)
+    assert library.check(repair=True).repaired and not library.check().problems
+    assert [each.note for each in read_hand_notes(library.path).values()] == ["on 1"]
+    assert list(library.path.glob("damaged/*/hand-notes.json"))
 
 
 def test_a_damaged_record_of_files_only_means_reading_again(library, source):

@@ -1,6 +1,6 @@
 import pytest
 
-from tellwise.errors import InputError, StorageError
+from tellwise.errors import InputError
 from tellwise.game.hand import Player
 from tellwise.library.json_files import MAX_NOTE_LENGTH
 from tellwise.library.library import Library
@@ -61,11 +61,14 @@ def test_a_note_does_not_wait_for_an_import(library):
     assert library.notes() == {HERE: "meanwhile"}
 
 
-def test_a_damaged_file_is_named_and_never_overwritten(library):
-    (library.path / "notes.json").write_text('[{"note": "half', encoding="utf-8")
-    with pytest.raises(StorageError, match=r"notes\.json"):
-        library.set_note(HERE, "new")
-    assert "half" in (library.path / "notes.json").read_text(encoding="utf-8")
+def test_a_damaged_file_is_named_and_nothing_in_it_is_lost(library, caplog):
+    library.set_note(HERE, "whole {")
+    path = library.path / "notes.json"
+    path.write_bytes(path.read_bytes().removesuffix(b"]") + b', {"note": "half')
+    assert library.notes() == {HERE: "whole {"} and "notes.json is damaged" in caplog.text
+    library.set_note(HERE, "new")
+    (copy,) = library.path.glob("damaged/*/notes.json")
+    assert "half" in copy.read_text(encoding="utf-8")
 
 
 def test_a_note_has_a_limit(library):

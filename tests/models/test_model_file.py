@@ -23,6 +23,7 @@ def rewritten(path, change):
     tensors = safetensors.numpy.load_file(SOURCE)
     with safetensors.safe_open(SOURCE, "numpy") as file:
         about = json.loads(file.metadata()["tellwise"])
+    about.pop("checksum", None)
     change(tensors, about)
     safetensors.numpy.save_file(tensors, path, {"tellwise": json.dumps(about)})
     return path

@@ -6,17 +6,20 @@ from typing import Annotated
 import typer
 
 from tellwise.cli import terminal
+from tellwise.errors import NotFoundError
 
 
 def run(
     ctx: typer.Context,
     repair: Annotated[
-        bool, typer.Option("--repair", help="Set damaged files aside, and go on without their hands.")
+        bool, typer.Option("--repair", help="Set damaged files aside, and go on with what is sound.")
     ] = False,
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Verify the library's files. The exit status is 1 if any is damaged."""
     library = terminal.open_library(ctx)
+    if not library.path.is_dir():
+        raise NotFoundError(f"There is no library at {library.path}. Importing hands makes one.")
     with terminal.progress("Checking") as progress:
         report = library.check(repair=repair, progress=progress)
     sound = report.repaired or not report.problems
@@ -26,8 +29,13 @@ def run(
         for problem in report.problems:
             terminal.say(problem, style="red")
         if report.repaired:
-            terminal.say("Repaired. Import your histories again to bring back any hands that were set aside.")
-        if sound:
+            terminal.say(
+                "Repaired. Import your histories again to bring back any hands that were set aside, "
+                "and train again if the model was."
+            )
+        if sound and not report.parts:
+            terminal.say(f"The folder {library.path} holds no hands.")
+        elif sound:
             terminal.say(f"The library {library.path} is sound. Hands: {report.hands:,}.")
         else:
             terminal.say("Restore these files from a backup, or run `tellwise check --repair`.")

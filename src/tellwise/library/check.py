@@ -8,10 +8,15 @@ from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
+from tellwise.errors import StorageError
 from tellwise.game.batch import EPOCH, NO_TIME
 from tellwise.library.files import DamageError, digest, write_whole
+from tellwise.library.hand_notes import HAND_NOTES, hand_note_from_row
+from tellwise.library.json_files import SET_ASIDE, editing, is_sound, keep_copy, legible_rows, write_rows
 from tellwise.library.manifest import MANIFEST, Manifest, merges_from, read_manifest
+from tellwise.library.notes import NOTES, note_from_row
 from tellwise.library.parts import (
     OTHER_GAMES,
     TABLES,
@@ -23,9 +28,14 @@ from tellwise.library.parts import (
     verified_bytes,
 )
 from tellwise.library.side_tables import SIDE_TABLES
+from tellwise.library.tensor_file import MODEL, read_tensors
 from tellwise.library.writer import Writer, locked
 
-SET_ASIDE = "damaged"
+ROW_FILES: dict[str, Callable[[dict[str, Any]], object]] = {
+    NOTES: note_from_row,
+    HAND_NOTES: hand_note_from_row,
+}
+"""The files that ``read_rows`` reads, each with a function that fails on a damaged row."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,7 +51,46 @@ class CheckReport:
 
 
 def check(root: Path, progress: Callable[[int, int], None] | None) -> CheckReport:
-    """Test the manifest and every file that it names against their checksums. Changes nothing."""
+    """Test the hands, the model, the notes and whatever else the user typed. Changes nothing."""
+    found = _check_hands(root, progress)
+    others = filter(None, [model_problem(root), *(f"{path} is damaged" for path in damaged_rows(root))])
+    return dataclasses.replace(found, problems=(*found.problems, *(f"{each}." for each in others)))
+
+
+def repair(root: Path, progress: Callable[[int, int], None] | None) -> CheckReport:
+    """Copy what is damaged into the folder ``damaged``, and make a sound library of the rest.
+
+    If hands are lost, the record of files read is dropped, so importing them again brings the hands back.
+    """
+    if not (found := check(root, progress)).problems:
+        return found
+    if _check_hands(root, None).problems:
+        _repair_hands(root)
+    if model_problem(root):
+        _keep_copies(root, [root / MODEL])
+        (root / MODEL).unlink()
+    with editing(root):
+        for path in damaged_rows(root):
+            keep_copy(path)
+            write_rows(path, legible_rows(path, ROW_FILES[path.name]))
+    return dataclasses.replace(check(root, None), problems=found.problems, repaired=True)
+
+
+def model_problem(root: Path) -> str | None:
+    try:
+        if (root / MODEL).exists():
+            read_tensors(root / MODEL)
+    except StorageError as error:
+        return str(error).removesuffix(".")
+    return None
+
+
+def damaged_rows(root: Path) -> list[Path]:
+    """Return the damaged ones among the files of notes and the like."""
+    return [root / name for name, read in ROW_FILES.items() if not is_sound(root / name, read)]
+
+
+def _check_hands(root: Path, progress: Callable[[int, int], None] | None) -> CheckReport:
     try:
         manifest = read_manifest(root)
     except DamageError as error:
@@ -58,13 +107,7 @@ def check(root: Path, progress: Callable[[int, int], None] | None) -> CheckRepor
     return CheckReport(hands=hands, parts=len(sound), problems=tuple(problems))
 
 
-def repair(root: Path, progress: Callable[[int, int], None] | None) -> CheckReport:
-    """Copy what is damaged into the folder ``damaged``, and make a sound library of the rest.
-
-    The record of files read is dropped, so importing them again brings back the hands that are gone.
-    """
-    if not (found := check(root, progress)).problems:
-        return found
+def _repair_hands(root: Path) -> None:
     with locked(root):
         try:
             manifest = read_manifest(root)
@@ -85,7 +128,6 @@ def repair(root: Path, progress: Callable[[int, int], None] | None) -> CheckRepo
             for part in sound:  # an import that was killed may have left parts that overlap
                 writer.add(read_part(root, part))
         writer.commit()
-    return dataclasses.replace(check(root, None), problems=found.problems, repaired=True)
 
 
 def _without(manifest: Manifest, parts: Container[Part], tables: Container[str]) -> Manifest:

@@ -24,7 +24,7 @@ class HandNote:
 
 
 def read_hand_notes(root: Path) -> dict[HandKey, HandNote]:
-    return dict(read_rows(root / HAND_NOTES, _from_row))
+    return dict(read_rows(root / HAND_NOTES, hand_note_from_row))
 
 
 def write_hand_note(
@@ -64,6 +64,6 @@ def read_tags(text: str) -> tuple[str, ...]:
     return tags
 
 
-def _from_row(row: dict[str, Any]) -> tuple[HandKey, HandNote]:
+def hand_note_from_row(row: dict[str, Any]) -> tuple[HandKey, HandNote]:
     note = HandNote(bool(row["starred"]), tuple(map(str, row["tags"])), str(row["note"]))
     return (str(row["site"]), str(row["hand_id"])), note

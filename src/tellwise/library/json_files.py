@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import logging
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,21 +11,67 @@ from typing import Any, TypeVar
 import filelock
 
 from tellwise.errors import InputError, StorageError
-from tellwise.library.files import patiently, write_whole
+from tellwise.library.files import digest, patiently, write_whole
 
 Item = TypeVar("Item")
 
 MAX_NOTE_LENGTH = 10_000
+SET_ASIDE = "damaged"
+"""The folder of a library that keeps a copy of each damaged file."""
+
+_BAD_ROW = (ValueError, TypeError, LookupError, AttributeError, RecursionError, InputError)
 
 
 def read_rows(path: Path, read: Callable[[dict[str, Any]], Item]) -> list[Item]:
-    """Return ``read`` of each row of a file, which need not exist."""
+    """Return ``read`` of each row of a file, which need not exist.
+
+    Of a damaged file, return the rows that are legible. It is copied first, so saving them loses nothing.
+    """
+    if _is_sound(content := _content(path), read):
+        return [read(row) for row in json.loads(content)]
+    keep_copy(path)
+    logging.getLogger("tellwise").warning("%s is damaged, so some of it may be missing.", path)
+    return [read(row) for row in legible_rows(path, read)]
+
+
+def keep_copy(path: Path) -> None:
+    content = _content(path)
+    if not (copy := path.parent / SET_ASIDE / digest(content) / path.name).exists():
+        write_whole(copy, content)
+
+
+def is_sound(path: Path, read: Callable[[dict[str, Any]], object]) -> bool:
+    return _is_sound(_content(path), read)
+
+
+def legible_rows(path: Path, read: Callable[[dict[str, Any]], object]) -> list[dict[str, Any]]:
+    """Return the rows that are whole, whatever has happened between them."""
+    text, rows, end = _content(path).decode(errors="replace"), [], 0
+    for brace in re.finditer("{", text):
+        if brace.start() >= end:
+            with contextlib.suppress(*_BAD_ROW):
+                row, end = json.JSONDecoder().raw_decode(text, brace.start())
+                read(row)
+                rows.append(row)
+    return rows
+
+
+def _content(path: Path) -> bytes:
     try:
-        return [read(row) for row in json.loads(patiently(path.read_bytes))]
+        return patiently(path.read_bytes)
     except FileNotFoundError:
-        return []
-    except (OSError, ValueError, TypeError, KeyError) as error:
-        raise StorageError(f"{path} cannot be read ({error}). Mend it, or move it away.") from error
+        return b"[]"
+    except OSError as error:
+        raise StorageError(f"{path} cannot be read: {error.strerror or error}.") from error
+
+
+def _is_sound(content: bytes, read: Callable[[dict[str, Any]], object]) -> bool:
+    try:
+        for row in (rows := json.loads(content)):
+            read(row)
+    except _BAD_ROW:
+        return False
+    return isinstance(rows, list)
 
 
 def write_rows(path: Path, rows: list[dict[str, Any]]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from tellwise.game.hand import Player
 from tellwise.library.json_files import edited, editing, joined, read_rows, write_rows
@@ -11,9 +12,11 @@ NOTES = "notes.json"
 
 
 def notes_by_name(root: Path) -> dict[Player, str]:
-    return dict(
-        read_rows(root / NOTES, lambda row: (Player(str(row["site"]), str(row["name"])), str(row["note"])))
-    )
+    return dict(read_rows(root / NOTES, note_from_row))
+
+
+def note_from_row(row: dict[str, Any]) -> tuple[Player, str]:
+    return Player(str(row["site"]), str(row["name"])), str(row["note"])
 
 
 def read_notes(root: Path) -> dict[Player, str]:

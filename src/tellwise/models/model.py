@@ -11,7 +11,10 @@ import numpy as np
 from tellwise.features.decisions import Decisions
 from tellwise.features.history import Game, games_of
 from tellwise.game.batch import HandBatch, Records
+from tellwise.library.check import model_problem
+from tellwise.library.files import DamageError
 from tellwise.library.library import Library
+from tellwise.library.tensor_file import MODEL
 from tellwise.models.fingerprints import fingerprints
 from tellwise.models.model_file import read_policies, write_policies
 from tellwise.models.policy.forecasts import FORECAST, forecast
@@ -40,6 +43,8 @@ class Model:
     def of(cls, library: Library) -> "Model":
         """Return the model that ``train`` left in the library, else the bundled one."""
         path = model_path(library)
+        if problem := model_problem(library.path):
+            raise DamageError(problem)
         return cls.load(path) if path.exists() else cls.bundled()
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -56,7 +61,7 @@ def with_policies(model: Model, policies: Mapping[Game, Policy]) -> Model:
 
 def model_path(library: Library) -> Path:
     """Where the library's own model is kept, whether or not it has one."""
-    return library.path / "models" / "policy.safetensors"
+    return library.path / MODEL
 
 
 def bundled_path(game: Game) -> Path:

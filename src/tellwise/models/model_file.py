@@ -1,23 +1,20 @@
 """Model files: safetensors, with a format version and the names of the inputs in its metadata."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import safetensors
-import safetensors.numpy
 
 from tellwise.errors import NotFoundError, StorageError
 from tellwise.features.history import Game
 from tellwise.features.inputs import INPUT_NAMES, N_INPUTS
-from tellwise.library.files import write_whole
+from tellwise.library.tensor_file import not_a_model, read_tensors, write_tensors
 from tellwise.models.policy.network import MAX_HIDDEN
 from tellwise.models.policy.parameters import SCALING, Policy, layer_shapes
 
 FORMAT_VERSION = 1
-_KEY, _FITTED_ON = "tellwise", "fitted_on"
+_FITTED_ON = "fitted_on"
 
 
 def write_policies(path: Path, policies: Mapping[Game, Policy]) -> None:
@@ -26,28 +23,26 @@ def write_policies(path: Path, policies: Mapping[Game, Policy]) -> None:
         for game, policy in policies.items()
         for name, value in {**policy.parameters, _FITTED_ON: policy.fitted_on}.items()
     }
-    about = {"format_version": FORMAT_VERSION, "inputs": INPUT_NAMES}
-    write_whole(path, safetensors.numpy.save(tensors, {_KEY: json.dumps(about)}))
+    write_tensors(path, tensors, {"format_version": FORMAT_VERSION, "inputs": INPUT_NAMES})
 
 
 def read_policies(path: Path) -> dict[Game, Policy]:
     if not path.is_file():
         raise NotFoundError(f"There is no model file {path}.")
+    stored, about = read_tensors(path)
     try:
-        with safetensors.safe_open(path, "numpy") as file:
-            about = json.loads(file.metadata()[_KEY])
-            if about["format_version"] > FORMAT_VERSION:
-                raise StorageError(
-                    f"{path} has model format {about['format_version']}, and this Tellwise reads up to "
-                    f"{FORMAT_VERSION}. Upgrade Tellwise."
-                )
-            games: dict[Game, dict[str, Any]] = {}
-            for key in file.offset_keys():
-                game, name = key.split(".")
-                games.setdefault(Game[game.upper()], {})[name] = file.get_tensor(key)
+        if about["format_version"] > FORMAT_VERSION:
+            raise StorageError(
+                f"{path} has model format {about['format_version']}, and this Tellwise reads up to "
+                f"{FORMAT_VERSION}. Upgrade Tellwise."
+            )
+        games: dict[Game, dict[str, Any]] = {}
+        for key, tensor in stored.items():
+            game, name = key.split(".")
+            games.setdefault(Game[game.upper()], {})[name] = tensor
         return {game: _policy(tensors, about["inputs"]) for game, tensors in games.items()}
-    except (safetensors.SafetensorError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise StorageError(f"{path} is not a Tellwise model, or is damaged ({error}).") from error
+    except (ValueError, LookupError, TypeError) as error:
+        raise not_a_model(path, error) from error
 
 
 def _policy(tensors: dict[str, Any], inputs: list[str]) -> Policy:
