@@ -12,6 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from tellwise.cli import terminal
+from tellwise.cli.command import Command
 from tellwise.cli.flags import with_flags
 from tellwise.errors import TellwiseError
 from tellwise.library.files import DamageError
@@ -54,7 +55,7 @@ class _LazyCommands(TyperGroup):
             if cmd_name in modules:
                 single = typer.Typer(add_completion=False)
                 module = importlib.import_module(f"tellwise.cli.{modules[cmd_name]}")
-                single.command(cmd_name, rich_help_panel=panel)(module.run)
+                single.command(cmd_name, cls=Command, rich_help_panel=panel)(module.run)
                 return typer.main.get_command(single)
         return None
 

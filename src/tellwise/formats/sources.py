@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import tarfile
 import zipfile
 import zlib
@@ -16,6 +17,7 @@ from typing import IO, Any
 from tellwise.errors import InputError
 from tellwise.formats.irc import month_of
 from tellwise.game.draft import Skip
+from tellwise.paths import user_path
 
 MIB = 2**20
 MAX_FILE_BYTES = 512 * MIB
@@ -73,7 +75,7 @@ def find_sources(paths: Iterable[str | os.PathLike[str]], *, leave_out: Path | N
     """List each source once, in a fixed order. Folders are searched in full, but for ``leave_out``."""
     files: dict[Path, None] = {}
     for given in paths:
-        files.update(dict.fromkeys(_files(Path(given).expanduser(), leave_out and leave_out.resolve())))
+        files.update(dict.fromkeys(_files(user_path(given), leave_out and leave_out.resolve())))
     groups: dict[str, list[Path]] = {}
     for file in files:
         groups.setdefault(month_of(str(file)) or str(file), []).append(file)
@@ -84,7 +86,11 @@ def _files(path: Path, leave_out: Path | None) -> list[Path]:
     if not path.exists():
         # The shells of Windows leave wildcards to the program.
         start = Path(path.anchor)
-        matches = sorted(start.glob(str(path.relative_to(start)))) if set("*?") & set(str(path)) else []
+        # Two stars go through folders only where they stand alone. Within a name they mean what one does.
+        parts = (
+            part if part == "**" else re.sub(r"\*+", "*", part) for part in path.relative_to(start).parts
+        )
+        matches = sorted(start.glob("/".join(parts))) if set("*?") & set(str(path)) else []
         if not matches:
             raise InputError(f"There is no file or folder {path}.")
         return [file for match in matches if match.exists() for file in _files(match, leave_out)]

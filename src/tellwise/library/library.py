@@ -32,6 +32,7 @@ from tellwise.library.segments import Segment, segments_in
 from tellwise.library.selection import find_hand, select
 from tellwise.library.writer import writing
 from tellwise.parallel import workers
+from tellwise.paths import user_path
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -49,7 +50,7 @@ class Library:
     def __init__(self, path: PathLike | None = None) -> None:
         path = path or os.environ.get("TELLWISE_LIBRARY")
         default = platformdirs.user_data_path("tellwise", appauthor=False) / "library"
-        self.path = Path(path).expanduser().absolute() if path else default
+        self.path = user_path(path).absolute() if path else default
 
     def __repr__(self) -> str:
         return f"Library({str(self.path)!r})"

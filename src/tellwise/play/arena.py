@@ -120,7 +120,7 @@ def play_match(
         if out is None:
             list(kept)
         else:
-            with replacing(Path(out).expanduser()) as file:
+            with replacing(Path(out)) as file:
                 file.writelines(text.encode() for text in format_phhs(kept))
     won, adjusted = totals
     seats = tuple(

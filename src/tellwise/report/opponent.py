@@ -56,7 +56,7 @@ def write_report(
     where: HandFilter = EVERY_HAND,
 ) -> None:
     """Save the report on a player as one HTML page that loads nothing. The user's notes are left out."""
-    write_whole(Path(out).expanduser(), report(library, player, site=site, model=model, where=where).encode())
+    write_whole(Path(out), report(library, player, site=site, model=model, where=where).encode())
 
 
 def file_name(player: Player) -> str:

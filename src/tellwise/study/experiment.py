@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 import polars as pl
@@ -11,6 +10,7 @@ from tellwise.errors import InputError, NotFoundError
 from tellwise.library.library import Library, PathLike
 from tellwise.models.classic.methods import METHODS
 from tellwise.parallel import workers
+from tellwise.paths import user_path
 from tellwise.study.jobs import StudyJob, run_jobs, write_csv
 from tellwise.study.policy import POLICY, score_policy
 from tellwise.study.splits import CHRONOLOGICAL, RANDOM_SPLITS, score_split
@@ -61,7 +61,7 @@ def run_study(
     known = [*METHODS, POLICY]
     if unknown := [name for name in methods or () if name not in known]:
         raise NotFoundError(f"There is no method {unknown[0]!r}. Choose from: {', '.join(known)}.")
-    out = Path(out).expanduser()
+    out = user_path(out)
     subjects = load_subjects(library, players, default=TEST_PLAYERS, max_hands=max_hands, site=site)
     out.mkdir(parents=True, exist_ok=True)
     plan = list(_plan(subjects, methods, random_splits=splits == "all", runs=runs, seed=seed))

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -10,6 +9,7 @@ import polars as pl
 from tellwise.errors import InputError
 from tellwise.library.library import Library, PathLike
 from tellwise.parallel import workers
+from tellwise.paths import user_path
 from tellwise.study.jobs import StudyJob, run_jobs, write_csv
 from tellwise.study.subjects import TUNING_PLAYERS, Subject, load_subjects
 from tellwise.study.tables import ResultTable
@@ -40,7 +40,7 @@ def run_tuning(
     """
     if min(runs, iterations) < 1 or seed < 0:
         raise InputError("Runs and iterations count from 1, and seeds from 0.")
-    out = Path(out).expanduser()
+    out = user_path(out)
     subjects = load_subjects(library, players, default=TUNING_PLAYERS, max_hands=max_hands, site=site)
     out.mkdir(parents=True, exist_ok=True)
     plan = list(_plan(subjects, runs=runs, iterations=iterations, seed=seed))
