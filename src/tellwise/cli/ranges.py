@@ -20,7 +20,10 @@ def run(
     hand: Annotated[str, typer.Option(metavar="ID", help="The hand's number.")],
     player: Annotated[str, typer.Option(metavar="NAME", help="Whose range.")],
     step: Annotated[
-        int | None, typer.Option(help="After this decision, from 0; by default the player's last.")
+        int | None,
+        typer.Option(
+            help="After this decision, from 0 (the app's decision 1); by default the player's last."
+        ),
     ] = None,
     text: Annotated[
         Solver | None, typer.Option(help="Print only the range, to paste into this solver.")

@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from tellwise.analysis.spots.lookup import stored_spot
 from tellwise.game.hand import BOARD_SIZE, Player, Street
 from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter_text import read_line
 from tellwise.library.hand_notes import HandNote
 from tellwise.library.library import Library
 from tellwise.library.search import Found, find_hands
@@ -80,6 +81,21 @@ def hand_row(found: Found, *, step: int | None = None) -> HandRow:
         net=float(hand.amount(seat.net)),
         step=step,
     )
+
+
+def step_sought(found: Found, where: HandFilter) -> int | None:
+    """Return the decision that a search by line or street found: the seat's last move of the line."""
+    line = read_line(where.line)
+    if not line and where.street is None:
+        return None
+    decisions = list(enumerate(found.hand.decisions))
+    for street in Street if where.street is None else [where.street]:
+        own = [
+            (step, each.move) for step, each in decisions if (each.seat, each.street) == (found.seat, street)
+        ]
+        if own and [move for _, move in own[: len(line)]] == line:
+            return own[max(len(line) - 1, 0)][0]
+    return None
 
 
 def stories(

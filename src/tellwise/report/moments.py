@@ -16,6 +16,7 @@ from tellwise.game.hand import BOARD_SIZE, MAX_CHIPS, Action, Hand, Player
 from tellwise.game.table import Table
 from tellwise.models.policy.follower import Prediction
 from tellwise.report import words
+from tellwise.report.pots import PostView, PotView, post_views, pot_views
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,8 +47,14 @@ class SeatView:
     """As far as the record knows them."""
     net_bb: float
     """Over the whole hand; in an unfinished one, less what is put in so far."""
+    won_bb: float
+    """From the pots, after rake."""
+    side_money_bb: float
+    """Received outside the pots, as for a cash-out; negative if paid."""
     range: RangeView | None
     """None once they have folded."""
+    hands_read: int
+    """How many of their hands of this game the read rests on."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -95,11 +102,16 @@ class Moment:
     boards: list[list[str]]
     """The cards that are out. Several only at the end of a hand that was run more than once."""
     pot_bb: float
+    pots: list[PotView]
+    """The main pot, then any side pots."""
+    rake_bb: float
+    """With fees such as a jackpot drop; 0 until the hand is paid out."""
     to_call_bb: float
     actor: int | None
     forecast: Forecast | None
     """None once the betting is over, or while board cards are missing."""
     seats: list[SeatView]
+    posts: list[PostView]
     steps: list[StepView]
     """All of the hand's decisions, later ones too."""
 
@@ -110,6 +122,7 @@ def moment(spot: Spot) -> Moment:
     over = table.actor is None
     boards = hand.boards if over else (hand.board[: BOARD_SIZE[table.street]],)
     ready = not over and len(boards[0]) == BOARD_SIZE[table.street]
+    paid = over and any(seat.won or seat.side_money for seat in hand.seats)
     seats = [
         SeatView(
             seat=index,
@@ -122,7 +135,10 @@ def moment(spot: Spot) -> Moment:
             bet_bb=0 if over else bet / hand.big_blind,
             cards=card_names(seat.cards),
             net_bb=seat.net / hand.big_blind,
+            won_bb=seat.won / hand.big_blind,
+            side_money_bb=seat.side_money / hand.big_blind,
             range=range_view(follower.range(index), hand, index, boards[0]) if live else None,
+            hands_read=spot.reads.hands_seen(index),
         )
         for index, (seat, position, live, stack, bet) in enumerate(
             zip(hand.seats, hand.positions, table.live, table.stacks, table.bets, strict=True)
@@ -137,12 +153,15 @@ def moment(spot: Spot) -> Moment:
         street=table.street.name.lower(),
         boards=[card_names(board) for board in boards],
         pot_bb=(sum(seat.put_in for seat in hand.seats) if over else table.pot) / hand.big_blind,
+        pots=pot_views(hand, follower.node.state, paid=paid),
+        rake_bb=(hand.rake + hand.fees) / hand.big_blind if over else 0,
         to_call_bb=table.call_price / hand.big_blind,
         actor=table.actor,
         forecast=forecast_view(follower.predict(), follower.range(table.actor or 0), hand.big_blind)
         if ready
         else None,
         seats=seats,
+        posts=post_views(hand),
         steps=step_views(hand),
     )
 

@@ -7,10 +7,11 @@ from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from tellwise.errors import NotFoundError
+from tellwise.game.games import game_name
 from tellwise.game.hand import Structure
 from tellwise.library.hand_notes import read_hand_notes
 from tellwise.report.moments import moment
-from tellwise.web import api, library_api, lists, spots
+from tellwise.web import api, library_api, lists, seating, spots
 from tellwise.web.queries import HandsParams, HandStepQuery, SpotParams, SpotQuery, url
 from tellwise.web.rendering import render
 from tellwise.web.workspace import Work
@@ -63,6 +64,8 @@ def hand(work: Work, query: Annotated[_ReplayQuery, Query()]) -> Response:
     spot = {"hand": query.id, "site": record.site, "step": now.step}
     # Without a hero, anyone whose cards are face up can be advised.
     advised = now.actor in shown and hero in (None, now.actor) and len(now.seats[now.actor or 0].cards) == 2
+    # The lab shows the cards of the seat that it is given, so those that are face down here stay so.
+    taken = next(seat for seat in (hero, now.actor, bottom % len(now.seats)) if seat is not None)
     return render(
         "hand.html",
         work,
@@ -76,7 +79,7 @@ def hand(work: Work, query: Annotated[_ReplayQuery, Query()]) -> Response:
         reveal=query.reveal,
         can_reveal=bool(known - public),
         here=lambda **changes: url("/hand", **query.given(**changes)),
-        branch=url("/lab", **spot, hero=now.actor if hero is None else hero),
+        branch=url("/lab", **spot, hero=taken, cards=None if taken in shown else spots.NO_CARDS),
         advice=advised and url("/lab/advice", **spot, hero=now.actor),
         range_url=lambda seat: url(
             f"/api/spot/ranges/{seat}", **spot, hero=hero if hero is not None else seat
@@ -94,8 +97,10 @@ def lab_page(work: Work, request: Request, query: Annotated[_LabQuery, Query()])
         )
     lab = spots.resolve(work, plain)
     if query.size is not None:
-        return RedirectResponse(lab.link_with_size(query.at, query.size))
-    now, slots = moment(lab.spot(work)), lab.slots()
+        resized = plain.model_copy(update={"line": lab.line_with_size(query.at, query.size)})
+        return RedirectResponse(spots.resolve(work, resized).link())
+    spot = lab.spot(work)
+    now, slots = moment(spot), lab.slots()
     missing = [index for index, card in enumerate(slots) if card is None]
     # Missing board cards hold everything up, so they are asked for at once; the hero's when it is their turn.
     asked = [index for index in missing if index >= 2 or now.actor == lab.hero or len(lab.cards) == 1]
@@ -108,6 +113,10 @@ def lab_page(work: Work, request: Request, query: Annotated[_LabQuery, Query()])
         moment=now,
         slots=slots,
         pick=pick,
+        notes=spot.notes,
+        game=game_name(lab.hand.structure),
+        stacks=seating.stacks_bb(lab.hand),
+        ante=seating.ante_bb(lab.hand),
         sized=lab.hand.structure != Structure.FIXED_LIMIT,
         names=work.names(lab.hand.site),
         advice=now.actor == lab.hero and not missing and lab.link("/lab/advice"),

@@ -22,7 +22,7 @@ from tellwise.library.hand_notes import read_hand_notes, read_tags
 from tellwise.library.players import PlayerSummary, named_like
 from tellwise.library.search import Found, count_hands, find_hands, hands_at, hands_by_id, positions_of
 from tellwise.report.charts import Point
-from tellwise.report.hands import HandRow, hand_row
+from tellwise.report.hands import HandRow, hand_row, step_sought
 from tellwise.report.words import sentence
 from tellwise.web.queries import HandsQuery, PlayersQuery, url
 from tellwise.web.workspace import Workspace
@@ -128,7 +128,7 @@ def list_hands(work: Workspace, query: HandsQuery) -> HandList:
         rows, total = _behind_stat(work, player, query.stat, query, slice(start, stop))
     else:
         found, total = _searched(work, player, query, slice(start, stop))
-        rows = list(map(hand_row, found))
+        rows = [hand_row(each, step=step_sought(each, query.search())) for each in found]
     return HandList(annotated(work, rows[: query.limit]), len(rows) > query.limit, total)
 
 

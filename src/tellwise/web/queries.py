@@ -212,6 +212,14 @@ class SpotQuery(_Query):
     seats: int = Field(default=6, ge=2, le=MAX_SEATS)
     stack: float = Field(default=100, ge=2, le=10_000)
     """In big blinds."""
+    stacks: tuple[Annotated[float, Field(gt=0, le=_FAR)], ...] = Field(default=(), max_length=MAX_SEATS)
+    """Once for each seat, from the small blind to the button: in big blinds, before posting."""
+    ante: float | None = Field(default=None, ge=0, le=10_000)
+    """In big blinds. By default the stored hand's."""
+    bb_ante: bool = False
+    """The big blind alone pays `ante`."""
+    payouts: str | None = None
+    """Values are then in prizes, such as `50,30,20`. By default the stored tournament's; `chips` for none."""
     player: tuple[str, ...] = Field(default=(), max_length=MAX_SEATS)
     """Once for each seat, from the small blind to the button: a name, or nothing for a stranger."""
     hero: int | None = Field(default=None, ge=0, lt=MAX_SEATS)

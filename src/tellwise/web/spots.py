@@ -1,24 +1,29 @@
 """From a query to a spot, and the links that lead from one spot to the next."""
 
 import dataclasses
+import itertools
 import re
 from dataclasses import dataclass
 from typing import Any
 
 from tellwise.analysis.spots.spot import Spot
-from tellwise.analysis.spots.what_if import what_if, write_line, write_raise
+from tellwise.analysis.spots.stakes import read_payouts, with_prizes
+from tellwise.analysis.spots.what_if import LineFit, fit_of, pinned_line, what_if, write_line, write_raise
 from tellwise.cards.card import CARD_NAMES, Card, format_cards, parse_cards
-from tellwise.errors import InputError, NotFoundError
+from tellwise.errors import NotFoundError
 from tellwise.game.games import fresh_hand, game_name, read_game
-from tellwise.game.hand import BOARD_SIZE, Hand, Player, Structure
+from tellwise.game.hand import BOARD_SIZE, Hand, Move, Player, Structure
 from tellwise.game.table import Table
 from tellwise.library.filter import HandFilter
 from tellwise.library.search import find_hands
 from tellwise.report import words
 from tellwise.report.moments import Moment, moment
 from tellwise.web.queries import HandStepQuery, SpotQuery, url
+from tellwise.web.seating import with_money, with_players
 from tellwise.web.workspace import Workspace
 
+NO_CARDS = "none"
+"""As a query's cards: leave those of the stored hand face down."""
 _HOLE_CARDS = 2
 _RARE = 0.02
 
@@ -31,14 +36,17 @@ class Button:
     href: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Lab:
     """A spot as the lab shows it, and the links that change it."""
 
     query: SpotQuery
-    """Complete, and with the line as it was really played."""
+    """Complete. Its line is the one that was meant, so that it comes back when a slip is put right."""
     hand: Hand
+    fit: LineFit
     players: list[Player]
+    guests: tuple[int, ...]
+    """The seats of the stored hand in which someone else now sits."""
     position: int | None
     """Of the stored hand that it starts from."""
     hero: int
@@ -47,7 +55,14 @@ class Lab:
     """With the cards that are yet to come."""
 
     def spot(self, work: Workspace) -> Spot:
-        return work.spot(self.hand, self.players, self.position)
+        """Those who played the hand are read as they were known then, and guests from all their hands."""
+        spot = work.spot(self.hand, self.players, self.position)
+        if self.guests:
+            reads, latest = spot.reads, work.spot(self.hand, self.players, None).reads
+            for seat in self.guests:
+                reads = reads.with_habits(seat, latest.habits[latest.rows[seat]])
+            spot = dataclasses.replace(spot, reads=reads)
+        return with_prizes(work.library, spot, read_payouts(self.query.payouts))
 
     def link(self, path: str = "/lab", **changes: Any) -> str:
         return url(path, **self.query.given(**changes))
@@ -56,11 +71,31 @@ class Lab:
         """Keep the first so many decisions, and go on with ``moves``."""
         return self.link(line=",".join([*write_line(self.hand)[:step], *moves]))
 
-    def link_with_size(self, step: int, size_bb: float) -> str:
-        line = write_line(self.hand)
-        return self.link_to(
-            step, write_raise(self.hand, round(size_bb * self.hand.big_blind)), *line[step + 1 :]
-        )
+    def line_with_size(self, step: int, size_bb: float) -> str:
+        move = write_raise(self.hand, round(size_bb * self.hand.big_blind))
+        if step >= len(self.hand.decisions):
+            return ",".join([*write_line(self.hand), move])
+        return ",".join(self.fit.with_move(step, move))
+
+    def adjustments(self) -> list[str]:
+        """Tell where the line could not be played as it was meant."""
+        told = [self._adjustment(step) for step in self.fit.changed]
+        if count := self.fit.left_out:
+            told.append(f"Left out, until the line and the board allow it: {words.count(count, 'move')}.")
+        return told
+
+    def _adjustment(self, step: int) -> str:
+        hand, action = self.hand, self.hand.decisions[step]
+        who, street = hand.positions[action.seat], action.street.name.lower()
+        asked = self.fit.intents[self.fit.origins[step]].chips(hand)
+        if asked is None:
+            return f"{who} checks ({street}): there is no bet to fold to."
+        if action.move not in (Move.BET, Move.RAISE):
+            return f"{who} {action.move.name.lower()}s ({street}): no raise is possible there."
+        limit = "all-in" if action.all_in else f"the {'most' if asked > action.to else 'least'} allowed"
+        to, meant = (words.short(chips / hand.big_blind, 2) for chips in (action.to, asked))
+        verb = "bets" if action.move == Move.BET else "raises to"
+        return f"{who} {verb} {to} ({street}), not {meant}: that is {limit}."
 
     def buttons(self, now: Moment) -> list[Button]:
         """What the actor can do."""
@@ -100,7 +135,7 @@ class Lab:
             board = board[: board.index(card)]
         group, index = (cards, slot) if slot < _HOLE_CARDS else (board, slot - _HOLE_CARDS)
         group[index : index + 1] = [card]
-        return self.link(cards=format_cards(cards), board=format_cards(board))
+        return self.link(cards=format_cards(cards) or self.query.cards, board=format_cards(board))
 
 
 def replay(work: Workspace, query: HandStepQuery) -> Moment:
@@ -122,45 +157,45 @@ def resolve(work: Workspace, query: SpotQuery) -> Lab:
         seated = tuple(Player(site, seat.name) for seat in base.seats)
     hero = next((index for index, seat in enumerate(base.seats) if seat.hero), len(base.seats) - 1)
     hero = hero if query.hero is None else query.hero
-    base, players = _with_players(work, base, seated, query.player, hero)
-    own_cards = [card for seat in base.seats[hero : hero + 1] for card in seat.cards]
-    board = parse_cards(query.board) if query.board else base.board
-    cards = (
-        parse_cards(query.cards) if query.cards else tuple(card for card in own_cards if card not in board)
-    )
-    line = re.findall(r"[^\s,]+", query.line.lower()) if query.line else write_line(base)[: query.step]
+    line = re.findall(r"[^\s,]+", query.line.lower()) if query.line else pinned_line(base)[: query.step]
+    base, players = with_players(work, with_money(base, query), seated, query.player, hero)
+    cards, board = _cards_of(query, base, hero)
     hand = what_if(base, line=line, hero=hero, cards=cards, board=board)
+    fit = fit_of(hand, line)
     complete = {
         "site": base.site or None,
         "game": None if query.hand else game_name(base.structure),
         "step": 0,
         "hero": hero,
-        "cards": format_cards(cards) or None,
+        "cards": format_cards(cards) or (NO_CARDS if query.hand else None),
         "board": format_cards(board) or None,
-        "line": ",".join(write_line(hand)) or None,
+        "line": ",".join(fit.pinned() if fit.changed or fit.left_out else write_line(hand)) or None,
     }
-    return Lab(query.model_copy(update=complete), hand, players, position, hero, cards, board)
+    return Lab(
+        query=query.model_copy(update=complete),
+        hand=hand,
+        fit=fit,
+        players=players,
+        guests=tuple(seat for seat, player in enumerate(players) if query.hand and player != seated[seat]),
+        position=position,
+        hero=hero,
+        cards=cards,
+        board=board,
+    )
+
+
+def _cards_of(query: SpotQuery, base: Hand, hero: int) -> tuple[tuple[Card, ...], tuple[Card, ...]]:
+    """Return the hero's cards and the board. The record's give way to those that were chosen."""
+    cards = parse_cards(query.cards) if query.cards and query.cards != NO_CARDS else ()
+    recorded = itertools.takewhile(lambda card: card not in cards, base.board)
+    board = parse_cards(query.board) if query.board else tuple(recorded)
+    if not query.cards:
+        cards = tuple(
+            card for seat in base.seats[hero : hero + 1] for card in seat.cards if card not in board
+        )
+    return cards, board
 
 
 def _latest_game(work: Workspace, site: str) -> Structure:
     found = work.kept(("latest", site), lambda: next(find_hands(work.library, HandFilter(site=site)), None))
     return found.hand.structure if found else Structure.NO_LIMIT
-
-
-def _with_players(
-    work: Workspace, hand: Hand, seated: tuple[Player, ...], names: tuple[str, ...], hero: int
-) -> tuple[Hand, list[Player]]:
-    seats, players = list(hand.seats), list(seated)
-    if names or not hand.hand_id:
-        for index, name in enumerate((*names, *[""] * len(seats))[: len(seats)]):
-            if not name.strip():
-                label = "You" if index == hero else f"Stranger {index + 1}"
-                label += " " * (label in names)  # seats are told apart by name
-                seats[index] = dataclasses.replace(seats[index], name=label, anonymous=True)
-            elif name != seats[index].name or seats[index].anonymous or not hand.hand_id:
-                players[index] = work.neighbour(name, hand.site)
-                seats[index] = dataclasses.replace(seats[index], name=name, anonymous=False)
-    named = [player for player, seat in zip(players, seats, strict=True) if not seat.anonymous]
-    if len(set(named)) < len(named):
-        raise InputError("A player can take only one seat.")
-    return dataclasses.replace(hand, seats=tuple(seats)), players
