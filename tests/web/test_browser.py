@@ -101,12 +101,13 @@ def upload(page, folder):
     fits_a_phone(page)
     page.locator("#folder").set_input_files(folder)
     expect(page.get_by_role("heading", name="Imported 901 hands")).to_be_visible()
-    page.get_by_text("not a hand history that Tellwise reads").click()
+    page.get_by_text("1 file not a hand history that Tellwise reads").click()
     expect(page.get_by_text("my hands/shopping.txt")).to_be_visible()
 
     drop = "text => { const d = new DataTransfer(); d.items.add(new File([text], 'more.txt')); return d; }"
     page.dispatch_event("#drop", "drop", {"dataTransfer": page.evaluate_handle(drop, histories.text(2))})
     expect(page.get_by_role("heading", name="Imported 1 hand", exact=True)).to_be_visible()
+    expect(page.get_by_role("heading", name="Imported 901 hands")).to_be_visible()
     page.get_by_role("link", name="See the players").click()
     fits_a_phone(page)
 
@@ -172,6 +173,9 @@ def replay(page):
     page.get_by_label("Showdown").check()
     page.wait_for_url("**showdown=1*")
     page.locator("a.whole-row").first.click()
+    expect(page.locator(".middle .card")).to_have_count(5)  # it opens on the street that was sought
+    settled(page)
+    page.keyboard.press("Home")
     expect(page.get_by_text("Decision 1 of")).to_be_visible()
     settled(page)
     for _ in range(3):

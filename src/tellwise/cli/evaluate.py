@@ -47,6 +47,8 @@ def run(
             seed=seed,
             progress=progress,
         )
+    for note in result.notes:
+        terminal.note(note, style="yellow")
     if page := out or (None if as_json else Path("evaluation.html")):
         write_whole(page, evaluation_page(result).encode())
     if as_json:

@@ -22,7 +22,7 @@ from tellwise.library.notes import write_note
 from tellwise.report.hands import Story, stories
 from tellwise.report.moments import Moment, moment
 from tellwise.report.profile import SpotView, Trends, spot_views, trends
-from tellwise.web import answers, lists, spots, tasks
+from tellwise.web import answers, imports, lists, spots, tasks
 from tellwise.web.folders import found_folders
 from tellwise.web.guards import UPLOAD_PATH
 from tellwise.web.jobs import Job
@@ -78,7 +78,7 @@ BINARY_BODY = {
 @router.get("/library")
 def get_library(work: Work) -> Overview:
     """What the library holds."""
-    return Overview(work.hands, work.sites, work.heroes, work.trained)
+    return Overview(work.hands, work.sites, work.heroes, bool(work.model_state.games))
 
 
 @router.get("/players")
@@ -217,11 +217,10 @@ async def start_import(
     except BaseException:
         tidy()
         raise
-    hidden = str(path if file_name == _BUNDLE else folder)
-    task = functools.partial(
-        tasks.import_hands, work.library, [path], hidden=hidden, encoding=encoding, replace=replace
+    subject, hidden = ("Several files", path) if file_name == _BUNDLE else (path.name, folder)
+    return imports.start(
+        work, [path], subject=subject, afterwards=tidy, hidden=str(hidden), encoding=encoding, replace=replace
     )
-    return work.jobs.start("import", task, afterwards=tidy)
 
 
 @start_job("/jobs/scan")
@@ -229,24 +228,24 @@ def start_scan(work: Work) -> Job:
     """Import what is new in the folders where poker clients usually keep hand histories."""
     if not (folders := found_folders()):
         raise NotFoundError("This computer has none of the usual hand history folders.")
-    return work.jobs.start("import", functools.partial(tasks.import_hands, work.library, folders))
+    return imports.start(work, folders, subject="The folders on this computer")
 
 
 @start_job("/jobs/train")
 def start_training(work: Work) -> Job:
-    """Adapt the model to the library, as `tellwise train` does."""
+    """Adapt the model to the library."""
     return work.jobs.start("train", functools.partial(tasks.train_model, work.library))
 
 
 @start_job("/jobs/evaluate")
 def start_evaluation(work: Work) -> Job:
-    """Score the model on the later hands, as `tellwise evaluate` does."""
+    """Score the model on the later hands."""
     return work.jobs.start("evaluate", functools.partial(tasks.evaluate_model, work.library))
 
 
 @start_job("/jobs/review")
 def start_review(work: Work, query: ReviewParams) -> Job:
-    """Find the costliest decisions in the last so many hands that pass, as `tellwise review` does."""
+    """Find the costliest decisions in the last so many hands that pass."""
     player = work.named(query.name, query.site)
     return work.jobs.start(
         "review", functools.partial(tasks.review_hands, work.library, player, query.where(), query.last)
@@ -261,7 +260,7 @@ def get_job(work: Work, job_id: int) -> Job:
 
 @router.delete("/jobs/{job_id}")
 def stop_job(work: Work, job_id: int) -> Job:
-    """Stop a job."""
+    """Stop a job, and answer once it has ended."""
     work.jobs.stop(job := work.jobs.get(job_id))
     return job
 

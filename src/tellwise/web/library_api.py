@@ -71,7 +71,7 @@ def _key(work: Workspace, hand_id: str, site: str | None) -> HandKey:
 
 @router.post("/aliases", status_code=HTTPStatus.NO_CONTENT)
 def accept_merges(work: Work) -> None:
-    """Make all the merges that `tellwise alias --suggest` lists."""
+    """Merge all the names that are likely to be one person."""
     library = work.unless_importing()
     for group in library.likely_aliases():
         library.merge_players(*group)

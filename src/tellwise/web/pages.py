@@ -43,7 +43,7 @@ def start(work: Work) -> Response:
 
 @router.get("/import")
 def importing(work: Work) -> Response:
-    context = {"job": work.jobs.latest("import"), "sources": SOURCES, "folders": found_folders()}
+    context = {"jobs": work.jobs.of_kind("import"), "sources": SOURCES, "folders": found_folders()}
     return render("import.html", work, tab="/import", limit=MAX_UPLOAD_BYTES, **context)
 
 

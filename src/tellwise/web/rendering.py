@@ -14,6 +14,7 @@ from tellwise.library.json_files import MAX_NOTE_LENGTH
 from tellwise.report import strategy
 from tellwise.report.page import new_environment
 from tellwise.solver.layout import in_bytes
+from tellwise.web.imports import skip_groups
 from tellwise.web.queries import FilterQuery, url
 from tellwise.web.workspace import Workspace
 
@@ -25,19 +26,6 @@ _LINES = (
     *("bet", "check", "call", "raise", "fold", "check-call", "check-raise", "check-fold"),
     *("bet-call", "bet-raise", "bet-fold", "call-fold", "raise-call", "raise-raise", "raise-fold"),
 )
-_REASONS = {
-    "not_holdem": "not Texas hold'em",
-    "unknown_format": "not a hand history that Tellwise reads",
-    "no_hands": "without any hands",
-    "incomplete": "cut short or incomplete",
-    "illegal_action": "with an action that the rules do not allow",
-    "unbalanced": "with chips that do not add up",
-    "wrong_winner": "paid to a player who cannot have won",
-    "bad_cards": "with impossible cards",
-    "past_limit": "too large",
-    "other_language": "not in English",
-    "unknown_line": "with a line that Tellwise does not know",
-}
 
 
 def render(template: str, work: Workspace | None, /, *, tab: str = "", **context: Any) -> HTMLResponse:
@@ -74,6 +62,6 @@ def _environment() -> jinja2.Environment:
         "POSITIONS": [(name, name) for name in (*POSITIONS[2:5], *POSITIONS[-4:], *POSITIONS[:2])],
         "GAMES": [(game, game.capitalize()) for game in ("no-limit", "pot-limit", "fixed-limit")],
         "LINES": _LINES,
-        "REASONS": _REASONS,
+        "skip_groups": skip_groups,
     }
     return environment

@@ -39,7 +39,7 @@ class NightView:
 
 @router.get("/results")
 def get_results(work: Work, query: ResultsParams) -> Results:
-    """Money and big blinds won, for each currency, as `tellwise results` gives them."""
+    """Money and big blinds won, for each currency."""
     player, where = work.named(query.name, query.site), query.where()
     key = "results", player, where, query.by
     return work.kept(key, lambda: results(work.library, player, by=query.by, where=where))

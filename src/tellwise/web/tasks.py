@@ -17,11 +17,14 @@ from tellwise.analysis.results.rows import money_of
 from tellwise.analysis.stats.store import counts_of
 from tellwise.features.timeline import history_at
 from tellwise.game.hand import Player
+from tellwise.library.check import model_problem
 from tellwise.library.files import digest, write_whole
 from tellwise.library.filter import HandFilter
 from tellwise.library.library import Library
+from tellwise.models.model import model_path
+from tellwise.models.model_file import read_policies
 from tellwise.models.scoring.evaluation import Evaluation, evaluate
-from tellwise.models.training.train import train
+from tellwise.models.training.train import Fit, train
 from tellwise.web.jobs import Stage
 
 Result = dict[str, Any]
@@ -43,6 +46,23 @@ class KeptReview:
     hands: int
 
 
+@dataclass(frozen=True, slots=True)
+class ModelState:
+    games: tuple[str, ...] = ()
+    """Those for which the library has a model of its own."""
+    time: datetime | None = None
+    """Of the last training, whether or not it helped."""
+    fits: tuple[Fit, ...] = ()
+    """How that went, if it was started in the app."""
+    damaged: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _KeptFits:
+    fits: tuple[Fit, ...]
+    model_digest: str
+
+
 def import_hands(
     library: Library,
     paths: Sequence[Path],
@@ -54,11 +74,11 @@ def import_hands(
 ) -> Result:
     """``hidden`` is the start of the paths that means nothing to the user: where an upload was put."""
     report = library.import_paths(
-        paths, encoding=encoding, replace=replace, jobs=None, progress=stage("Reading hands")
+        paths, encoding=encoding, replace=replace, jobs=None, progress=stage("Reading hands", until=0.7)
     )
     if report.imported:
-        counts_of(library, progress=stage("Counting statistics"))
-        stage("Adding up your results")
+        counts_of(library, progress=stage("Counting statistics", until=0.85))
+        stage("Adding up your results", until=0.9)
         money_of(library).rows(None, HandFilter())
         stage("Reading the players")
         history_at(library, players=[])
@@ -73,6 +93,8 @@ def import_hands(
 
 def train_model(library: Library, stage: Stage) -> Result:
     fits = train(library, progress=stage("Training on your hands")).fits
+    kept = _KeptFits(fits, digest(model_path(library).read_bytes()))
+    write_whole(_path(library, "training"), json.dumps(dataclasses.asdict(kept)).encode(), durable=False)
     return {"fits": [dataclasses.asdict(fit) for fit in fits]}
 
 
@@ -85,6 +107,19 @@ def review_hands(
 ) -> Result:
     found = review(library, player, where=where, last=last, progress=stage("Going through your decisions"))
     return _keep(library, _review_name(player, where), found)
+
+
+def model_state(library: Library) -> ModelState:
+    if not (path := model_path(library)).exists():
+        return ModelState()
+    if model_problem(library.path):
+        return ModelState(damaged=True)
+    kept = _read(_KeptFits, _path(library, "training"))
+    return ModelState(
+        games=tuple(game.name.lower() for game in read_policies(path)),
+        time=datetime.fromtimestamp(path.stat().st_mtime, UTC),
+        fits=kept.fits if kept and kept.model_digest == digest(path.read_bytes()) else (),
+    )
 
 
 def kept_evaluation(library: Library) -> KeptEvaluation | None:

@@ -21,6 +21,7 @@ from tellwise.library.search import Found, hand_by_id
 from tellwise.library.tournament_facts import FACTS
 from tellwise.models.model import Model, model_path
 from tellwise.web.jobs import Jobs
+from tellwise.web.tasks import ModelState, model_state
 
 Result = TypeVar("Result")
 
@@ -33,7 +34,7 @@ class Workspace:
         self.library, self.jobs = library, Jobs()
         self.sites: list[str] = []
         """Those with most hands first, roughly."""
-        self.hands, self.trained = 0, False
+        self.hands = 0
         self.changed = threading.Event()
         self.starting = False
         """The first count of the library is still under way."""
@@ -51,7 +52,7 @@ class Workspace:
                 segments = segments_of(self.library, other_games=True)
                 sites = [site for segment in segments for site in segment.part.ids]
                 self.sites = sorted(set(sites), key=lambda site: (-sites.count(site), site))
-                self.hands, self.trained = len(self.library), fitted is not None
+                self.hands = len(self.library)
                 self._state, self._results = state, OrderedDict()
                 self.changed.set()
         return self
@@ -77,6 +78,10 @@ class Workspace:
     @property
     def model(self) -> Model:
         return self.kept("model", lambda: Model.of(self.library))
+
+    @property
+    def model_state(self) -> ModelState:
+        return model_state(self.library)
 
     @property
     def roster(self) -> dict[Player, PlayerSummary]:

@@ -1,5 +1,8 @@
 """What the policy has to beat. Each baseline gives triples for later hands, having seen only earlier ones."""
 
+import importlib
+import sys
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +15,7 @@ from tellwise.jit import kernel
 _N_SITUATIONS = 4 * 3
 _SHRINKAGE = 10.0
 _RUN, _ONE_RUN_IN = 32, 16
+_OPENMP = {"darwin": "Homebrew's package libomp", "win32": "Microsoft's Visual C++ Redistributable"}
 
 
 def player_counts(decisions: Decisions) -> NDArray[np.float64]:
@@ -41,6 +45,16 @@ def _count(
                 mine.sum() + _SHRINKAGE
             )
     return triples
+
+
+def boosting_trouble() -> str | None:
+    """Return why LightGBM cannot run here, if it cannot. Its wheels rely on a library of the system."""
+    try:
+        importlib.import_module("lightgbm")
+    except (ImportError, OSError):
+        needed = _OPENMP.get(sys.platform, "the system's package libgomp")
+        return f"LightGBM is left out of the comparison, as it cannot be loaded. It needs {needed}."
+    return None
 
 
 def boosting(

@@ -1,7 +1,7 @@
 """Scoring the model and its baselines on a library's later hands."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -19,6 +19,7 @@ from tellwise.models.scoring import baselines
 from tellwise.models.scoring.metrics import calibration_bins, calibration_error, log_losses, mean_interval
 from tellwise.models.training.dataset import CardsUsed, cards_count
 from tellwise.models.training.train import fit_library, split_at
+from tellwise.progress import Progress, portion
 
 TELLWISE, COUNTS, LIGHTGBM, LIGHTGBM_THESIS = "tellwise", "counts", "lightgbm", "lightgbm-thesis"
 DEFAULT_METHODS = (COUNTS, "specific", LIGHTGBM_THESIS, LIGHTGBM)
@@ -110,6 +111,8 @@ class Evaluation:
     by_hands_seen: tuple[Slice, ...]
     sizes: SizeScore | None
     ranges: RangeScore | None
+    notes: tuple[str, ...] = ()
+    """Sentences on methods that had to be left out."""
 
 
 def evaluate(
@@ -121,20 +124,21 @@ def evaluate(
     cards: CardsUsed = "all",
     methods: Sequence[str] = DEFAULT_METHODS,
     seed: int = 0,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Evaluation:
     """Score every decision in the ``last`` share of the hands, by methods fitted on the hands before.
 
     Without ``model``, one is fitted as ``train`` would, and not stored. A ``model`` that was fitted
     on the scored hands is refused.
     """
-    _check_methods(methods)
+    methods, notes = _usable(methods)
     start = max(0, len(library) - MAX_HANDS)
     batch = load_batch(library, start=start)
     cut = split_at(len(batch), 1 - last)
     if len(batch) < _MIN_HANDS or cut == len(batch):
         raise InputError(f"An evaluation needs at least {_MIN_HANDS} hands, and a share of them to score.")
     later = batch.take(slice(cut, None))
+    fitting = 0.6 if model is None else 0  # of all the work
     if model is None:
         from_scratch = from_scratch or was_fitted_on(Model.bundled(), later)
         fit = fit_library(
@@ -143,7 +147,7 @@ def evaluate(
             base=None if from_scratch else Model.bundled(),
             cards=cards,
             seed=seed,
-            progress=progress,
+            progress=portion(progress, 0, fitting),
         )
         model = fit.model
         about = "the bundled model, as adapting it to the earlier hands did not help"
@@ -171,8 +175,7 @@ def evaluate(
     gains = log_losses(baselines.player_counts(decisions)[first:], rows["choice"]) - losses
     scores = [_score(TELLWISE, rows, triples, losses)]
     for done, method in enumerate(methods):
-        if progress:
-            progress(done, len(methods))
+        portion(progress, fitting, 1)(done, len(methods))
         covered, theirs = _baseline(method, decisions, cut, first, seed)
         if len(theirs):
             scores.append(_score(method, rows[covered], theirs, losses[covered]))
@@ -200,15 +203,21 @@ def evaluate(
         by_hands_seen=_slices(bands, rows, losses, gains),
         sizes=_size_score(decisions.rows[:first], rows, forecasts),
         ranges=_range_score(rows, forecasts, cards_count(batch, "all")[rows["seat"]]),
+        notes=notes,
     )
 
 
-def _check_methods(methods: Sequence[str]) -> None:
+def _usable(methods: Sequence[str]) -> tuple[Sequence[str], tuple[str, ...]]:
+    """Return the methods that can run on this machine, and a sentence on those that cannot."""
     from tellwise.models.classic.methods import METHODS  # scikit-learn is slow to load
 
     known = [COUNTS, LIGHTGBM, LIGHTGBM_THESIS, *METHODS]
     if unknown := [method for method in methods if method not in known]:
         raise InputError(f"There is no method {unknown[0]!r}. Choose from: {', '.join(known)}.")
+    others = [method for method in methods if method not in (LIGHTGBM, LIGHTGBM_THESIS)]
+    if len(others) < len(methods) and (trouble := baselines.boosting_trouble()):
+        return others, (trouble,)
+    return methods, ()
 
 
 def _baseline(

@@ -3,7 +3,7 @@
 import math
 import os
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,8 +19,7 @@ from tellwise.models.model import Model, forecast_all, model_path, policy_for, w
 from tellwise.models.policy.parameters import Policy
 from tellwise.models.scoring.metrics import log_losses
 from tellwise.models.training.dataset import CardsUsed, Lines, lines_of
-
-Progress = Callable[[int, int], None]
+from tellwise.progress import Progress, portion
 
 MAX_DECISIONS = 2_000_000
 """A fit takes the latest decisions of each game up to this number, which bounds its time and memory."""
@@ -107,21 +106,16 @@ def fit_library(
         corpus.add(decisions)
     games = _games_of(corpus)
     if base is None:
-        model = Model({game: corpus.fit(game, seed=seed, progress=progress) for game in games})
+        model = Model(_fit_each(corpus, games, None, seed, progress))
         return Training(model, tuple(Fit(game.name.lower(), corpus.size(game), kept=True) for game in games))
 
-    policies = {
-        game: corpus.fit(game, start=policy_for(base, game), seed=seed, progress=progress) for game in games
-    }
+    policies = _fit_each(corpus, games, base, seed, portion(progress, 0, 0.5))
     later = list(described(library, start=stop - checked, stop=stop))
     before, after = (_losses_by_game(model, later) for model in (base, with_policies(base, policies)))
     for decisions in later:
         corpus.add(decisions)
-    kept = {
-        game: corpus.fit(game, start=policy_for(base, game), seed=seed, progress=progress)
-        for game in games
-        if game in after and after[game] < before[game]
-    }
+    better = [game for game in games if game in after and after[game] < before[game]]
+    kept = _fit_each(corpus, better, base, seed, portion(progress, 0.5, 1))
     fits = (
         Fit(game.name.lower(), corpus.size(game), game in kept, before.get(game), after.get(game))
         for game in games
@@ -155,6 +149,20 @@ def train(
     )
     training.model.save(out or model_path(library))
     return training
+
+
+def _fit_each(
+    corpus: Corpus, games: Sequence[Game], base: Model | None, seed: int, progress: Progress | None
+) -> dict[Game, Policy]:
+    return {
+        game: corpus.fit(
+            game,
+            start=policy_for(base, game) if base else None,
+            seed=seed,
+            progress=portion(progress, done / len(games), (done + 1) / len(games)),
+        )
+        for done, game in enumerate(games)
+    }
 
 
 def _games_of(corpus: Corpus) -> list[Game]:

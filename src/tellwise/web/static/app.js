@@ -140,14 +140,14 @@ function submit(form, options) {
 }
 
 async function importFiles(files) {
-  const bar = $("#sending");
-  bar.hidden = false;
+  const tell = (text) => $("#sending") && ($("#sending").value = text);
+  tell("Gathering the files…");
   try {
     const options = { encoding: $("#field-encoding").value, limit: Number($("#drop").dataset.limit) };
-    await upload(await files, { ...options, progress: (share) => (bar.value = share) });
+    await upload(await files, { ...options, progress: (share) => tell(`Sending: ${Math.floor(100 * share)}%`) });
     await redraw();
   } finally {
-    bar.hidden = true;
+    tell("");
   }
 }
 
