@@ -6,9 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from tellwise.analysis.advice.review_cache import (
     Case,
     KeptVerdicts,
@@ -18,19 +15,14 @@ from tellwise.analysis.advice.review_cache import (
     model_digest,
 )
 from tellwise.analysis.advice.review_verdict import Mistake as Mistake, judge_hand
+from tellwise.analysis.spots.own_hands import latest_seats, rows_and_seats, spots_of
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.stakes import with_prizes
 from tellwise.analysis.spots.usual_rake import usual_rake
 from tellwise.errors import InputError, NotFoundError
-from tellwise.features.timeline import history_at
-from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
 from tellwise.library.filter import EVERY_HAND, HandFilter
-from tellwise.library.library import Library, segments_of
-from tellwise.library.matching import matching_seats
-from tellwise.library.search import players_in
-from tellwise.library.segments import Segment
-from tellwise.library.selection import passing_rows
+from tellwise.library.library import Library
 from tellwise.models.model import Model
 from tellwise.parallel import workers
 
@@ -66,7 +58,7 @@ class Basis:
     @classmethod
     def of(cls, library: Library, player: Player | None, where: HandFilter) -> "Basis":
         latest, position = "", -1
-        for segment, seats in _latest_seats(library, player, where, 1):
+        for segment, seats in latest_seats(library, player, where, 1):
             batch = segment.load()
             row = int(batch.hand_of_seats()[seats[0]])
             latest, position = batch.texts["hand_id"][row], segment.start + row
@@ -108,7 +100,7 @@ def review(
         raise InputError("The number of hands and the length of the list must be 1 or more.")
     player = None if player is None else library.player(player, site=site)
     where = dataclasses.replace(where, site=site) if site and player is None else where
-    chosen, model = _latest_seats(library, player, where, last), model or Model.of(library)
+    chosen, model = latest_seats(library, player, where, last), model or Model.of(library)
     total = sum(len(seats) for _, seats in chosen)
     if not total:
         whose = f"the cards of {player.name}" if player else "a hero. Name a player whose cards are on record"
@@ -123,13 +115,16 @@ def review(
             progress(next(done), total)
 
     def unjudged() -> Iterator[_Task]:
-        for spot, seat in _spots(library, chosen, model, payouts):
+        for plain, seat in spots_of(library, chosen, model):
+            spot = with_prizes(library, plain, payouts)
             case, grounds = Case.of(spot.hand, seat), grounds_of(spot, setting)
             cases[case] = sum(action.seat == seat for action in spot.hand.decisions)
             if case in kept.found and kept.found[case].grounds == grounds:
                 count_one()
-            else:
-                yield _Task(spot, seat, seed, grounds)
+                continue
+            if spot.prizes is None:  # only now: it is slow, and follows from the same hands as the read
+                spot = spot.with_rake(usual_rake(library, spot.hand, position=spot.position))
+            yield _Task(spot, seat, seed, grounds)
 
     tasks = unjudged()
     first = list(itertools.islice(tasks, _WORTH_PROCESSES))
@@ -162,14 +157,12 @@ def kept_mistakes(
     """Return what earlier reviews found in the hands that pass, the costliest first. Nothing is solved."""
     charged = {case: each for case, each in KeptVerdicts(library).found.items() if each.charge}
     ids, cases = {case.hand_id for case in charged}, set()
-    for segment in segments_of(library) if ids else ():
-        if len(passing_rows(segment, where, player)):
-            batch = segment.load()
-            seats = np.flatnonzero(_own_seats(batch, player, where))
-            names = batch.texts["hand_id"]
-            for row, seat in _rows_and_seats(batch, seats):
-                if names[row] in ids:
-                    cases.add(Case.of(batch[row], seat))
+    for segment, seats in latest_seats(library, player, where, len(library) if ids else 0):
+        batch = segment.load()
+        names = batch.texts["hand_id"]
+        cases |= {
+            Case.of(batch[row], seat) for row, seat in rows_and_seats(batch, seats) if names[row] in ids
+        }
     return _costliest_first(verdict for case, verdict in charged.items() if case in cases)
 
 
@@ -187,45 +180,3 @@ class _Task(NamedTuple):
 def _judge(task: _Task) -> tuple[Case, Verdict]:
     charge = judge_hand(task.spot, task.seat, task.seed)
     return Case.of(task.spot.hand, task.seat), Verdict(task.grounds, charge)
-
-
-def _latest_seats(
-    library: Library, player: Player | None, where: HandFilter, wanted: int
-) -> list[tuple[Segment, NDArray[np.intp]]]:
-    chosen = []
-    for segment in reversed(segments_of(library)):
-        if wanted and len(passing_rows(segment, where, player)):
-            batch = segment.load()
-            if len(seats := np.flatnonzero(_own_seats(batch, player, where))[-wanted:]):
-                chosen.append((segment, seats))
-                wanted -= len(seats)
-    return chosen[::-1]
-
-
-def _own_seats(batch: HandBatch, player: Player | None, where: HandFilter) -> NDArray[np.bool_]:
-    own = matching_seats(batch, where, player) & (batch.seats["hero"] | (player is not None))
-    return own & (batch.seats["cards"][:, 1] >= 0)
-
-
-def _rows_and_seats(batch: HandBatch, seats: NDArray[np.intp]) -> Iterator[tuple[int, int]]:
-    """Turn rows of the batch's seats into rows of its hands, each with the seat within that hand."""
-    rows = batch.hand_of_seats()[seats]
-    return zip(rows.tolist(), (seats - batch.hands["first_seat"][rows]).tolist(), strict=True)
-
-
-def _spots(
-    library: Library,
-    chosen: list[tuple[Segment, NDArray[np.intp]]],
-    model: Model,
-    payouts: Sequence[float] | None,
-) -> Iterator[tuple[Spot, int]]:
-    for segment, seats in chosen:
-        batch = segment.load()
-        learned = int(batch.hand_of_seats()[seats[0]])
-        history = history_at(library, segment.start + learned, players=batch.players)
-        for row, seat in _rows_and_seats(batch, seats):
-            history.learn(batch.take(slice(learned, row)))
-            hand, position, learned = batch[row], segment.start + row, row
-            spot = Spot.of(hand, history, model, players=players_in(batch, row), position=position)
-            spot = spot.with_rake(usual_rake(library, hand, position=position))
-            yield with_prizes(library, spot, payouts), seat

@@ -1,0 +1,58 @@
+"""The hands in which a player's cards are on record, and what was known before each."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tellwise.analysis.spots.spot import Spot
+from tellwise.features.timeline import history_at
+from tellwise.game.batch import HandBatch
+from tellwise.game.hand import Player
+from tellwise.library.filter import HandFilter
+from tellwise.library.library import Library, segments_of
+from tellwise.library.matching import matching_seats
+from tellwise.library.search import players_in
+from tellwise.library.segments import Segment
+from tellwise.library.selection import passing_rows
+from tellwise.models.model import Model
+
+Seats: TypeAlias = list[tuple[Segment, NDArray[np.intp]]]
+"""Rows of the seats of each segment that has any, in time order."""
+
+
+def latest_seats(library: Library, player: Player | None, where: HandFilter, wanted: int) -> Seats:
+    """Find the latest ``wanted`` that pass the filter. Without a player they are the hero's."""
+    chosen = []
+    for segment in reversed(segments_of(library)):
+        if wanted and len(passing_rows(segment, where, player)):
+            batch = segment.load()
+            if len(seats := np.flatnonzero(_own_seats(batch, player, where))[-wanted:]):
+                chosen.append((segment, seats))
+                wanted -= len(seats)
+    return chosen[::-1]
+
+
+def _own_seats(batch: HandBatch, player: Player | None, where: HandFilter) -> NDArray[np.bool_]:
+    own = matching_seats(batch, where, player) & (batch.seats["hero"] | (player is not None))
+    return own & (batch.seats["cards"][:, 1] >= 0)
+
+
+def rows_and_seats(batch: HandBatch, seats: NDArray[np.intp]) -> Iterator[tuple[int, int]]:
+    """Turn rows of the batch's seats into rows of its hands, each with the seat within that hand."""
+    rows = batch.hand_of_seats()[seats]
+    return zip(rows.tolist(), (seats - batch.hands["first_seat"][rows]).tolist(), strict=True)
+
+
+def spots_of(library: Library, chosen: Seats, model: Model) -> Iterator[tuple[Spot, int]]:
+    """Yield each chosen hand with the read from before it, and the seat. The history is walked only once."""
+    for segment, seats in chosen:
+        batch = segment.load()
+        learned = int(batch.hand_of_seats()[seats[0]])
+        history = history_at(library, segment.start + learned, players=batch.players)
+        for row, seat in rows_and_seats(batch, seats):
+            history.learn(batch.take(slice(learned, row)))
+            hand, position, learned = batch[row], segment.start + row, row
+            spot = Spot.of(hand, history, model, players=players_in(batch, row), position=position)
+            yield spot, seat
