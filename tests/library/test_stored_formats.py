@@ -11,6 +11,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from tellwise import list_tournaments
 from tellwise.game.hand import Hand, Seat
 from tellwise.library.gaps import GAPS
 from tellwise.library.hand_notes import HandNote, read_hand_notes
@@ -20,6 +21,8 @@ from tellwise.library.removal import stored_imports
 from tellwise.library.schema import PART_TABLES, Column
 from tellwise.library.side_tables import SideTable
 from tellwise.library.writer import writing
+from tests.formats.test_cases import EXPECTED, case
+from tests.library import spins
 from tests.library.histories import played
 
 STORED = Path(__file__).parent / "stored"
@@ -92,3 +95,16 @@ def test_a_side_table_gains_columns_and_is_checked(library):
     next(library.path.glob("tables/*")).write_bytes(b"")
     assert "prizes" in library.check().problems[0]
     assert library.check(repair=True).repaired and not library.check().problems
+
+
+def test_importing_again_puts_misread_hands_of_format_1_right_and_adds_their_events(tmp_path):
+    """``misread`` was written by the first release, from the same files."""
+    library = Library(shutil.copytree(STORED / "misread", tmp_path / "old"))
+    stored = list(library.hands())
+    assert (len(stored), list_tournaments(library)) == (7, [])
+    fresh = Library(tmp_path / "fresh")
+    files = {name.partition(".")[0]: case(name) for name in EXPECTED} | {"spin": spins.hands()}
+    for each in (library, fresh):
+        spins.give(each, **files)
+    assert list(library.hands()) == list(fresh.hands())
+    assert list_tournaments(library) == list_tournaments(fresh) != []
