@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from tellwise.analysis.advice.planner import Step
 from tellwise.analysis.spots.spot import Spot
-from tellwise.features.sizes import size_of
+from tellwise.features.sizes import ALL_IN_SIZE, pot_share, size_of
 from tellwise.game.play import RAISE
 
-STRANGER, WELL_KNOWN = 0.2, 0.7
+STRANGER, WELL_KNOWN = 0.2, 0.85
 """The trust in a player of whom no hand is known, and in one of whom very many are."""
 HALF_WAY = 200
 """The hands that earn half of the difference."""
 RARE = 0.03
 """A choice or a size that the model expects less often than this lowers the trust."""
 _LEAST_SHARE = 0.25
+_LARGEST_USUAL = 2.5  # pots: the last class of size has no upper edge, but its bets lie below this
 
 
 class Evidence(NamedTuple):
@@ -44,5 +45,9 @@ def _chances(step: Step) -> list[tuple[float, str]]:
     strategy, play = step.node.strategy, step.play
     chances = [(float(strategy.frequencies[play.choice]), "line")]
     if play.choice == RAISE and (sizes := strategy.size_frequencies):
-        chances.append((sizes.get(size_of(step.node.state, play.to), 0.0), "size"))
+        size = size_of(step.node.state, play.to)
+        beyond = (
+            1.0 if size == ALL_IN_SIZE else max(1.0, pot_share(step.node.state, play.to) / _LARGEST_USUAL)
+        )
+        chances.append((sizes.get(size, 0.0) / beyond**2, "size"))
     return chances

@@ -1,0 +1,178 @@
+import dataclasses
+
+import numpy as np
+import pytest
+
+from tellwise.analysis.advice.advise import advice_from, advise_at
+from tellwise.analysis.advice.best_response import river_values
+from tellwise.analysis.advice.evidence import STRANGER, WELL_KNOWN
+from tellwise.analysis.advice.options import usual_plays
+from tellwise.analysis.advice.planning import Planning
+from tellwise.cards.combos import COMBO_NAMES
+from tellwise.cards.range import Range
+from tellwise.errors import InputError
+from tellwise.features.betting import advance_play
+from tellwise.game.hand import Structure
+from tellwise.game.payoff import CHIPS
+from tellwise.game.play import CALL, RAISE, Play
+from tellwise.models.policy.tree_strategy import Decisions, chances_at
+from tellwise.solver.cfr import Goal, Minimiser
+from tellwise.solver.layout import Lock, lay_out
+from tellwise.solver.traversal import RESPOND, Pass
+from tellwise.solver.tree import Tree
+from tellwise.solver.walk import Place
+from tests.analysis.advice.made_up import always, spot
+
+RIVER, TO_RIVER = "Kh9d4c2s7h", "r3 c c r4 c c c"
+SIX = (100,) * 6
+
+
+def best(line, board, cards, **options):
+    advice = advise_at(spot(line, board, **options), cards, quick=True)
+    return advice.options[advice.best].action
+
+
+@pytest.mark.parametrize(
+    ("line", "board", "cards", "right"),
+    [
+        ("", "", "AsAh", "raise"),
+        ("f f f r2.5 f", "", "7s2d", "fold"),
+        ("r2.5 r7.5 f f f f", "", "Kd9c", "fold"),
+        ("f f f r2.5 f c c r1.8", "Ks7d2c", "9h3c", "fold"),
+        ("f f r2.5 c f c c r4 r13", "QsJs8d", "5c5h", "fold"),
+    ],
+)
+def test_the_default_plays_standard_spots_as_strong_players_do(line, board, cards, right):
+    assert best(line, board, cards, stacks=SIX) == right
+
+
+@pytest.fixture(scope="module", params=[(TO_RIVER, RIVER), ("r3 c c r4 c c r8", RIVER[:8]), ("r2.5", "")])
+def planning(request):
+    return Planning(spot(*request.param), quick=True)
+
+
+def test_the_dial_runs_from_sound_play_to_the_best_response(planning):
+    sound, half, all_out = (planning.plan(trust) for trust in (0, 0.5, 1))
+    assert (sound.gain_bb, sound.risk_bb) == pytest.approx((0, 0), abs=1e-3)
+    np.testing.assert_allclose(sound.strategy, sound.sound_strategy)
+    assert 0 < half.gain_bb < all_out.gain_bb == pytest.approx(all_out.max_gain_bb, rel=0.1)
+    assert half.risk_bb < all_out.risk_bb / 3
+    assert half.max_gain_bb == pytest.approx(sound.max_gain_bb, rel=0.05)
+
+
+def test_a_plan_gives_each_hand_of_the_range_a_whole_strategy(planning):
+    plan = planning.plan()
+    np.testing.assert_allclose(plan.strategy.sum(axis=0), plan.range.weights > 0, atol=1e-6)
+    assert sum(each.frequency for each in plan.actions) == pytest.approx(1)
+    assert planning.plan().strategy.tolist() == plan.strategy.tolist()  # other settings leave no trace
+
+
+def test_advice_is_the_plans_answer_for_one_hand():
+    here = spot(TO_RIVER, RIVER)
+    plan, advice = Planning(here).plan(), advice_from(Planning(here, cards="KsTs"))
+    assert [each.label for each in advice.options] == [each.label for each in plan.actions]
+    combo = COMBO_NAMES.index("KsTs")
+    assert [each.frequency for each in advice.options] == pytest.approx(plan.strategy[:, combo], abs=0.02)
+    assert [each.ev_bb for each in advice.options] == pytest.approx(plan.values_bb[:, combo], abs=0.05)
+
+
+def test_the_solver_locked_to_the_model_agrees_with_the_exact_river():
+    node = spot(TO_RIVER, RIVER, stacks=(20, 20)).node
+    hero, nodes = node.actor, {}
+
+    def totals(tree_node):
+        """The sizes that ``river_values`` uses: all of the model's for the rival, the usual for the hero."""
+        here = node
+        for play in tree_node.path():
+            here = here.after(play, narrowing=False)
+        nodes[tree_node] = here
+        return [
+            play.to
+            for play in (usual_plays(here) if here.actor == hero else here.strategy.actions()[0])
+            if play.to
+        ]
+
+    tree = Tree(node.state, totals, CHIPS)
+    for each in tree.decisions[0]:
+        totals(each)
+    locks = [
+        Lock(each, (), nodes[each].strategy.over(each.plays))
+        for each in tree.decisions[0]
+        if each.turn != hero
+    ]
+    engine = lay_out(tree, node.board.cards, node.ranges, locks=locks).build()
+    exact = river_values(node, tree.root.plays, CHIPS, rare=0)
+    np.testing.assert_allclose(Place.root(engine).values(Pass(hero, RESPOND)) / 100, exact, atol=1e-3)
+    Minimiser(engine).run(Goal(1e-4))
+    root = Place.root(engine)
+    assert np.nansum((root.strategy * exact).sum(axis=0) * root.shares(hero)) == pytest.approx(
+        np.nansum(exact.max(axis=0) * root.shares(hero)), abs=0.01
+    )
+
+
+def test_the_model_gives_a_whole_tree_the_chances_that_it_gives_one_node():
+    node = spot(TO_RIVER, RIVER).node
+    plays = [Play(CALL), Play(RAISE, 500), Play(RAISE, 1400)]
+    betting = node.betting.copy()
+    advance_play(betting, CALL, 0)
+    combos = np.flatnonzero(~node.board.blocked).astype(np.uint16)
+    decisions = Decisions.of([(node.betting, plays), (betting, plays[:2])])
+    one_by_one = [node.strategy.over(plays), node.after(Play(CALL)).strategy.over(plays[:2])]
+    together = chances_at(node.policy, node.reads, decisions, node.board.cards, combos)
+    np.testing.assert_allclose(together, np.concatenate(one_by_one)[:, combos], atol=1e-5)
+
+
+def test_a_player_who_always_folds_is_bluffed_more_and_a_station_less():
+    def bluffs(fold):
+        plan = Planning(spot("r3 c c c c c c", RIVER, model=always(fold=fold))).plan(0.6)
+        air = Range("QJ,QT,JT,J8,T8,86,65").weights * plan.range.weights
+        return [1 - each[0] @ air / air.sum() for each in (plan.strategy, plan.sound_strategy)]
+
+    (more, sound), (less, _) = bluffs(True), bluffs(False)
+    assert less < sound < more
+
+
+def test_three_players_move_from_the_baseline_and_know_no_risk():
+    planning = Planning(spot("r3 c c", "Kh9d4c", stacks=(100,) * 3, model=always(fold=True)), quick=True)
+    sound, bold = planning.plan(0), planning.plan(0.9)
+    assert (sound.method, sound.risk_bb, sound.gain_bb) == ("simulation", None, 0)
+    assert bold.actions[0].frequency < sound.actions[0].frequency == sound.actions[0].sound_frequency
+    assert 0 < bold.gain_bb <= bold.max_gain_bb
+
+
+def test_trust_grows_with_hands_and_falls_with_a_rare_size():
+    usual, odd = (spot(f"{TO_RIVER} c r{size}", RIVER, stacks=(300, 300)) for size in (9, 250))
+    assert Planning(usual).evidence == (STRANGER, None)
+    assert Planning(odd).evidence.trust < STRANGER / 2
+    assert "size is a rare one" in Planning(odd).notes(None)[0]
+    habits = usual.reads.habits.copy()
+    habits["hands"] = 50_000
+    known = dataclasses.replace(usual, reads=usual.reads._replace(habits=habits))
+    assert Planning(known).evidence.trust == pytest.approx(WELL_KNOWN, abs=0.03)
+
+
+def test_reasons_give_the_break_even_point_and_the_evidence():
+    (calling,) = advise_at(spot(f"{TO_RIVER} c r14", RIVER), "5s5d").reasons
+    assert calling.startswith("A call needs 33% equity;")
+    assert "no earlier hand is known" in calling
+    (betting,) = Planning(spot(TO_RIVER, RIVER, stacks=(9, 9))).plan().reasons
+    assert betting.startswith('As a pure bluff, "bet 200, all-in" needs 12% folds.')
+
+
+def test_a_bet_is_labelled_by_the_effective_stack():
+    plan = Planning(spot(TO_RIVER, RIVER, stacks=(100, 20))).plan()
+    assert (plan.actions[-1].label, plan.actions[-1].to) == ("bet 1300, all-in", 1300)
+
+
+@pytest.mark.parametrize("structure", [Structure.FIXED_LIMIT, Structure.POT_LIMIT])
+def test_other_limits_get_legal_plans(structure):
+    here = spot("r2 c c c c r2", RIVER[:8], structure=structure)
+    actions = Planning(here, quick=True).plan().actions
+    assert [each.action for each in actions] == ["fold", "call", "raise"]
+    assert actions[-1].to <= (400 if structure == Structure.FIXED_LIMIT else 1000)
+
+
+@pytest.mark.parametrize("trust", [-0.1, 1.5, float("nan")])
+def test_trust_is_from_0_to_1(trust):
+    with pytest.raises(InputError, match="Trust is from 0"):
+        Planning(spot(TO_RIVER, RIVER)).plan(trust)
