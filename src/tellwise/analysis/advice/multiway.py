@@ -66,7 +66,8 @@ class MultiwayPlanner:
             temperature = (1 - trust) / trust * (_TEMPERATURE * pot + errors[:, known].mean(axis=0) / 2)
             moved = (self._baseline[:, known] + 1e-6) * np.exp(behind / np.maximum(temperature, 1e-9))
             frequencies[:, known] = without_noise(moved / moved.sum(axis=0))
-        weights = self.ranges[self._seat, known] / self.ranges[self._seat, known].sum()
+        weights = self.ranges[self._seat, known] + 1e-12  # sound play may never have the cards asked about
+        weights /= weights.sum()
         usual = (self.sound[:, known] * behind).sum(axis=0) @ weights
         return Response(
             frequencies=frequencies,
