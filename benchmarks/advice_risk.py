@@ -53,7 +53,7 @@ def main() -> None:
         for trust, each in rows.items():
             used, gain, most, risk = np.mean(each, axis=0)
             print(
-                f"  trust {used:.2f}{' (default)' * (trust is None):10}: gain {gain:.1%} of the pot, which is "
+                f"  trust {used:.2f}{' (default)' * (trust is None):10}: gain {gain:.1%} of the pot, "
                 f"{gain / most:.0%} of the most; risk {risk:.1%}, at worst {np.max(each, axis=0)[3]:.1%}",
                 flush=True,
             )

@@ -1,4 +1,4 @@
-"""Model-driven playouts against PokerKit's random ones, and the time to advise on a three-way flop.
+"""Model-driven playouts against PokerKit's random ones, and the time that advice takes.
 
 tellwise --library pluribus import pluribus/pokerstars; python benchmarks/advice_speed.py pluribus
 """
@@ -6,6 +6,8 @@ tellwise --library pluribus import pluribus/pokerstars; python benchmarks/advice
 import argparse
 import statistics
 import time
+from collections.abc import Iterator
+from itertools import cycle, islice
 from random import Random
 
 from pokerkit import Automation, NoLimitTexasHoldem
@@ -14,7 +16,7 @@ from tellwise.analysis.advice.advise import advise_at
 from tellwise.analysis.advice.simulation import Simulation
 from tellwise.analysis.spots.lookup import find_spot
 from tellwise.analysis.spots.spot import Spot
-from tellwise.cards.card import parse_cards
+from tellwise.cards.card import Cards, parse_cards
 from tellwise.features.history import History
 from tellwise.game.hand import Move, Street
 from tellwise.game.play import RAISE, Play
@@ -22,7 +24,14 @@ from tellwise.library.library import Library
 from tellwise.models.model import Model
 from tellwise.play.dealer import new_table
 
-N_FLOPS = 15
+N_SPOTS = 7
+KINDS = {
+    "before the flop": (Street.PREFLOP, 3),
+    "three-way flop": (Street.FLOP, 3),
+    "heads-up flop": (Street.FLOP, 2),
+    "heads-up turn": (Street.TURN, 2),
+    "heads-up river": (Street.RIVER, 2),
+}
 
 
 def pokerkit_rate(n_seats: int, hands: int = 200) -> float:
@@ -50,31 +59,40 @@ def model_rate(n_seats: int, hands: int = 20_000) -> float:
     return hands / (time.process_time() - start)
 
 
-def three_way_flops(library: Library) -> None:
-    cpu, wall = [], []
+def decisions(library: Library, street: Street, players: int) -> Iterator[tuple[Spot, Cards]]:
+    """Yield one decision a hand, so that no solve of an earlier street is shared."""
     for hand in library.hands(last=3000):
-        preflop = [action for action in hand.decisions if action.street == Street.PREFLOP]
-        live = len(hand.seats) - sum(action.move == Move.FOLD for action in preflop)
-        step = len(preflop) + len(cpu) % 3
-        if live == 3 and step < len(hand.decisions) and len(cpu) <= N_FLOPS:
-            spot = find_spot(library, hand.hand_id).at(step)
-            cards = hand.seats[hand.decisions[step].seat].cards
-            if len(spot.node.rivals) == 2 and len(cards) == 2:
-                start = time.process_time(), time.perf_counter()
-                advise_at(spot, cards, seconds=600)
-                cpu.append(time.process_time() - start[0])
-                wall.append(time.perf_counter() - start[1])
-    if len(cpu) <= N_FLOPS:
-        raise SystemExit(f"{library.path} has too few three-way flops with known cards.")
-    for name, times in (("CPU", cpu[1:]), ("elapsed", wall[1:])):
-        low, median, high = statistics.quantiles(times)
-        print(f"three-way flop to ±2%, {name}: median {median:.2f} s, quartiles {low:.2f} and {high:.2f}")
+        live = len(hand.seats)
+        for step, action in enumerate(hand.decisions):
+            if (
+                action.street == street
+                and live == players
+                and len(cards := hand.seats[action.seat].cards) == 2
+            ):
+                yield find_spot(library, hand.hand_id).at(step), cards
+                break
+            live -= action.move == Move.FOLD
+
+
+def advice_times(library: Library) -> None:
+    print("median CPU seconds of advice: quick, full, and the best response simulated to ±2% of the pot")
+    ways = ({"quick": True}, {}, {"trust": 1, "seconds": 600})
+    for name, where in KINDS.items():
+        spots = list(islice(decisions(library, *where), len(ways) * N_SPOTS))
+        if len(spots) < len(ways) * N_SPOTS:
+            raise SystemExit(f"{library.path} has too few such decisions with known cards: {name}.")
+        seconds = []
+        for (spot, cards), way in zip(spots, cycle(ways)):
+            start = time.process_time()
+            advise_at(spot, cards, **way)
+            seconds.append(time.process_time() - start)
+        print(f"  {name:16}", *(f"{statistics.median(seconds[way :: len(ways)]):5.2f}" for way in range(3)))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", type=Library, help="hands in which the players' cards are known")
-    three_way_flops(parser.parse_args().library)
+    advice_times(parser.parse_args().library)
     for seats in (2, 6):
         ours, theirs = model_rate(seats), pokerkit_rate(seats)
         print(f"{seats} seats: {ours:,.0f} playouts/s, PokerKit {theirs:,.0f}: {ours / theirs:.0f} x")

@@ -71,7 +71,7 @@ def results(spot: Spot) -> list[float]:
     seat, cards = node.actor, hand.seats[node.actor].cards
     planning = Planning(spot, cards=cards)
     planner, combo = planning.planner, COMBO_INDEX[cards]
-    response = planner.respond(planning.evidence.trust)
+    response = planning.respond(planning.trust(None))
     own, other = (hand_rank((*hand.seats[each].cards, *hand.board)) for each in (seat, *node.rivals))
     outcomes = showdown_values(node.after(Play(CALL), narrowing=False).state, payoff, seat)
     won = outcomes[1 + int(np.sign(own - other))] - baseline(node.state, payoff, seat)

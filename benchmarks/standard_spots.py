@@ -28,7 +28,7 @@ THREE_BET = "f f f r2.5 r11 f c"
 THREE_WAY = "f f r2.5 c f c"
 BARRELLED = f"{SINGLE_RAISED} c r1.8 c c r6.5"
 
-# A line, a board, and the choices that are right with each hand: f folds, c checks or calls, r bets or raises.
+# A line, a board, and the right choices with each hand: f folds, c checks or calls, r bets or raises.
 SPOTS = {
     ("", ""): {"AsAh": "r", "AsKd": "r", "KsQs": "r", "7s2d": "f", "Kd8c": "f"},
     ("f f f", ""): {"As5d": "r", "7s6s": "r", "3s3d": "r", "9c3d": "f"},
@@ -78,7 +78,7 @@ def hand_of(line: str, board: str, names: list[str] | None = None) -> Hand:
 def advised(spot: Spot, cards: str, quick: bool) -> str:
     planning = Planning(spot, cards=cards, quick=quick)
     planner, combo = planning.planner, COMBO_INDEX[planning.question.cards]
-    frequencies = planner.respond(planning.evidence.trust).frequencies[:, combo]
+    frequencies = planning.respond(planning.trust(None)).frequencies[:, combo]
     return "fcr"[planner.plays[likeliest(planner.plays, frequencies)].choice]
 
 

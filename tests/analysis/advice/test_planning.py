@@ -5,7 +5,7 @@ import pytest
 
 from tellwise.analysis.advice.advise import advice_from, advise_at
 from tellwise.analysis.advice.best_response import river_values
-from tellwise.analysis.advice.evidence import STRANGER, WELL_KNOWN
+from tellwise.analysis.advice.evidence import STRANGER, WELL_KNOWN, Evidence
 from tellwise.analysis.advice.options import usual_plays
 from tellwise.analysis.advice.planning import Planning
 from tellwise.cards.combos import COMBO_NAMES
@@ -125,7 +125,7 @@ def test_the_model_gives_a_whole_tree_the_chances_that_it_gives_one_node():
 def test_a_player_who_always_folds_is_bluffed_more_and_a_station_less():
     def bluffs(fold):
         plan = Planning(spot("r3 c c c c c c", RIVER, model=always(fold=fold))).plan(0.6)
-        air = Range("QJ,QT,JT,J8,T8,86,65").weights * plan.range.weights
+        air = Range("A8,A6,A5,A3,QJ,QT,JT,65").weights * plan.range.weights
         return [1 - each[0] @ air / air.sum() for each in (plan.strategy, plan.sound_strategy)]
 
     (more, sound), (less, _) = bluffs(True), bluffs(False)
@@ -176,3 +176,11 @@ def test_other_limits_get_legal_plans(structure):
 def test_trust_is_from_0_to_1(trust):
     with pytest.raises(InputError, match="Trust is from 0"):
         Planning(spot(TO_RIVER, RIVER)).plan(trust)
+
+
+def test_the_default_is_lowered_until_it_risks_at_most_a_tenth_of_the_pot():
+    planning = Planning(spot(TO_RIVER, RIVER))
+    planning.evidence = Evidence(0.98, None)
+    default, unbounded = planning.plan(), planning.plan(planning.evidence.trust)
+    assert 0 < default.risk_bb <= default.pot_bb / 10 < unbounded.risk_bb
+    assert "would risk more than 10% of the pot" in default.notes[0]

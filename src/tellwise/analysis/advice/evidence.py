@@ -9,12 +9,14 @@ from tellwise.analysis.spots.spot import Spot
 from tellwise.features.sizes import ALL_IN_SIZE, pot_share, size_of
 from tellwise.game.play import RAISE
 
-STRANGER, WELL_KNOWN = 0.2, 0.85
+STRANGER, WELL_KNOWN = 0.2, 0.9
 """The trust in a player of whom no hand is known, and in one of whom very many are."""
 HALF_WAY = 200
 """The hands that earn half of the difference."""
 RARE = 0.03
 """A choice or a size that the model expects less often than this lowers the trust."""
+MOST_RISK = 0.1
+"""The share of the pot that a default plan of the solver may risk."""
 _LEAST_SHARE = 0.25
 _LARGEST_USUAL = 2.5  # pots: the last class of size has no upper edge, but its bets lie below this
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tellwise.analysis.advice.before_flop import BeforeFlopPlanner
 from tellwise.analysis.advice.effort import FULL, QUICK
-from tellwise.analysis.advice.evidence import Evidence, weigh_evidence
+from tellwise.analysis.advice.evidence import MOST_RISK, Evidence, weigh_evidence
 from tellwise.analysis.advice.heads_up import HeadsUpPlanner
 from tellwise.analysis.advice.menu import legal_total
 from tellwise.analysis.advice.multiway import MultiwayPlanner
@@ -117,11 +117,20 @@ class Planning:
     def evidence(self) -> Evidence:
         return weigh_evidence(self.spot, self.question.steps)
 
+    @functools.cached_property
+    def _default_trust(self) -> float:
+        """That of the evidence. Heads-up after the flop it is lowered until the risk is within bounds."""
+        trust, bound = self.evidence.trust, MOST_RISK * int(self.spot.node.state["pot"])
+        while self.method == "solver" and (risk := self.respond(trust).risk or 0) > bound:
+            odds = 0.9 * trust / (1 - trust) * math.sqrt(bound / risk)  # risk grows about as their square
+            trust = math.floor(100 * odds / (1 + odds)) / 100
+        return trust
+
     def trust(self, asked: float | None) -> float:
-        """Check a setting of the dial, or give the one that the evidence supports."""
+        """Check a setting of the dial, or give the default, which is at most that of the evidence."""
         if asked is not None and not 0 <= asked <= 1:
             raise InputError(f"Trust is from 0 (sound) to 1 (all-out), not {asked:g}.")
-        return self.evidence.trust if asked is None else float(asked)
+        return self._default_trust if asked is None else float(asked)
 
     def respond(self, trust: float) -> Response:
         """Return the planner's response. The latest is kept, so a hand and its range share the work."""
@@ -133,6 +142,11 @@ class Planning:
         notes = []
         if asked is None and self.evidence.rare:
             notes.append(f"Their {self.evidence.rare} is a rare one, so the read gets less trust than usual.")
+        if asked is None and self._default_trust < self.evidence.trust:
+            notes.append(
+                f"The evidence allows a trust of {self.evidence.trust:.2f}, but that would risk more than "
+                f"{MOST_RISK:.0%} of the pot."
+            )
         return [*notes, *self.spot.predict().cautions, *self.spot.notes]
 
     def plan(self, trust: float | None = None) -> Plan:

@@ -175,7 +175,7 @@ def _weigh(spot: Spot, action: Action, seed: int) -> Weighing | None:
     state, cards = spot.node.state, spot.hand.seats[action.seat].cards
     play = _as_planned(state, play_of(action.move, action.to))
     planning = Planning(spot, cards=cards, extra=[play], quick=True, seed=seed)
-    planner, combo, trust = planning.planner, COMBO_INDEX[cards], planning.trust(None)
+    planner, combo = planning.planner, COMBO_INDEX[cards]
     plays = list(dict.fromkeys([*planner.plays, play]))
     taken = plays.index(play)
 
@@ -183,8 +183,9 @@ def _weigh(spot: Spot, action: Action, seed: int) -> Weighing | None:
         """A fold where a check is free is in no tree. It is never mixed in, and it is worth 0."""
         return np.append(table[:, combo], 0)[: len(plays)]
 
-    if _stays_in_the_plan(own(planner.sound)[taken], trust):
+    if _stays_in_the_plan(own(planner.sound)[taken], planning.evidence.trust):
         return None
+    trust = planning.trust(None)
     response = planning.respond(trust)
     # A raise is valued by the play that follows it, in a pot that it has grown. Nothing follows an all-in.
     paid = action.paid if play.choice == RAISE and play.to < all_in_total(state) else call_price(state)

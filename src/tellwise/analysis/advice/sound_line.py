@@ -28,7 +28,8 @@ from tellwise.solver.tree import Tree
 from tellwise.solver.walk import Place
 
 _TREMBLE = 0.03
-"""Every hand makes each play on record at least this often. So sound play has an answer to any line."""
+"""A range makes each play on record at least this often. So sound play has an answer to any line."""
+_TREMBLE_OF_A_HAND = (0.002, 0.3)
 _TRACE = 1e-5  # the weight that keeps a hand in a range without changing it
 _RANGES_KEPT = 512
 
@@ -46,13 +47,16 @@ class _StreetSoFar:
     line: tuple[Play, ...]
     payoff: Payoff
     ranges: bytes = field(repr=False)
+    trembles: tuple[bytes, ...] = field(repr=False)
 
     @classmethod
     def of(
         cls, first: Node, steps: Sequence[Step], ranges: NDArray[np.float64], payoff: Payoff
     ) -> "_StreetSoFar":
         line = tuple(_in_a_tree(step.node.state, step.play) for step in steps)
-        return cls(first.state.tobytes(), first.board.cards, line, payoff, ranges[_seats(first)].tobytes())
+        held = ranges[_seats(first)].tobytes()
+        trembles = tuple(_trembles(step, ranges).tobytes() for step in steps)
+        return cls(first.state.tobytes(), first.board.cards, line, payoff, held, trembles)
 
     def solve(
         self, effort: Effort, asked: Sequence[int] = (), wanted: NDArray[np.bool_] | None = None
@@ -63,10 +67,10 @@ class _StreetSoFar:
         raises = int(state["n_bets"]) + sum(play.choice == RAISE for play in self.line)
         tree = Tree(state, Menu(street, self.line, tuple(asked), effort.rich, raises), self.payoff)
         node, locks, path = tree.root, [], []
-        for play in self.line:
+        for play, trembles in zip(self.line, self.trembles, strict=True):
             path.append(node.plays.index(play))
             least = np.zeros((len(node.plays), N_COMBOS))
-            least[path[-1]] = _TREMBLE
+            least[path[-1]] = np.frombuffer(trembles)
             locks.append(Lock(node, (), least))
             node = node.children[path[-1]]
         ranges = [trimmed(live_range(each, self.board)) for each in np.frombuffer(self.ranges).reshape(2, -1)]
@@ -81,6 +85,15 @@ class _StreetSoFar:
 @functools.lru_cache(_RANGES_KEPT)
 def _ranges_after(street: _StreetSoFar) -> NDArray[np.float64]:
     return np.array(street.solve(QUICK).reach)
+
+
+def _trembles(step: Step, ranges: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return each combo's least chance of a play. Off the sound path, it goes to the hands that strong
+    players take it with: their odd lead is a draw or a good pair more often than any two cards."""
+    strategy = as_strong(step.node, ranges).strategy
+    chances = strategy.choices[:, step.play.choice].astype(np.float64)
+    scaled = _TREMBLE * chances / max(strategy.frequencies[step.play.choice], _TRACE)
+    return np.clip(scaled, *_TREMBLE_OF_A_HAND).round(4)  # rounded, so that alike suits stay alike
 
 
 def _in_a_tree(state: Record, play: Play) -> Play:
