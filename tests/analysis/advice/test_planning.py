@@ -184,3 +184,9 @@ def test_the_default_is_lowered_until_it_risks_at_most_a_tenth_of_the_pot():
     default, unbounded = planning.plan(), planning.plan(planning.evidence.trust)
     assert 0 < default.risk_bb <= default.pot_bb / 10 < unbounded.risk_bb
     assert "would risk more than 10% of the pot" in default.notes[0]
+
+
+def test_advice_says_what_it_gives_up_to_stay_near_sound_play():
+    advice = advise_at(spot("r3 c c c c c c", RIVER, model=always(fold=True)), "3s3d", trust=0)
+    assert advice.options[advice.best].action == "check"
+    assert any(note.startswith('If the read is right and they never adjust, "bet') for note in advice.notes)

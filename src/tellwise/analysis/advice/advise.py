@@ -199,7 +199,7 @@ def advice_from(
         best=weighed.best,
         pool_best=weighed.pool_best,
         reasons=reasons_for(question, planning.planner, planned.tolist()),
-        notes=(*_notes(options, weighed, dial), *planning.notes(trust)),
+        notes=(*_notes(options, weighed, dial, node.pot_bb), *planning.notes(trust)),
     )
 
 
@@ -212,19 +212,20 @@ def _weigh_plan(planning: Planning, trust: float) -> Weighed:
     frequencies = response.frequencies[:, combo]
     known = [play for play, usual_size in zip(plays, familiar, strict=True) if usual_size]
     best = plays.index(known[likeliest(known, _spread(plays, frequencies, known))])
+    values = _values_of(response.values, combo) / blind
     pool_values, pool_best = None, None
     if any(map(spot.reads.hands_seen, node.rivals)):
         pool_values = _values_of(planner.values_against(spot.like_the_pool(keep=seat), trust), combo) / blind
-        blended = trust * pool_values + (1 - trust) * _values_of(planner.sound_values, combo) / blind
-        leader = int(np.where(familiar, blended, -np.inf).argmax())
-        differs = plays[leader].choice != plays[best].choice
-        pool_best = (
-            leader if differs and blended[leader] - blended[best] > _BEYOND_DOUBT * node.pot_bb else best
-        )
+        sound = (1 - trust) * _values_of(planner.sound_values, combo) / blind
+        for_pool, for_them = trust * pool_values + sound, trust * values + sound
+        leader = int(np.where(familiar, for_pool, -np.inf).argmax())
+        differs = plays[leader].choice != plays[best].choice and for_them[best] >= for_them[leader]
+        clearly = for_pool[leader] - for_pool[best] > _BEYOND_DOUBT * node.pot_bb
+        pool_best = leader if differs and clearly else best
     chosen = np.arange(len(plays))[:, None] == response.frequencies.argmax(axis=0)
     return Weighed(
         plays=plays,
-        values=_values_of(response.values, combo) / blind,
+        values=values,
         errors=np.zeros(len(plays)) if response.errors is None else response.errors[:, combo] / blind,
         frequencies=frequencies,
         familiar=familiar,
@@ -283,12 +284,19 @@ def _option(planning: Planning, weighed: Weighed, index: int) -> Option:
     )
 
 
-def _notes(options: list[Option], weighed: Weighed, trust: float) -> list[str]:
+def _notes(options: list[Option], weighed: Weighed, trust: float, pot_bb: float) -> list[str]:
     notes, best = [], options[weighed.best]
     if close := ", ".join(f'"{option.label}"' for option in options if option.close):
         tie = f'Too close to tell from "{best.label}": {close}.'
         notes.append(
             tie if trust == 1 else f'The plan mixes "{best.label}" with {close}: any of them is fine.'
+        )
+    richest = max((option for option in options if option.familiar), key=lambda option: option.ev_bb)
+    more = richest.ev_bb - best.ev_bb
+    if not richest.close and more > max(_BEYOND_DOUBT * pot_bb, richest.error_bb + best.error_bb):
+        notes.append(
+            f'If the read is right and they never adjust, "{richest.label}" earns {more:.1f} bb more. '
+            "The plan gives that up to be safer; more trust would lean to it."
         )
     if weighed.pool_best is None:
         notes.append(
