@@ -82,6 +82,10 @@ Cedar said, "Alder finished the tournament in 9th place"
     assert [seat.bounty for seat in hands_of(text)[0].seats] == [0, 0, 500]
 
 
+def with_controls(text):
+    return "\x10" + "\n".join(f"\x1b[31m{line}\x1b[0m" for line in text.split("\n"))
+
+
 FIELDS = "player currency buy_in fee bounty entries entrants place prize bounties"
 
 
@@ -95,7 +99,7 @@ FIELDS = "player currency buy_in fee bounty entries entrants place prize bountie
 )
 def test_summaries_however_they_were_saved(site, expected):
     assert parsed(SUMMARIES[site]).skips == []
-    for save in (str, lambda text: f"{text}\n{text}", *SAVED_AS.values()):
+    for save in (str, lambda text: f"{text}\n{text}", with_controls, *SAVED_AS.values()):
         [fact] = parsed(save(SUMMARIES[site])).events
         assert told(fact, FIELDS) == expected
 
@@ -107,6 +111,11 @@ def test_pokerstars_gives_payouts_only_when_it_is_over():
     )
     early = summary("pokerstars", "$1,000.00 (97.37%)", "still playing")
     assert told(early, "payouts place prize") == (None, 2, 2700)
+
+
+@pytest.mark.parametrize(("pool", "bounty"), [("27.00", 450), ("54.00", None), ("60.00", None)])
+def test_a_bounty_that_the_buy_in_does_not_name_shows_in_the_pool(pool, bounty):
+    assert summary("pokerstars", "$4.50/$4.50", "$9.00", "1,027.00", pool).bounty == bounty
 
 
 def test_unfinished_summaries_leave_the_prize_open():

@@ -203,7 +203,7 @@ def _fact(draft: Draft, source: Any, **fields: Any) -> EventFact:
 
 def _terms(texts: str) -> dict[str, Any]:
     name, buy_in, pool, kind, price = texts.split("\n")
-    terms: dict[str, Any] = {"name": name.strip()[:200] or None, "kind": kind or None}
+    terms: dict[str, Any] = {"name": name.strip()[:200] or None, "kind": kind.strip() or None}
     if buy_in:
         terms |= read_buy_in(buy_in)
     elif "freeroll" in price.lower():

@@ -32,16 +32,17 @@ _STANDING = re.compile(
     r"^(\d{1,8}): (.{1,80}?)(?: \[\d+\])?(?: \([^()\n]*\),|,(?!.*\),))(?: +(.*?))?(?: \([\d.,]+%\))? *$", re.M
 )
 _SOFT_BREAK = re.compile(r"=\n|=20(?=\n)")
+_CONTROLS = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0b-\x1f]")
 _PLAYING = "still playing"
 
 
 def recognises(text: str) -> bool:
-    return _START.search(tidy(text[:OPENING])) is not None
+    return _START.search(_plain(text[:OPENING])) is not None
 
 
 def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
     """Yield a ``Summary`` for each tournament and player, or a skip that says what is wrong with it."""
-    text = tidy(text)
+    text = _plain(text)
     starts = list(_START.finditer(text))
     requester = _find(r"requested by (.{1,80}?) [(=]", text[: starts[0].start()])
     entries: dict[tuple[str, str, str | None], list[EventFact]] = {}
@@ -64,6 +65,11 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
         for fact in [_all_entries(facts)] if site == "winamax" else facts:
             detail = "This is a tournament summary, which lists results and no hands."
             yield Summary("no_hands", detail, line=fact.line, fact=fact)
+
+
+def _plain(text: str) -> str:
+    """A line that is not known is passed over, so no stray control character may hide one."""
+    return tidy(_CONTROLS.sub("", text))
 
 
 def _find(pattern: str, text: str) -> str | None:
@@ -101,6 +107,7 @@ def _pokerstars(fact: EventFact, text: str) -> None:
     fact.kind = (
         "satellite" if _find(r"((?:Freeroll )?(?:Super )?Satellite|Target Tournament)", text) else None
     )
+    fact.bounty = fact.bounty or _unnamed_bounty(fact)
     target = _find(rf"Target Tournament #\d+ Buy-In: ?{BUY_IN}", text)
     standings = [(int(place), name, prize) for place, name, prize in _STANDING.findall(text)]
     fact.currency = fact.currency or find_currency(" ".join(row[2] for row in standings[:20])) or None
@@ -133,6 +140,14 @@ def _pokerstars(fact: EventFact, text: str) -> None:
         won = [worth(prize) for _, _, prize in own[: None if fact.player else 1]]
         fact.prize = sum(value for value, _ in won)
         fact.ticket = next((ticket for _, ticket in won if ticket), None)
+
+
+def _unnamed_bounty(fact: EventFact) -> int | None:
+    """Older summaries count the bounty in the buy-in. It shows as what each entry left out of the pool."""
+    if not (fact.buy_in and fact.prize_pool and fact.entrants and fact.entrants > 3):  # a spin draws its pool
+        return None
+    stake, (pooled, odd) = fact.buy_in - (fact.fee or 0), divmod(fact.prize_pool, fact.entrants)
+    return stake - pooled if not odd and stake / 4 <= pooled <= stake * 0.9 else None
 
 
 def _winamax(fact: EventFact, text: str) -> None:

@@ -55,11 +55,14 @@ def contradictions(
         )
 
 
-def left_out(summaries: Sequence[EventFact], typed: Sequence[EventFact]) -> Iterator[str]:
+def left_out(summaries: Sequence[EventFact], typed: Sequence[EventFact], *, has_hands: bool) -> Iterator[str]:
     """Name what a summary is known not to count, unless the user has typed it in."""
     for summary in summaries:
         if _lacks_bounty(summary) and not any(fact.buy_in is not None for fact in typed):
             yield "This summary leaves out bounties: neither the one you paid nor any you won is counted."
+        untold = summary.site == "pokerstars" and all(fact.bounties is None for fact in (summary, *typed))
+        if summary.bounty and untold and not has_hands:
+            yield "This summary names no bounties won, so they count as 0. Its hands would tell of any."
         if summary.ticket and not summary.prize and not any(fact.prize is not None for fact in typed):
             yield f"The prize, {summary.ticket}, has no stated value and counts as 0."
 

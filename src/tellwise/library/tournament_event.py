@@ -147,7 +147,7 @@ class Event:
             profit=None if cost is None or prize is None else (prize + bounties - cost) / 100,
             source=source,
             hands=len(hands),
-            notes=tuple(left_out(summary, typed)),
+            notes=tuple(left_out(summary, typed, has_hands=bool(hands))),
             problems=tuple(contradictions(summary[0], self.headers, finish, hands)) if summary else (),
         )
 
