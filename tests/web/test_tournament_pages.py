@@ -14,7 +14,7 @@ EVENT = "/tournaments/event?id=73"
 def client(tmp_path):
     library = Library(tmp_path / "library")
     named = SUMMARIES["winamax"].replace("Larch", "<script>Larch")
-    give(library, a=hands(), b=summary(72, day=2, won=False), c=hands(73, day=3, silent=True), d=named)
+    give(library, a=hands(), b=summary(72, day=2, won=False), c=hands(73, day=8, silent=True), d=named)
     with TestClient(create_app(library), base_url="http://localhost") as client:
         yield client
 
@@ -62,3 +62,10 @@ def test_an_event_shows_its_hands_and_takes_corrections(client):
 def test_statistics_by_depth(client):
     [row] = page(client, "/player/depths?name=Apple").xpath("//tbody/tr")
     assert row.text_content().split()[:4] == ["15", "to", "25", "4"]
+
+
+def test_the_currency_of_the_latest_tournament_is_shown_first(client):
+    library = client.app.state.workspace.library
+    give(library, late=summary(74, day=9).replace("$", "£").replace("USD", "GBP"))
+    assert "GBP" in page(client, "/tournaments").xpath("string(//*[@aria-label='Currency']/a[@aria-current])")
+    assert "$" in page(client, "/tournaments?account=0").xpath("string(//*[@class='tile'])")

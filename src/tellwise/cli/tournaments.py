@@ -101,13 +101,14 @@ def print_totals(totals: "Sequence[TournamentResult]") -> None:
         ]
         title = f"Tournaments, {words.account(currency, site)}"
         if lines:
-            header = ["", "Count", "Buy-ins", "Prizes", "Profit", "ROI", "95%", "Paid"]
+            header = ["", "Count", "Buy-ins", "Prizes", "Profit", "ROI", "95%", "ITM"]
             terminal.print_table(header, lines, title=title)
         for row in rows:
             if row.spins and row.adjusted_chips_per_spin is not None:
                 margin = f" ±{row.chips_margin:.0f}" if row.chips_margin else ""
+                group = "" if row.group in (None, "spin") else f" ({row.group})"
                 terminal.say(
-                    f"{words.count(row.spins, 'spin')}{f' ({row.group})' if row.group else ''}: "
+                    f"{words.count(row.spins, 'spin')}{group}: "
                     f"{words.signed(row.chips_per_spin)} chips each, "
                     f"{words.signed(row.adjusted_chips_per_spin)}{margin} all-in adjusted."
                 )
@@ -115,8 +116,8 @@ def print_totals(totals: "Sequence[TournamentResult]") -> None:
             cost = words.money(sum(row.unknown_buy_ins for row in rows), currency, sign="")
             terminal.say(
                 f"{'' if lines else f'{title}. '}Not counted: {words.count(unknown, 'tournament')} whose "
-                f"result is unknown, with {cost} of known buy-ins. Import their summaries, or see "
-                "tellwise tournaments --unknown."
+                f"result is unknown, with {cost} of known buy-ins. Import their summaries, or type in "
+                "their prizes. tellwise tournaments --unknown lists them."
             )
 
 

@@ -26,8 +26,8 @@ _MOST_POINTS = 600
 
 
 class _PageQuery(TournamentsQuery):
-    account: int = Field(default=0, ge=0)
-    """Which of the currencies is shown."""
+    account: int | None = Field(default=None, ge=0)
+    """Which of the currencies is shown. By default that of the latest tournament."""
 
 
 @router.get("/tournaments")
@@ -35,9 +35,12 @@ def tournaments(work: Work, query: Annotated[_PageQuery, Query()]) -> Response:
     accounts = api.totals(work, query, None)
     context: dict[str, object] = {"total": None}
     if accounts:
-        total, by = accounts[min(query.account, len(accounts) - 1)], query.by or "buy-in"
+        passing, by = api.passing(work, query), query.by or "buy-in"
+        known = [(each.currency, each.site) for each in accounts]
+        index = known.index(account_of(passing[-1])) if query.account is None else query.account
+        total = accounts[min(index, len(accounts) - 1)]
         account = total.currency, total.site
-        own = [each for each in api.passing(work, query) if account_of(each) == account]
+        own = [each for each in passing if account_of(each) == account]
         context = {
             "total": total,
             "by": by,

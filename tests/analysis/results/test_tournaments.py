@@ -73,7 +73,24 @@ def test_the_stack_over_time_and_the_key_hand(library):
     assert key_points(points, most=1) == points[:1]
 
 
-def test_the_interval_of_roi_covers_the_truth_in_sit_and_gos():
-    draws = np.random.default_rng(1).choice([45, 27, 18, 0], (400, 200), p=[0.12, 0.12, 0.12, 0.64])
+@pytest.mark.parametrize(
+    "prizes",
+    [[45, 27, 18] + [0] * 6, [230, 160, 120, 90, 70, 55, 45, 35, 25] + [15] * 5 + [0] * 86],
+    ids=["9 players", "100 players"],
+)
+def test_the_interval_of_roi_covers_the_truth(prizes):
+    draws, truth = np.random.default_rng(1).choice(prizes, (400, 200)), np.mean(prizes) / 10 - 1
     intervals = [_roi_interval(np.full(200, 10.0), each) for each in draws]
-    assert 0.92 < np.mean([low <= 0.08 <= high for low, high in intervals]) < 0.98
+    assert 0.93 < np.mean([low <= truth <= high for low, high in intervals]) < 0.99
+
+
+def test_one_large_prize_does_not_prove_a_winner():
+    low, high = _roi_interval(np.full(40, 2.0), np.array([1000, 5, 5] + [0] * 37))
+    assert low < 0 < 1010 / 80 - 1 < high
+
+
+def test_a_knockout_without_hands_says_that_it_knows_of_no_bounties(tmp_path):
+    library = Library(tmp_path / "library")
+    give(library, told=SUMMARIES["pokerstars"].replace("4400123", "1"))
+    give(library, untold=SUMMARIES["pokerstars"].partition("You collected")[0])
+    assert [len(find_tournament(library, number).notes) for number in ("1", "4400123")] == [0, 1]

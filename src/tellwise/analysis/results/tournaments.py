@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from scipy.special import gammaincinv
 
 from tellwise.analysis.results.rows import money_of
 from tellwise.errors import InputError
@@ -234,12 +235,21 @@ def _total(
 
 
 def _roi_interval(costs: Any, winnings: Any) -> tuple[float | None, float | None]:
-    """The delta method on the logarithm of winnings over costs, since a few large prizes skew that ratio."""
+    """A gamma interval for the winnings, with the variance of a ratio estimate.
+
+    A few large prizes skew the sum. So one of them alone proves nothing, and the upper end allows for one
+    more like the largest.
+    """
     if np.count_nonzero(costs) < _FEWEST_FOR_INTERVAL or np.count_nonzero(winnings) < _FEWEST_PRIZES:
         return None, None
-    ratio = float(winnings.sum() / costs.sum())
-    spread = math.exp(_Z * _standard_error(winnings - ratio * costs) / winnings.mean())
-    return ratio / spread - 1, ratio * spread - 1
+    paid, won, largest = costs.sum(), winnings.sum(), winnings.max()
+    variance = (len(costs) * _standard_error(winnings - won / paid * costs)) ** 2
+
+    def roi(share: float, mean: float, variance: float) -> float:
+        quantile = gammaincinv(mean**2 / variance, share) * variance / mean if variance else mean
+        return float(quantile / paid - 1)
+
+    return roi(0.025, won, variance), roi(0.975, won + largest, variance + largest**2)
 
 
 def _standard_error(values: Any) -> float:
