@@ -87,6 +87,8 @@ def test_from_an_empty_library_to_the_spot_lab(page, folder):
     study_the_opponent(page)
     replay(page)
     branch(page)
+    turn_the_dial(page)
+    solve_the_spot(page)
     for tab in ("My game", "Model"):
         page.get_by_role("link", name=tab).click()
         fits_a_phone(page)
@@ -200,6 +202,7 @@ def branch(page):
     page.locator("#card-2c").click()
     page.wait_for_url("**cards=Ah2c*")
     settled(page)
+    expect(page.locator(".verdict .cards")).to_have_attribute("aria-label", re.compile("2"))
     assert page.locator(".options").inner_text() != values
 
     page.get_by_label("BB", exact=True).fill("Sim Station")
@@ -218,3 +221,31 @@ def branch(page):
     assert page.locator("main").inner_text() == shown
     page.go_back()
     expect(page.get_by_role("heading", name="Your move")).to_be_visible()
+
+
+def turn_the_dial(page):
+    page.goto("/lab?seats=2&stack=20&hero=0&cards=Ah9d&board=Qs8h3c9c2d&line=r2.5,c,c,c,c,c,c,r4")
+    refined = page.locator("plan-panel[data-state=done]")
+    expect(refined.locator("output")).to_contain_text("by the evidence")
+    page.get_by_text("Whole range", exact=True).click()
+    expect(refined.locator(".cells [data-true]")).to_have_text(["A9o", "A9o"])
+    page.get_by_label("Trust in the read").press("Home")
+    expect(refined.locator("[data-trust='0.0'] .stakes")).to_contain_text("gains 0.00 bb")
+    planned, sound = (
+        page.locator(f"#planned-{grid} i").evaluate_all("cells => cells.map(cell => cell.style.cssText)")
+        for grid in ("cells", "sound")
+    )
+    assert planned == sound and len(set(sound)) > 9
+    fits_a_phone(page)
+    page.get_by_role("button", name="Reset").click()
+    expect(refined.locator("output")).to_contain_text("by the evidence")
+
+
+def solve_the_spot(page):
+    page.get_by_role("link", name="Open in the solver").click()
+    expect(page.locator("#need")).to_contain_text("This tree needs")
+    fits_a_phone(page)
+    page.get_by_role("button", name="Solve", exact=True).click()
+    expect(page.locator(".taken")).to_have_text([re.compile("^Check"), re.compile("^Bet 4")])
+    expect(page.locator(".own-combo")).to_be_visible()
+    fits_a_phone(page)

@@ -31,7 +31,7 @@ def page(client, address):
 
 
 def links(tree):
-    found = tree.xpath("//a/@href | //@data-load | //@data-copy")
+    found = tree.xpath("//a/@href | //@data-load | //@data-address | //@data-copy")
     return [address for address in found if address.startswith("/")]
 
 

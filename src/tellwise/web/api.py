@@ -22,13 +22,14 @@ from tellwise.library.notes import write_note
 from tellwise.report.hands import Story, stories
 from tellwise.report.moments import Moment, moment
 from tellwise.report.profile import SpotView, Trends, spot_views, trends
-from tellwise.web import answers, imports, lists, spots, tasks
+from tellwise.web import answers, imports, lists, plans, spots, tasks
 from tellwise.web.folders import found_folders
 from tellwise.web.guards import UPLOAD_PATH
 from tellwise.web.jobs import Job
 from tellwise.web.queries import (
     HandsParams,
     HandStepParams,
+    PlanParams,
     PlayerParams,
     PlayersParams,
     ReviewParams,
@@ -185,9 +186,15 @@ def get_spot(work: Work, query: SpotParams) -> Moment:
 
 
 @router.get("/spot/advice")
-def get_advice(work: Work, query: SpotParams) -> answers.AdviceView:
-    """The value of each of the hero's options. It takes up to a few seconds."""
-    return answers.advice_view(work, spots.resolve(work, query))
+def get_advice(work: Work, query: PlanParams) -> plans.AdviceView:
+    """What the plan does with the hero's cards, the value of each option, and why."""
+    return plans.PlanRequest(work, query).advice()
+
+
+@router.get("/spot/plan")
+def get_plan(work: Work, query: PlanParams) -> plans.PlanView:
+    """The plan for the whole range of the player to act, beside sound play, with its gain and risk."""
+    return plans.PlanRequest(work, query).plan()
 
 
 @router.get("/spot/ranges/{seat}")

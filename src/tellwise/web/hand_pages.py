@@ -1,24 +1,31 @@
 """The pages on hands: the list, the replayer and the spot lab."""
 
-from typing import Annotated
+import contextlib
+import threading
+from http import HTTPStatus
+from typing import Annotated, Literal
 
+from anyio import from_thread
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
+from tellwise.analysis.spots.street_game import is_heads_up
+from tellwise.cards.card import format_cards
 from tellwise.errors import NotFoundError
 from tellwise.game.games import game_name
 from tellwise.game.hand import Structure
 from tellwise.library.hand_notes import read_hand_notes
 from tellwise.report.moments import moment
-from tellwise.web import api, library_api, lists, seating, spots
-from tellwise.web.queries import HandsParams, HandStepQuery, SpotParams, SpotQuery, url
+from tellwise.web import library_api, lists, plans, seating, spots
+from tellwise.web.queries import HandsParams, HandStepQuery, PlanQuery, SpotQuery, url
 from tellwise.web.rendering import render
 from tellwise.web.workspace import Work
 
 router = APIRouter()
 
 _EXAMPLE = {"cards": "AhQd", "board": "Qs8h3c", "line": "f,f,f,r2.5,f,c,c"}
+_REFINING = threading.Lock()  # a full plan takes all cores, and cannot be stopped once it has begun
 
 
 class _ReplayQuery(HandStepQuery):
@@ -35,6 +42,10 @@ class _LabQuery(SpotQuery):
     at: int = Field(default=0, ge=0)
     size: float | None = Field(default=None, ge=0, le=1e12)
     """Makes the decision ``at`` a bet or raise to so many big blinds."""
+
+
+class _PanelQuery(PlanQuery):
+    view: Literal["hand", "range"] = "hand"
 
 
 @router.get("/hands")
@@ -62,10 +73,12 @@ def hand(work: Work, query: Annotated[_ReplayQuery, Query()]) -> Response:
     hero = next((seat.seat for seat in now.seats if seat.hero), None)
     bottom = next(seat for seat in (hero, query.seat, len(now.seats) - 1) if seat is not None)
     spot = {"hand": query.id, "site": record.site, "step": now.step}
-    # Without a hero, anyone whose cards are face up can be advised.
-    advised = now.actor in shown and hero in (None, now.actor) and len(now.seats[now.actor or 0].cards) == 2
+    # Without a hero everyone has a plan, and it is for their hand too if that is face up.
+    advised = now.forecast and hero in (None, now.actor)
+    has_cards = now.actor in shown and len(now.seats[now.actor or 0].cards) == 2
     # The lab shows the cards of the seat that it is given, so those that are face down here stay so.
     taken = next(seat for seat in (hero, now.actor, bottom % len(now.seats)) if seat is not None)
+    own = {"hero": taken, "cards": None if taken in shown else spots.NO_CARDS}
     return render(
         "hand.html",
         work,
@@ -79,8 +92,10 @@ def hand(work: Work, query: Annotated[_ReplayQuery, Query()]) -> Response:
         reveal=query.reveal,
         can_reveal=bool(known - public),
         here=lambda **changes: url("/hand", **query.given(**changes)),
-        branch=url("/lab", **spot, hero=taken, cards=None if taken in shown else spots.NO_CARDS),
-        advice=advised and url("/lab/advice", **spot, hero=now.actor),
+        branch=url("/lab", **spot, **own),
+        advice=advised and url("/lab/advice", **spot, **own, quick=True),
+        has_cards=has_cards,
+        solver=is_heads_up(record, now.step) and url("/solver", **spot, **own),
         range_url=lambda seat: url(
             f"/api/spot/ranges/{seat}", **spot, hero=hero if hero is not None else seat
         ),
@@ -119,11 +134,21 @@ def lab_page(work: Work, request: Request, query: Annotated[_LabQuery, Query()])
         ante=seating.ante_bb(lab.hand),
         sized=lab.hand.structure != Structure.FIXED_LIMIT,
         names=work.names(lab.hand.site),
-        advice=now.actor == lab.hero and not missing and lab.link("/lab/advice"),
+        advice=now.actor == lab.hero and now.forecast and lab.link("/lab/advice", quick=True),
+        has_cards=not missing,
+        solver=is_heads_up(lab.hand) and lab.link("/solver"),
         range_url=lambda seat: lab.link(f"/api/spot/ranges/{seat}"),
     )
 
 
 @router.get("/lab/advice")
-def advice(work: Work, query: SpotParams) -> Response:
-    return render("advice.html", work, advice=api.get_advice(work, query))
+def advice(work: Work, request: Request, query: Annotated[_PanelQuery, Query()]) -> Response:
+    decision = plans.PlanRequest(work, query)
+    for_hand = decision.has_cards and query.view == "hand"
+    with contextlib.nullcontext() if query.quick else _REFINING:
+        if from_thread.run(request.is_disconnected):  # the user has stepped on while this waited its turn
+            return Response(status_code=HTTPStatus.NO_CONTENT)
+        found = decision.advice() if for_hand else None
+        plan = None if for_hand and decision.is_simulated else decision.plan()
+    cards = format_cards(sorted(decision.lab.cards, reverse=True)) if decision.has_cards else ""
+    return render("advice.html", work, advice=found, plan=plan, cards=cards)

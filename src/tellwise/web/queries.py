@@ -232,6 +232,13 @@ class SpotQuery(_Query):
     """All decisions so far, such as `f,r2.5,c`: fold, bet or raise to so many big blinds, check or call."""
 
 
+class PlanQuery(SpotQuery):
+    trust: float | None = Field(default=None, ge=0, le=1)
+    """From 0, sound play, to 1, the best response to the read. By default the evidence sets it."""
+    quick: bool = False
+    """A rougher answer, in about a fifth of the time."""
+
+
 FilterParams = Annotated[FilterQuery, Query()]
 ResultsParams = Annotated[ResultsQuery, Query()]
 SessionParams = Annotated[SessionQuery, Query()]
@@ -240,4 +247,5 @@ PlayersParams = Annotated[PlayersQuery, Query()]
 PlayerParams = Annotated[PlayerQuery, Query()]
 HandsParams = Annotated[HandsQuery, Query()]
 HandStepParams = Annotated[HandStepQuery, Query()]
+PlanParams = Annotated[PlanQuery, Query()]
 SpotParams = Annotated[SpotQuery, Query()]

@@ -10,7 +10,7 @@ import { chosen, dropped, upload } from "./upload.js";
 const $ = (selector, root = document) => root.querySelector(selector);
 export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
-const notice = (error) => Object.assign(document.createElement("p"), { className: "notice", textContent: error.message });
+export const notice = (error) => Object.assign(document.createElement("p"), { className: "notice", textContent: error.message });
 const textFields = () => [...document.querySelectorAll("textarea[id], input[id]:not([type=file], [type=checkbox], [type=radio])")];
 const isDraft = (field) => field.form?.matches("[data-method=PUT]") && field.value !== field.defaultValue;
 
@@ -84,7 +84,6 @@ function start(signal) {
 }
 
 async function fillIn(signal) {
-  if ($("#advice")) await sleep(200); // someone who steps through a hand should not start a simulation each time
   const waiting = ["[data-load]:not([data-slow])", "[data-load][data-slow]"];
   for (const element of waiting.flatMap((selector) => [...document.querySelectorAll(selector)])) {
     try {
