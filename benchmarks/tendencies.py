@@ -1,20 +1,25 @@
-"""How far tendencies and intervals can be trusted: on later real hands, and on leaks planted in bots.
+"""How far tendencies, groups and intervals can be trusted: on later real hands, and on leaks planted in bots.
 
 python benchmarks/tendencies.py DATA_FOLDER
 """
 
 import argparse
 import dataclasses
+import itertools
 import random
+import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from tellwise.analysis.players.tendencies import tendencies
+from tellwise.analysis.players.tendencies import Tendency, tendencies
 from tellwise.analysis.stats.definitions import STATS
+from tellwise.analysis.stats.groups import Group, keys_of, player_groups
 from tellwise.analysis.stats.history import winnings
+from tellwise.analysis.stats.rows import ADJUSTED, ADJUSTED_SQUARED
+from tellwise.analysis.stats.store import counts_of
 from tellwise.analysis.stats.summary import player_stats
 from tellwise.game.hand import Hand, Move, Player, Street
 from tellwise.game.table import Table
@@ -23,6 +28,17 @@ from tellwise.library.library import Library
 
 SETS = ("pokerstars-2021", "ipoker-2022")
 REGULAR = 1000
+MOST_MET = 20
+
+# Pairs of phrases that no page may hold together. {} is a street.
+OPPOSITES = (
+    ("open wider", "open tighter|drop your weakest steals"),
+    ("3-bet (those|their) \\w+ (as a bluff )?more|3-bet wider when", "drop (your 3-bet bluffs|the 3-bets)"),
+    ("call their 3-bets wider", "fold more to their 3-bets"),
+    ("c-bet the {0} with more bluffs|bluff the {0} more", "bluff the {0} less"),
+    ("bet the {0} thinner", "check more middling hands on the {0}"),
+    ("go on wider against their {0} raises", "fold your bluff-catchers to their {0} raises"),
+)
 
 # A bot's chances to fold and to raise in each spot. A leak replaces those of the spot of the same name.
 USUAL = {
@@ -107,6 +123,43 @@ def planted(folder: Path) -> None:
     print(f"  any tendency for {sum(bool(found[name]) for name in sound)} of {len(sound)} without one")
 
 
+def opposite_advice(found: Sequence[Tendency]) -> list[tuple[str, str]]:
+    """Read a page's words, without the levers by which the code under test keeps them apart."""
+    page = " ".join(each.counter_play for each in found).lower()
+    pairs = {
+        (one.format(street), other.format(street))
+        for one, other in OPPOSITES
+        for street in ("flop", "turn", "river")
+    }
+    return [pair for pair in pairs if all(re.search(phrase, page) for phrase in pair)]
+
+
+def variety(library: Library) -> None:
+    opponents = [each.player for each in library.players(min_hands=REGULAR) if not each.hero]
+    pages = [tendencies(library, player).found for player in opponents]
+    titles = Counter(each.title for found in pages[:MOST_MET] for each in found[:3])
+    print(f"  in the top three of the {MOST_MET} most met: {titles.most_common(4)}")
+    print(f"  of those, with no note: {sum(not found for found in pages[:MOST_MET])}")
+    torn = sum(bool(opposite_advice(found)) for found in pages)
+    print(f"  pages with opposite advice: {torn} of {len(pages)}")
+
+
+def groups_on_later_hands(library: Library) -> None:
+    middle = next(itertools.islice(library.hands(), len(library) // 2, None)).time
+    for group in player_groups(library, where=StatFilter(until=middle)):
+        print(f"  {group.name} of the first half ({len(group.members)}): ", end="")
+        print(
+            *(win_rate(library, group, StatFilter(**{half: middle})) for half in ("until", "since")),
+            sep=", then ",
+        )
+
+
+def win_rate(library: Library, group: Group, where: StatFilter) -> str:
+    count, chances = counts_of(library).pool_totals(where, keys_of(group)).sums.sum(axis=0)
+    hands = max(chances[ADJUSTED], 1)
+    return f"{100 * count[ADJUSTED] / hands:+.1f} ±{196 * count[ADJUSTED_SQUARED] ** 0.5 / hands:.1f} bb/100"
+
+
 def on_later_hands(name: str, library: Library) -> None:
     regulars = [each.player for each in library.players(min_hands=REGULAR)]
     agreed, covered = [], []
@@ -115,13 +168,14 @@ def on_later_hands(name: str, library: Library) -> None:
         middle, early = times[len(times) // 2], times[100]
         later = player_stats(library, player, where=StatFilter(since=middle)).stats
         for each in tendencies(library, player, where=StatFilter(until=middle)).found:
-            stat = later[each.key]
-            agreed.append(stat.chances > 0 and (stat.observed - stat.pool) * (1 if each.more else -1) > 0)
+            stat, sign = later[each.key], 1 if each.more else -1
+            rates = [baseline.rate for baseline in each.baselines]
+            agreed.append(stat.chances > 0 and all((stat.observed - rate) * sign > 0 for rate in rates))
         for key, stat in player_stats(library, player, where=StatFilter(until=early)).stats.items():
             if STATS[key].unit == "share" and later[key].chances >= 300:
                 covered.append(stat.low <= later[key].observed <= stat.high)
     print(f"{name}: {len(regulars)} regulars, {len(agreed)} tendencies in their first halves")
-    print(f"  the same way in the second half: {sum(agreed) / len(agreed):.1%}")
+    print(f"  beyond every baseline in the second half too: {sum(agreed) / len(agreed):.1%}")
     print(f"  intervals from 100 hands that hold the second half's rate: {sum(covered) / len(covered):.1%}")
 
 
@@ -138,6 +192,8 @@ def main() -> None:
             if not len(library):
                 library.import_paths(arguments.data / f"{name}.tar.xz")
             on_later_hands(name, library)
+            variety(library)
+            groups_on_later_hands(library)
         planted(Path(folder))
 
 

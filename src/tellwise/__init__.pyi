@@ -1,5 +1,7 @@
 from .analysis.advice.advise import Advice as Advice, Option as Option, advise as advise
+from .analysis.advice.planning import Plan as Plan, PlanAction as PlanAction, plan as plan
 from .analysis.advice.review import Mistake as Mistake, Review as Review, review as review
+from .analysis.players.baselines import Baseline as Baseline
 from .analysis.players.common_spots import CommonSpot as CommonSpot, common_spots as common_spots
 from .analysis.players.explain import (
     Choices as Choices,
@@ -31,6 +33,13 @@ from .analysis.results.tournaments import (
 )
 from .analysis.spots.range_read import RangeRead as RangeRead, read_range as read_range
 from .analysis.spots.tracker import Tracker as Tracker, track as track
+from .analysis.stats.groups import (
+    Group as Group,
+    find_group as find_group,
+    player_groups as player_groups,
+    player_labels as player_labels,
+    set_labels as set_labels,
+)
 from .analysis.stats.history import (
     Occasion as Occasion,
     Period as Period,

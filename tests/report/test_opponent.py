@@ -6,6 +6,7 @@ import pytest
 from lxml import html
 
 from tellwise.analysis.players.tendencies import tendencies
+from tellwise.analysis.players.tendency_words import worth_text
 from tellwise.analysis.stats.summary import player_stats
 from tellwise.library.library import Library
 from tellwise.play.simulated import FEATURED, HERO, simulated_hands
@@ -42,7 +43,7 @@ def test_it_tells_the_tendencies_with_their_values_and_hands(library, page):
     assert found
     for each in found:
         assert each.counter_play in text
-        assert f"{each.value_bb_per_100:.1f} bb/100" in text
+        assert worth_text(each.value_bb_per_100) in text
         assert f"#{each.examples[0].hand_id}" in text
 
 

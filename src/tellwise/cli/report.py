@@ -17,6 +17,10 @@ def run(
         typer.Option(metavar="FILE", help="Where to write the page; by default tellwise-NAME.html."),
     ] = None,
     site: terminal.Site = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="GROUP", help="Compare with this group alone; 'sound' is sound play alone."),
+    ] = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Write one page on a player: what to do differently, statistics, ranges and hands."""
@@ -27,7 +31,7 @@ def run(
 
     out = out or Path(file_name(who))
     with terminal.progress("Writing the report"):
-        write_report(library, who, out, where=filters.chosen(ctx, of_player=True))
+        write_report(library, who, out, where=filters.chosen(ctx, of_player=True), against=against)
     if as_json:
         terminal.print_json({"out": str(out), "player": who.name, "site": who.site})
     else:

@@ -19,8 +19,15 @@ _SHOWN_TENDENCIES = 5
 @filters.offered()
 def run(
     ctx: typer.Context,
-    player: Annotated[str | None, typer.Argument(help="Leave out for the pool: everyone but you.")] = None,
+    player: Annotated[
+        str | None,
+        typer.Argument(help="A name, or a group such as group:regulars. Leave out for everyone but you."),
+    ] = None,
     site: terminal.Site = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="GROUP", help="Compare with this group alone; 'sound' is sound play alone."),
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Show every statistic and tendency.")] = False,
     hands: Annotated[
         str | None,
@@ -31,18 +38,29 @@ def run(
     ] = False,
     as_json: terminal.JsonFlag = False,
 ) -> None:
-    """Show a player's statistics beside the pool's, and their tendencies."""
+    """Show a player's statistics beside the pool's, and where they depart from good play."""
     from tellwise.analysis.players.tendencies import tendencies
     from tellwise.analysis.stats.depths import stats_by_depth
+    from tellwise.analysis.stats.groups import POOL, Group, find_group, player_or_group
     from tellwise.analysis.stats.history import stat_hands
+    from tellwise.analysis.stats.store import counts_of
     from tellwise.analysis.stats.summary import kinds_counted, player_stats
 
     library = terminal.open_library(ctx)
-    who = None if player is None else library.player(player, site=site)
-    where = filters.chosen(ctx, of_player=bool(who))
+    where = filters.chosen(ctx)
     with terminal.progress("Counting") as progress:
-        stats = player_stats(library, who, where=where, progress=progress)
+        counts_of(library, progress=progress)
+    who = (
+        find_group(library, POOL, where=where)
+        if player is None
+        else player_or_group(library, player, site, where)
+    )
+    where = filters.chosen(ctx, of_player=not isinstance(who, Group))
+    read = None if hands or by_depth else tendencies(library, who, where=where, against=against)
+    stats = player_stats(library, who, where=where, against=(against and read and read.against) or POOL)
     if not stats.hands:
+        if isinstance(who, Group) and who.name != POOL and not who.members:
+            raise InputError(f"There are no {who.title} in these hands.")
         raise InputError("No hand passes these filters." if len(library) else "The library has no hands.")
     if len(kinds := kinds_counted(library, who, where)) > 1:
         mixed = " and ".join(
@@ -54,21 +72,23 @@ def run(
     if hands:
         _print_occasions(stat_hands(library, who, hands.lower(), where=where), as_json=as_json)
         return
-    if by_depth:
+    if read is None:
         _print_depths(stats_by_depth(library, who, where=where), as_json=as_json)
         return
-    read = tendencies(library, who, where=where) if who else None
     if as_json:
-        names = {"player": who and who.name, "site": who.site if who else site}
-        found = {"tendencies": list(map(terminal.document, read.found)), "note": read.note} if read else {}
+        if isinstance(who, Group):
+            names = {"player": None, "site": site, "group": who.name}
+        else:
+            names = {"player": who.name, "site": who.site, "group": None}
+        found = {"tendencies": list(map(terminal.document, read.found)), "note": read.note}
         terminal.print_json(terminal.document(stats) | names | found)
         return
-    _print_stats(stats, everything=everything)
-    if read:
-        _print_tendencies(read, everything=everything)
+    title = who.title[0].upper() + who.title[1:] if isinstance(who, Group) else f"{who.name} ({who.site})"
+    _print_stats(stats, title, everything=everything)
+    _print_tendencies(read, everything=everything)
 
 
-def _print_stats(result: "PlayerStats", *, everything: bool) -> None:
+def _print_stats(result: "PlayerStats", name: str, *, everything: bool) -> None:
     from tellwise.analysis.stats.definitions import STATS
 
     rows = []
@@ -78,10 +98,10 @@ def _print_stats(result: "PlayerStats", *, everything: bool) -> None:
             bottom = stat.chances - stat.count if unit == "ratio" else stat.chances
             sample = f"{stat.count:+,.0f} bb" if unit == "bb/100" else f"{stat.count:,}/{bottom:,}"
             interval = f"{show(stat.low)} to {show(stat.high)}"
-            rows.append([STATS[key].label, show(stat.estimate), interval, show(stat.observed), sample])
-            rows[-1] += [show(stat.pool)] if result.player else []
-    name = f"{result.player.name} ({result.player.site})" if result.player else "The pool"
-    header = ["Statistic", "Estimate", "95% interval", "Seen", "Sample", *(["Pool"] if result.player else [])]
+            rows.append([STATS[key].label, show(stat.observed), sample, show(stat.estimate), interval])
+            rows[-1] += [show(stat.pool)] if result.against else []
+    header = ["Statistic", "Seen", "Sample", "Estimate", "95% interval"]
+    header += [result.against.capitalize()] if result.against else []
     terminal.print_table(header, rows, title=f"{name}: {result.hands:,} hands, {result.style}")
 
 
@@ -101,17 +121,23 @@ def _print_depths(depths: "list[DepthStats]", *, as_json: bool) -> None:
 
 
 def _print_tendencies(read: "Tendencies", *, everything: bool) -> None:
-    from tellwise.analysis.players.tendencies import VALUE_METHOD
+    from tellwise.analysis.players.tendencies import COST_METHOD, VALUE_METHOD
+    from tellwise.analysis.players.tendency_words import worth_text
 
     shown = read.found if everything else read.found[:_SHOWN_TENDENCIES]
-    counter = "Advice to your opponents" if read.hero else "Counter"
     for rank, each in enumerate(shown, 1):
-        terminal.say(f"{rank}. {each.title} (about {each.value_bb_per_100:.1f} bb/100)", style="bold")
-        terminal.say(f"   {each.sentence}\n   {counter}: {each.counter_play}")
+        if read.hero:
+            worth, advice = f"costs {worth_text(each.cost_bb_per_100)}", f"Fix: {each.fix}"
+        else:
+            worth, advice = worth_text(each.value_bb_per_100), f"Counter: {each.counter_play}"
+        terminal.say(f"{rank}. {each.title} ({worth})", style="bold")
+        for line in (*(finding.sentence for finding in (each, *each.also)), advice):
+            terminal.say(f"   {line}")
         terminal.say(f"   Hands: {', '.join(example.hand_id for example in each.examples[:3])}", style="dim")
     if len(shown) < len(read.found):
         terminal.say(f"--all shows {len(read.found) - len(shown)} more.")
-    terminal.say(" ".join(filter(None, (read.note, VALUE_METHOD if shown else ""))))
+    method = COST_METHOD if read.hero else VALUE_METHOD
+    terminal.say(" ".join(filter(None, (read.note, method if shown else ""))))
 
 
 def _print_occasions(found: "list[Occasion]", *, as_json: bool) -> None:

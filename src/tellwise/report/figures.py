@@ -7,9 +7,11 @@ from itertools import accumulate
 
 from markupsafe import Markup
 
-from tellwise.analysis.players.tendencies import VALUE_METHOD
+from tellwise.analysis.players.tendencies import COST_METHOD, VALUE_METHOD
+from tellwise.analysis.players.tendency_words import worth_text
 from tellwise.analysis.results.cash import Graph
 from tellwise.analysis.stats.definitions import STATS
+from tellwise.analysis.stats.groups import TITLES, title_of
 from tellwise.analysis.stats.history import Period, Winnings
 from tellwise.analysis.stats.summary import Stat
 from tellwise.features.sizes import SIZE_NAMES
@@ -28,6 +30,11 @@ STYLES = {
 
 def stat_keys(*, main: bool, groups: Collection[str]) -> list[str]:
     return [key for key, kind in STATS.items() if kind.main == main and kind.group in groups]
+
+
+def group_heading(name: str) -> str:
+    """A group as the head of a column."""
+    return words.sentence(name) if name in TITLES else f"“{name}”"
 
 
 def stat_limits(key: str, stat: Stat) -> Limits:
@@ -113,6 +120,12 @@ FOR_TEMPLATES = {
     "STATS": STATS,
     "STYLES": STYLES,
     "TRACKED": TRACKED,
+    "COST_METHOD": COST_METHOD,
+    "group_title": title_of,
+    "worth_text": worth_text,
     "VALUE_METHOD": VALUE_METHOD,
-    **{each.__name__: each for each in (stat_keys, stat_limits, size_table, trend_chart, winnings_chart)},
+    **{
+        each.__name__: each
+        for each in (group_heading, stat_keys, stat_limits, size_table, trend_chart, winnings_chart)
+    },
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tellwise.analysis.players.explain import explain
 from tellwise.analysis.players.tendencies import tendencies
+from tellwise.analysis.stats.groups import POOL
 from tellwise.analysis.stats.summary import player_stats
 from tellwise.game.hand import Player
 from tellwise.library.files import write_whole
@@ -25,10 +26,11 @@ def report(
     site: str | None = None,
     model: Model | None = None,
     where: HandFilter = EVERY_HAND,
+    against: str | None = None,
 ) -> str:
     """Return the page that ``write_report`` saves."""
     who, model = library.player(player, site=site), model or Model.of(library)
-    found = tendencies(library, who, where=where)
+    found = tendencies(library, who, where=where, against=against)
     examples = [[(hand.site, hand.hand_id) for hand in each.examples] for each in found.found]
     hands = hands_by_id(library, (key for keys in examples for key in keys), who)
     rows = {(each.hand.site, each.hand.hand_id): hand_row(each) for each in hands}
@@ -36,7 +38,7 @@ def report(
         "opponent.html",
         player=who,
         where=where,
-        stats=player_stats(library, who, where=where),
+        stats=player_stats(library, who, where=where, against=found.against or POOL),
         tendencies=found,
         evidence=[[rows[key] for key in keys if key in rows] for keys in examples],
         spots=spot_views(library, model, who),
@@ -54,9 +56,12 @@ def write_report(
     site: str | None = None,
     model: Model | None = None,
     where: HandFilter = EVERY_HAND,
+    against: str | None = None,
 ) -> None:
     """Save the report on a player as one HTML page that loads nothing. The user's notes are left out."""
-    write_whole(Path(out), report(library, player, site=site, model=model, where=where).encode())
+    write_whole(
+        Path(out), report(library, player, site=site, model=model, where=where, against=against).encode()
+    )
 
 
 def file_name(player: Player) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tellwise.analysis.players.common_spots import CommonSpot, common_spots
 from tellwise.analysis.research.question import fields_of, question_at
 from tellwise.analysis.spots.what_if import write_line
+from tellwise.analysis.stats.groups import Group
 from tellwise.analysis.stats.history import Period, stats_over_time
 from tellwise.analysis.stats.summary import PlayerStats, player_stats
 from tellwise.cards.card import format_cards
@@ -48,7 +49,7 @@ class Trends:
 
 
 def spot_views(
-    library: Library, model: Model, player: Player | None, *, site: str | None = None
+    library: Library, model: Model, player: Player | Group | None, *, site: str | None = None
 ) -> list[SpotView]:
     """Predict a player, or else a site's pool, in the common spots."""
     return [_spot_view(spot) for spot in common_spots(library, player, site=site, model=model)]
@@ -82,7 +83,7 @@ def _spot_view(spot: CommonSpot) -> SpotView:
     )
 
 
-def trends(library: Library, player: Player | None, where: HandFilter = EVERY_HAND) -> Trends:
+def trends(library: Library, player: Player | Group | None, where: HandFilter = EVERY_HAND) -> Trends:
     """Split the ``TRACKED`` statistics by position, in the order of play, and for a player by time."""
     positions = {}
     for position in (*POSITIONS[2:], *POSITIONS[:2]):
@@ -91,4 +92,7 @@ def trends(library: Library, player: Player | None, where: HandFilter = EVERY_HA
         stats = player_stats(library, player, where=dataclasses.replace(where, positions=(position,)))
         if stats.hands:
             positions[position] = dataclasses.replace(stats, stats={key: stats.stats[key] for key in TRACKED})
-    return Trends(positions, stats_over_time(library, player, where=where, stats=TRACKED) if player else [])
+    periods = (
+        stats_over_time(library, player, where=where, stats=TRACKED) if isinstance(player, Player) else []
+    )
+    return Trends(positions, periods)

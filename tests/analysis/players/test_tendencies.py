@@ -1,15 +1,20 @@
+import dataclasses
+import itertools
 from collections import Counter
 
 import pytest
 
-from benchmarks.tendencies import simulate
-from tellwise.analysis.players.tendencies import tendencies
+from benchmarks.tendencies import OPPOSITES, opposite_advice, simulate
+from tellwise.analysis.players.sound_play import worth_in_pots
+from tellwise.analysis.players.tendencies import one_plan, tendencies
 from tellwise.analysis.players.tendency_words import WORDS
 from tellwise.analysis.stats.definitions import STATS
+from tellwise.analysis.stats.groups import find_group, set_labels
 from tellwise.analysis.stats.summary import player_stats
 from tellwise.game.hand import Move
 from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library
+from tests.analysis.stats.scripted import scripted, with_seat
 
 LEAKY = {"Pushover": "fold_to_cbet_flop", "Hothead": "three_bet", "Timid": "cbet_flop"}
 SOUND = dict.fromkeys(f"Sound {number}" for number in range(21))
@@ -60,6 +65,82 @@ def test_counts_match_what_the_bots_noted_themselves(played, key):
         stat = player_stats(library, name).stats[key]
         assert stat.count == sum(seen[name, key, move] for move in moves)
         assert stat.chances == sum(seen[name, key, move] for move in Move)
+
+
+def test_no_page_gives_opposite_advice(played):
+    """Any two findings in either order, and all of them together, for each way that two can point."""
+    like = tendencies(played[0], "Pushover").found[0]
+    every = [
+        dataclasses.replace(
+            like, key=key, more=more, spot=words.spot, counter_play=" ".join(step.text for step in tip.steps)
+        )
+        for key, words in WORDS.items()
+        for more, tip in ((True, words.more), (False, words.less))
+        if tip
+    ]
+    assert len({one for one, _ in opposite_advice(every)}) == sum(1 + 2 * ("{0}" in a) for a, _ in OPPOSITES)
+    pairs = [pair for pair in itertools.permutations(every, 2) if pair[0].key != pair[1].key]
+    for found in (*pairs, *([each for each in every if each.more == more] for more in (True, False))):
+        page = one_plan(found)
+        assert not opposite_advice(page)
+        assert len({each.spot for each in page}) == len(page)
+        assert page[0].key == found[0].key
+        assert all(each.counter_play for each in page)
+
+
+def facing_a_steal(tmp_path, answers, **seat):
+    """The button opens, and the big blind answers with each line so many times."""
+    library = Library(tmp_path / "library")
+    lines = (line for line, times in answers.items() for _ in range(times))
+    library.add(with_seat(scripted(f"f f f r5 f {line}"), "bb", **seat) for line in lines)
+    return library
+
+
+def test_one_decision_is_one_note_held_against_sound_play(tmp_path):
+    [note] = tendencies(facing_a_steal(tmp_path, {"f": 200}), "bb", against="sound").found
+    assert {each.key for each in (note, *note.also)} == {"fold_to_steal", "three_bet"}
+    assert note.counter_play.lower().count("open wider") == 1
+    [folding] = [each for each in (note, *note.also) if each.key == "fold_to_steal"]
+    [baseline] = folding.baselines
+    assert baseline.title == "sound play"
+    assert 0.4 < baseline.rate == folding.stat.pool < 0.65
+    assert folding.sentence.startswith("Folds a blind to a steal 100% of the time (200 of 200), against")
+
+
+def test_the_user_is_spoken_to(tmp_path):
+    [note] = tendencies(facing_a_steal(tmp_path, {"f": 180, "r20 f": 20}, hero=True), "bb").found
+    assert note.title == "You give up the blinds"
+    assert note.sentence.startswith("You fold a blind to a steal 90% of the time")
+    assert note.fix.startswith("Defend more hands")
+    assert note.cost_bb_per_100 > note.value_bb_per_100 > 0
+
+
+def test_never_calling_an_open_is_no_leak(tmp_path):
+    library = Library(tmp_path / "library")
+    library.add(scripted("f f r5 " + ("f f f" if n % 13 else "r15 f f f")) for n in range(300))
+    assert player_stats(library, "btn").stats["call_open"].observed == 0
+    assert tendencies(library, "btn").found == ()
+
+
+def test_any_group_can_be_the_baseline_and_has_a_plan(played):
+    library = played[0]
+    set_labels(library, "Pushover", "soft")
+    [note] = tendencies(library, "Sound 0", against="Soft").found
+    assert (note.key, note.more) == ("fold_to_cbet_flop", False)
+    assert [each.title for each in note.baselines] == ["players labelled “soft”"]
+    plan = tendencies(library, find_group(library, "soft"))
+    assert (plan.player.name, plan.found[0].title) == ("group:soft", "They fold to flop c-bets")
+    assert "limp" in {
+        each.key
+        for note in tendencies(library, "Sound 0", against="sound").found
+        for each in (note, *note.also)
+    }
+
+
+def test_every_note_has_a_value_that_grows_with_the_gap():
+    for key, words in WORDS.items():
+        for sign in (1, -1) if words.less else (1,):
+            assert 0 < worth_in_pots(key, sign * 0.1)[0] < worth_in_pots(key, sign * 0.3)[0] < 0.5
 
 
 def test_words_are_for_statistics_of_single_decisions():

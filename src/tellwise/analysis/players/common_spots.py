@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.spots.stand_ins import history_of, stand_in
+from tellwise.analysis.stats.groups import POOL, Group
 from tellwise.cards.card import parse_cards
 from tellwise.cards.range import Range
 from tellwise.errors import NotFoundError
-from tellwise.features.timeline import history_at
 from tellwise.game.games import fresh_hand
 from tellwise.game.hand import Hand, Player, position_names
 from tellwise.game.table import Table
@@ -74,24 +75,30 @@ class CommonSpot:
 
 
 def common_spots(
-    library: Library, player: Player | str | None, *, site: str | None = None, model: Model | None = None
+    library: Library,
+    player: Player | Group | str | None,
+    *,
+    site: str | None = None,
+    model: Model | None = None,
 ) -> list[CommonSpot]:
-    """Predict a player, or for None a stranger on ``site``, in those of the spots that their table has.
+    """Predict a player, or on ``site`` a group or for None a stranger, in the spots that their table has.
 
     The spots after the flop share one ordinary board.
     """
-    player = None if player is None else library.player(player, site=site)
+    group = player if isinstance(player, Group) and player.name != POOL else None
+    player = library.player(player, site=site) if isinstance(player, Player | str) else None
     recent = load_batch(library, HandFilter(site=None if player else site), player=player, last=_RECENT_HANDS)
     if not len(recent):
         raise NotFoundError(f"The library has no hands of {player.name if player else site or 'anyone'}.")
-    model, history = model or Model.of(library), history_at(library, players=[player] if player else [])
     tables = recent.hands[["structure", "tournament", "n_seats"]].tolist()
     like = recent[tables.index(statistics.mode(tables))]
     depths = recent.seats["stack"] / recent.hands["big_blind"][recent.hand_of_seats()]
     own = recent.seats["player"] == recent.players.index(player) if player else slice(None)
     depth, positions = np.median(depths[own]).clip(40, 200), position_names(len(like.seats))
+    player = stand_in(library, group.name, like.site) if group else player
+    model, history = model or Model.of(library), history_of(library, [player] if player else [])
     spots = []
-    for group, title, position, line in ((group, *spot) for group, some in _SPOTS.items() for spot in some):
+    for kind, title, position, line in ((kind, *spot) for kind, some in _SPOTS.items() for spot in some):
         if not {position, *(name for name, _ in line)} <= set(positions):
             continue
         seat = positions.index(position)
@@ -102,7 +109,7 @@ def common_spots(
         spot = Spot.of(hand, history, model, players=players)
         spots.append(
             CommonSpot(
-                group,
+                kind,
                 title,
                 hand,
                 seat,

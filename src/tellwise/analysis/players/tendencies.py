@@ -1,111 +1,207 @@
-"""Tendencies: the spots in which a player differs from the pool beyond chance, the most valuable first."""
+"""Tendencies: the decisions at which a player departs from good play beyond chance, and one plan for them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy.special import betainc, logit
 
-from tellwise.analysis.players.tendency_words import WORDS, Tip
+from tellwise.analysis.players.baselines import Baseline, Baselines, baselines_for
+from tellwise.analysis.players.sound_play import worth_in_pots
+from tellwise.analysis.players.tendency_words import WORDS, Step, Tip, capitalised, said_of
 from tellwise.analysis.stats.definitions import INDEX, STATS
+from tellwise.analysis.stats.groups import PREFIX, Group, keys_of
 from tellwise.analysis.stats.history import Occasion, chances_in, occasions
 from tellwise.analysis.stats.pool import Comparison, Floats
 from tellwise.analysis.stats.rows import NET
 from tellwise.analysis.stats.store import Counts, counts_of
-from tellwise.analysis.stats.summary import Stat, estimate, find
+from tellwise.analysis.stats.summary import Stat, compared, estimate, find
 from tellwise.game.hand import Player
 from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
 
 FALSE_DISCOVERY_RATE = 0.05
 VALUE_METHOD = (
-    "The value is a rough guide: how often the spot comes up in 100 hands, times the gap to the pool, "
-    "times a fifth of the pot in that spot."
+    "The value is what the counter-plan wins over sound play in 100 of their hands, shared among those who "
+    "face them. It is the solver's gain for a gap of this size in a typical spot, at their own pots."
+)
+COST_METHOD = (
+    "The cost is what a gap of this size loses in 100 hands to opponents who play against it. "
+    "It is the solver's figure for a typical spot, at your own pots."
 )
 
 _FEWEST_CHANCES = 10
 _SMALLEST_GAP = 0.02
 _SMALLEST_ODDS_RATIO = 1.25
-_SHARE_OF_POT = 0.2
+_RANGE_CARRIED = {True: 1.0, False: 0.3}  # before and after the flop: the power by which a tight entry counts
 _LARGEST_POT = 100  # in big blinds, so that one wild hand does not set a value
 _ENOUGH_HANDS = 500
-_EXAMPLES = 5
+_EXAMPLES, _MOST_STEPS, _PARTS_OF_A_GROUP = 5, 3, 3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Tendency:
-    """One spot in which a player differs from the pool, and how to play against that."""
+    """One decision at which a player departs from good play, and how to play against that."""
 
     key: str
-    """The statistic, as a key of ``PlayerStats.stats``."""
+    """The statistic that shows it best, as a key of ``PlayerStats.stats``."""
     more: bool
-    """They do it more than the pool, not less."""
+    """They do it more than every baseline, not less."""
     title: str
     sentence: str
     counter_play: str
     stat: Stat
+    """Its ``pool`` is the rate of the nearest baseline, from which the gap is measured."""
     chances_per_100: float
     value_bb_per_100: float
-    """A rough guide: ``chances_per_100``, times the gap to the pool, times a fifth of the pot there."""
+    """What the counter-plan gains over sound play in 100 of their hands, for the whole table."""
     p_value: float
     examples: tuple[Occasion, ...]
     """The latest decisions that show it."""
+    spot: str = ""
+    """The decision, such as ``Facing a 3-bet``. No two tendencies of a player share one."""
+    baselines: tuple[Baseline, ...] = ()
+    cost_bb_per_100: float = 0.0
+    """What the player loses by it to opponents who play the counter-plan."""
+    fix: str = ""
+    """What the player should do about it."""
+    also: tuple["Tendency", ...] = ()
+    """What other statistics show of the same decision. This ``counter_play`` and ``fix`` cover them."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Tendencies:
-    """A player's tendencies, the most valuable first."""
+    """A player's tendencies, the most valuable first; for the user, the costliest."""
 
     player: Player
+    """A group has a name such as ``group:regulars``."""
     hero: bool
     """The player is the user, so each counter-play is what others can do to them."""
     hands: int
     found: tuple[Tendency, ...]
     note: str
     """Says why little or nothing was found; else empty."""
+    against: str | None = None
+    """The name of the group among the baselines."""
+    baselines: tuple[str, ...] = ()
+    """The titles of all that were used."""
+
+
+class _Gap(NamedTuple):
+    key: str
+    stat: Stat
+    baselines: tuple[Baseline, ...]
+    """The library's own group, if there is one, comes last."""
+    nearest: Baseline
+
+    @property
+    def size(self) -> float:
+        return self.stat.estimate - self.nearest.rate
 
 
 def tendencies(
     library: Library,
-    player: Player | str,
+    player: Player | Group | str,
     *,
     where: HandFilter = EVERY_HAND,
+    against: str | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Tendencies:
-    """Find what a player does unlike the others in the same games. For the user, these are leaks."""
-    who = find(library, player, where)
+    """Find where a player or a group departs from good play. For the user, these are leaks.
+
+    By default a rate has to lie beyond both sound play and the library's winners, or the best group that
+    there is. ``against`` names one group to compare with instead, or is ``"sound"``.
+    """
+    who = player if isinstance(player, Group) else find(library, player, where)
     counts = counts_of(library, progress=progress)
-    rows, comparison = counts.rows(who, where), counts.comparison(who, where)
+    hero = isinstance(who, Player) and bool(counts.totals(who, EVERY_HAND).keys["hero"].any())
+    comparison, baselines = (
+        compared(counts, who, where),
+        baselines_for(library, who, where, against, hero=hero),
+    )
     hands = int(comparison.chances[NET])
-    enough = np.minimum(comparison.chances, comparison.pool_chances) >= _FEWEST_CHANCES
-    tested = [key for key in WORDS if enough[INDEX[key]]]
-    p_values = _p_values(comparison, [INDEX[key] for key in tested])
-    candidates = []
-    for key, p_value, passed in zip(tested, p_values.tolist(), _discoveries(p_values), strict=True):
-        stat = estimate(comparison, key)
-        tip = WORDS[key].more if stat.estimate > (stat.pool or 0) else WORDS[key].less
-        if passed and tip and _matters(stat):
-            candidates.append(_describe(key, stat, tip, p_value, counts, rows, hands))
-    best_of_spot: dict[str, Tendency] = {}
-    for each in sorted(candidates, key=lambda each: -each.value_bb_per_100):
-        best_of_spot.setdefault(WORDS[each.key].spot, each)
-    found = tuple(best_of_spot.values())
-    hero = bool(counts.totals(who, EVERY_HAND).keys["hero"].any())
-    note = _note(hands, bool(tested), bool(found))
-    return Tendencies(player=who, hero=hero, hands=hands, found=found, note=note)
+    pronoun = "You" if hero else "They" if isinstance(who, Group) else ""
+    gaps = [gap for key in WORDS if (gap := _gap(comparison, baselines, key))]
+    p_values = np.array([_p_value(gap, gap.baselines[-1]) for gap in gaps])
+    kept = [
+        (gap, p_value)
+        for gap, p_value, passed in zip(gaps, p_values.tolist(), _discoveries(p_values), strict=True)
+        if passed and _tip(gap.key, gap.size > 0) and _matters(gap, comparison, baselines)
+    ]
+    rows = _rows(counts, who, where) if kept else pl.DataFrame()
+    found = [_describe(gap, p_value, pronoun, counts, rows, hands) for gap, p_value in kept]
+    found.sort(key=lambda each: -(each.cost_bb_per_100 if hero else each.value_bb_per_100))
+    notes = one_plan(found, hero=hero)
+    return Tendencies(
+        player=who if isinstance(who, Player) else Player(where.site or "", PREFIX + who.name),
+        hero=hero,
+        hands=hands,
+        found=notes,
+        note=_note(hands, bool(gaps), bool(notes)),
+        against=baselines.group.name if baselines.group else None,
+        baselines=tuple(dict.fromkeys(each.title for key in WORDS for each in baselines.of(key))),
+    )
 
 
-def _p_values(comparison: Comparison, columns: list[int]) -> Floats:
-    """Two-sided binomial tests, on fewer chances the less sure the pool's own rate is."""
-    pool_chances = comparison.pool_chances[columns]
-    pool = (comparison.pool[columns] * pool_chances + 0.5) / (pool_chances + 1)
-    worth = pool_chances / (pool_chances + comparison.chances[columns])
-    yes = comparison.counts[columns] * worth
-    no = comparison.chances[columns] * worth - yes
-    at_least = np.where(yes > 0, betainc(yes.clip(1e-9), no + 1, pool), 1)
-    at_most = np.where(no > 0, betainc(no.clip(1e-9), yes + 1, 1 - pool), 1)
-    return (2 * np.minimum(at_least, at_most)).clip(0, 1)
+def one_plan(found: Sequence[Tendency], *, hero: bool = False) -> tuple[Tendency, ...]:
+    """Merge ranked findings into one note for each decision.
+
+    A step that goes against one of a higher rank is left out, and so is an opponent's finding that this
+    leaves with nothing to do.
+    """
+    directions: dict[str, int] = {}
+    findings: dict[str, list[Tendency]] = {}
+    plans: dict[str, dict[str, Step]] = {}
+    for each in found:
+        tip = _tip(each.key, each.more)
+        steps = [
+            step
+            for step in (tip.steps if tip else ())
+            if directions.get(step.lever, step.direction) == step.direction
+        ]
+        if steps or hero:
+            findings.setdefault(each.spot, []).append(each)
+            plan = plans.setdefault(each.spot, {})
+            for step in steps:
+                if len(plan) < _MOST_STEPS:
+                    directions[step.lever] = plan.setdefault(step.lever, step).direction
+    return tuple(
+        replace(
+            first,
+            counter_play=_in_sentences(list(plans[spot].values())),
+            fix=" ".join(each.fix for each in (first, *others)),
+            also=tuple(replace(each, counter_play="", fix="") for each in others),
+        )
+        for spot, (first, *others) in findings.items()
+    )
+
+
+def _in_sentences(steps: Sequence[Step]) -> str:
+    return " ".join(f"{capitalised(step.text)}." for step in steps)
+
+
+def _tip(key: str, more: bool) -> Tip | None:
+    return WORDS[key].more if more else WORDS[key].less
+
+
+def _gap(comparison: Comparison, baselines: Baselines, key: str) -> _Gap | None:
+    if comparison.chances[INDEX[key]] < _FEWEST_CHANCES or not (known := baselines.of(key)):
+        return None
+    stat = estimate(comparison, key)
+    return _Gap(key, stat, known, min(known, key=lambda each: abs(each.rate - stat.estimate)))
+
+
+def _p_value(gap: _Gap, baseline: Baseline) -> float:
+    """A two-sided binomial test, on fewer chances the less sure the baseline is. 1 if on its other side."""
+    rate = (baseline.rate * baseline.chances + 0.5) / (baseline.chances + 1)
+    worth = baseline.chances / (baseline.chances + gap.stat.chances)
+    yes, no = gap.stat.count * worth, (gap.stat.chances - gap.stat.count) * worth
+    if gap.size < 0:
+        yes, no, rate = no, yes, 1 - rate
+    return min(1.0, 2 * float(betainc(yes, no + 1, rate))) if yes > 0 else 1.0
 
 
 def _discoveries(p_values: Floats) -> list[bool]:
@@ -115,34 +211,60 @@ def _discoveries(p_values: Floats) -> list[bool]:
     return (p_values <= ordered[within].max(initial=-1)).tolist()
 
 
-def _matters(stat: Stat) -> bool:
+def _matters(gap: _Gap, comparison: Comparison, baselines: Baselines) -> bool:
     """With enough hands any gap is beyond chance; only some are worth playing differently for."""
-    pool = stat.pool or 0.0
-    odds = abs(logit(stat.estimate) - logit(pool))
-    return abs(stat.estimate - pool) >= _SMALLEST_GAP and odds >= np.log(_SMALLEST_ODDS_RATIO)
+    if any(_p_value(gap, each) > FALSE_DISCOVERY_RATE for each in gap.baselines):
+        return False
+    rate, usual, entry = gap.stat.estimate, gap.nearest.rate, WORDS[gap.key].entry
+    if abs(gap.size) < _SMALLEST_GAP or abs(logit(rate) - logit(usual)) < np.log(_SMALLEST_ODDS_RATIO):
+        return False
+    if STATS[gap.key].counts == "fold":
+        rate, usual = 1 - rate, 1 - usual
+    if rate < usual or not entry or not (others := baselines.of(entry)):
+        return True
+    # Whoever gets here with a tight range is right to play on with more of it.
+    tightness = min(1.0, estimate(comparison, entry).estimate / max(others[0].rate, _SMALLEST_GAP))
+    return bool(
+        rate * tightness ** _RANGE_CARRIED[STATS[gap.key].group == "Preflop"] >= usual + _SMALLEST_GAP
+    )
+
+
+def _rows(counts: Counts, who: Player | Group, where: HandFilter) -> pl.DataFrame:
+    """Of a group, the latest rows are enough for the pots and the examples."""
+    if isinstance(who, Player):
+        return counts.rows(who, where)
+    latest = islice(filter(len, counts.pool_rows(where, keys_of(who))), _PARTS_OF_A_GROUP)
+    return pl.concat(list(latest)[::-1])
 
 
 def _describe(
-    key: str, stat: Stat, tip: Tip, p_value: float, counts: Counts, rows: pl.DataFrame, hands: int
+    gap: _Gap, p_value: float, pronoun: str, counts: Counts, rows: pl.DataFrame, hands: int
 ) -> Tendency:
-    gap, words, show = stat.estimate - (stat.pool or 0.0), WORDS[key], STATS[key].format
-    pot = float(rows["pot"].to_numpy()[chances_in(rows, key)].clip(0, _LARGEST_POT).mean())
-    latest = chances_in(rows, key, counted=gap > 0)[::-1][:_EXAMPLES]
-    per_100 = 100 * stat.chances / hands
+    key, stat, more, show = gap.key, gap.stat, gap.size > 0, STATS[gap.key].format
+    tip, per_100 = _tip(key, more) or WORDS[key].more, 100 * stat.chances / hands
+    pots = rows["pot"].to_numpy()[chances_in(rows, key)].clip(0, _LARGEST_POT)
+    gain, cost = (
+        per_100 * float(pots.sum()) / max(len(pots), 1) * each for each in worth_in_pots(key, gap.size)
+    )
+    others = " and ".join(f"{show(each.rate)} for {each.title}" for each in gap.baselines)
     return Tendency(
         key=key,
-        more=gap > 0,
-        title=tip.title,
+        more=more,
+        title=said_of(tip.title, pronoun),
         sentence=(
-            f"{words.does} {show(stat.observed)} of the time ({stat.count:,} of {stat.chances:,}), "
-            f"against {show(stat.pool)} for the pool."
+            f"{said_of(WORDS[key].does, pronoun)} {show(stat.observed)} of the time "
+            f"({stat.count:,} of {stat.chances:,}), against {others}."
         ),
-        counter_play=tip.counter_play,
-        stat=stat,
+        counter_play=_in_sentences(tip.steps),
+        stat=replace(stat, pool=gap.nearest.rate),
         chances_per_100=per_100,
-        value_bb_per_100=per_100 * abs(gap) * pot * _SHARE_OF_POT,
+        value_bb_per_100=gain,
         p_value=p_value,
-        examples=tuple(occasions(counts, rows[latest], key)),
+        examples=tuple(occasions(counts, rows[chances_in(rows, key, counted=more)[::-1][:_EXAMPLES]], key)),
+        spot=WORDS[key].spot,
+        baselines=gap.baselines,
+        cost_bb_per_100=cost,
+        fix=tip.fix,
     )
 
 
@@ -152,5 +274,5 @@ def _note(hands: int, tested: bool, found: bool) -> str:
     if hands < _ENOUGH_HANDS:
         return f"Too few hands ({hands:,}) to tell a tendency from chance. Most take {_ENOUGH_HANDS} or more."
     if not tested:
-        return "Too few hands of other players in the same games to compare with."
-    return "" if found else f"In {hands:,} hands, no gap to the pool is beyond chance and worth using."
+        return "There is nothing to compare with: too few hands of other players in the same games."
+    return "" if found else f"In {hands:,} hands, no gap is beyond chance and worth playing against."

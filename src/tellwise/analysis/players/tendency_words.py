@@ -1,152 +1,324 @@
-"""The spots in which tendencies are looked for, what to call them, and what to do about them."""
+"""The spots in which tendencies are looked for, what to call them, and what to do about them.
+
+In a text, ``~`` is a verb's ending in the third person, and ``{}`` the street.
+"""
 
 from typing import NamedTuple
+
+MORE, LESS = 1, -1
+_LEAST_SHOWN = 0.05
+
+
+class Step(NamedTuple):
+    """One piece of a counter-plan. A page never moves one ``lever`` both ways."""
+
+    lever: str
+    direction: int
+    text: str
 
 
 class Tip(NamedTuple):
     title: str
-    counter_play: str
+    fix: str
+    """What the user should do, if the leak is their own."""
+    steps: tuple[Step, ...]
 
 
 class Words(NamedTuple):
     spot: str
-    """Statistics of one spot are two views of the same decisions, so at most one of them is reported."""
+    """Statistics of one spot are views of one decision, so they share one note."""
     does: str
     more: Tip
     less: Tip | None
-    """None where doing it less than the pool gives nothing to play against."""
+    """None where doing it less gives nothing to play against."""
+    entry: str | None = None
+    """The statistic that tells how wide a range gets here."""
+
+
+def _tip(title: str, fix: str, *steps: tuple[str, int, str]) -> Tip:
+    return Tip(title, fix, tuple(Step(*step) for step in steps))
 
 
 _PREFLOP = {
     "limp": Words(
-        "unraised",
-        "Limps into an unraised pot",
-        Tip("Limps a lot", "Raise their limps with good hands, larger than usual and best in position."),
+        "Before anyone has raised",
+        "limp~ into an unraised pot",
+        _tip(
+            "limp~ a lot",
+            "Raise or fold when nobody has raised.",
+            ("isolate", MORE, "raise their limps wider, best in position"),
+        ),
         None,
     ),
     "open": Words(
-        "unraised",
-        "Raises first in before the cutoff",
-        Tip("Opens wide from early seats", "3-bet their early opens more often, and call wider in position."),
-        Tip(
-            "Opens tight from early seats",
-            "Respect their early raises: fold hands that are easily dominated.",
+        "Before anyone has raised",
+        "raise~ first in before the cutoff",
+        _tip(
+            "open~ wide from early seats",
+            "Fold the weakest hands that you open before the cutoff.",
+            ("answer early opens", MORE, "play more hands in position against their early opens"),
+            ("3-bet light", MORE, "3-bet those opens more often"),
+        ),
+        _tip(
+            "open~ tight from early seats",
+            "Open more hands before the cutoff, first suited aces and suited broadways.",
+            ("answer early opens", LESS, "fold easily dominated hands to their early opens"),
         ),
     ),
     "steal": Words(
-        "steal",
-        "Raises first in from the cutoff, button or small blind",
-        Tip("Steals a lot", "Defend your blinds wider and 3-bet their late opens more."),
-        Tip("Steals less than most", "Defend your blinds tighter when they do raise."),
+        "Before anyone has raised",
+        "raise~ first in from the cutoff, button or small blind",
+        _tip(
+            "steal~ a lot",
+            "Fold the weakest offsuit hands that you open from late seats.",
+            ("defend the blinds", MORE, "defend your blinds wider against their steals"),
+            ("3-bet light", MORE, "3-bet those steals more often"),
+        ),
+        _tip(
+            "steal~ too little",
+            "Open more hands from the cutoff, button and small blind.",
+            ("defend the blinds", LESS, "fold your weakest defends to their steals"),
+        ),
     ),
     "isolate": Words(
-        "limpers",
-        "Raises after limpers",
-        Tip("Attacks limpers", "Limp less in front of them, and re-raise their raises over limpers wider."),
-        Tip("Lets limpers in", "See cheap flops in front of them, and give way when they do raise."),
+        "Before anyone has raised",
+        "raise~ after limpers",
+        _tip(
+            "attack~ limpers",
+            "Raise limpers with fewer weak hands, above all out of position.",
+            ("3-bet light", MORE, "3-bet wider when they raise a limper"),
+        ),
+        _tip(
+            "let~ limpers in",
+            "Raise limpers with more of your playable hands.",
+            ("answer isolation", LESS, "give way when they do raise a limper"),
+        ),
     ),
     "limp_fold": Words(
-        "limped",
-        "Folds to a raise after limping",
-        Tip("Limps and then folds", "Raise their limps with a wide range."),
-        Tip("Limps and then stays in", "Raise their limps larger, with hands that make a strong top pair."),
+        "Raised after limping",
+        "fold~ to a raise after limping",
+        _tip(
+            "limp~ and then fold~",
+            "Limp only with hands that can call a raise.",
+            ("isolate", MORE, "raise their limps with weak hands too"),
+        ),
+        _tip(
+            "limp~ and then stay~ in",
+            "Fold more of your limps to a raise.",
+            ("isolate larger", MORE, "make it larger when you raise their limp with a strong hand"),
+        ),
     ),
     "fold_to_steal": Words(
-        "defence",
-        "Folds a blind to a steal",
-        Tip("Gives up the blinds", "Open wider, and small, when they are in the blinds."),
-        Tip("Defends the blinds wide", "Steal with fewer weak hands, and raise larger with good ones."),
+        "Facing an open",
+        "fold~ a blind to a steal",
+        _tip(
+            "give~ up the blinds",
+            "Defend more hands against late opens, above all in the big blind.",
+            ("open", MORE, "open wider from late seats when they are in the blinds"),
+        ),
+        _tip(
+            "defend~ the blinds wide",
+            "Fold more offsuit hands in the blinds, above all in the small blind.",
+            ("open larger", MORE, "raise larger with good hands when they are in the blinds"),
+            ("open", LESS, "drop your weakest steals"),
+        ),
     ),
     "call_open": Words(
-        "facing an open",
-        "Calls an opening raise",
-        Tip("Calls raises wide", "Open larger with strong hands, and squeeze when they have called."),
-        Tip("Calls few raises", "Open wider when they are still to act, and respect their calls."),
+        "Facing an open",
+        "call~ an open (steals aside)",
+        _tip(
+            "call~ opens wide",
+            "Call fewer opens: 3-bet the best of those hands and fold the worst.",
+            ("open larger", MORE, "raise larger with good hands when they are still to act"),
+            ("squeeze", MORE, "squeeze for value when they have called"),
+        ),
+        None,
     ),
     "three_bet": Words(
-        "3-bet",
-        "3-bets",
-        Tip("3-bets a lot", "Open tighter in front of them; 4-bet and call their 3-bets wider."),
-        Tip("3-bets tight", "Open wider in front of them, and fold all but strong hands to their 3-bet."),
+        "Facing an open",
+        "3-bet~",
+        _tip(
+            "3-bet~ a lot",
+            "Drop your weakest 3-bets.",
+            ("answer 3-bets", MORE, "4-bet and call their 3-bets wider"),
+            ("open", LESS, "open tighter in front of them"),
+        ),
+        _tip(
+            "3-bet~ tight",
+            "3-bet more hands, first strong broadways and suited aces.",
+            ("answer 3-bets", LESS, "fold more to their 3-bets"),
+            ("open", MORE, "open wider in front of them"),
+        ),
     ),
     "fold_to_three_bet": Words(
-        "facing a 3-bet",
-        "Folds an opening raise to a 3-bet",
-        Tip("Folds to 3-bets", "3-bet their opens as a bluff more often."),
-        Tip("Stays in against 3-bets", "3-bet them wider for value, and drop the bluffs."),
+        "Facing a 3-bet",
+        "fold~ an open to a 3-bet",
+        _tip(
+            "fold~ to 3-bets",
+            "Go on with more of your opens against a 3-bet, above all in position.",
+            ("3-bet light", MORE, "3-bet their opens as a bluff more often"),
+        ),
+        _tip(
+            "stay~ in against 3-bets",
+            "Fold more dominated hands to a 3-bet, above all out of position.",
+            ("3-bet for value", MORE, "3-bet them wider for value"),
+            ("3-bet light", LESS, "drop your 3-bet bluffs"),
+        ),
+        "pfr",
     ),
     "four_bet_after_open": Words(
-        "facing a 3-bet",
-        "4-bets after opening",
-        Tip("4-bets a lot", "3-bet them with hands that can stand a 4-bet, and go all-in lighter."),
-        Tip("4-bets tight", "3-bet them freely, and fold all but the best hands to their 4-bet."),
+        "Facing a 3-bet",
+        "4-bet~ after opening",
+        _tip(
+            "4-bet~ a lot",
+            "Call 3-bets with some of the hands that you 4-bet, and bluff less.",
+            ("answer 4-bets", MORE, "call and shove lighter against their 4-bets"),
+            ("3-bet light", LESS, "drop the 3-bets that cannot stand one"),
+        ),
+        _tip(
+            "4-bet~ tight",
+            "4-bet more, with some suited aces as bluffs.",
+            ("answer 4-bets", LESS, "fold all but the best hands to their 4-bets"),
+        ),
+        "pfr",
     ),
     "fold_to_four_bet": Words(
-        "facing a 4-bet",
-        "Folds a 3-bet to a 4-bet",
-        Tip("Folds to 4-bets", "4-bet them as a bluff, best with an ace or a king in your hand."),
-        Tip("Stays in against 4-bets", "4-bet them for value only."),
+        "Facing a 4-bet",
+        "fold~ a 3-bet to a 4-bet",
+        _tip(
+            "fold~ to 4-bets",
+            "Go on with more hands against a 4-bet, or 3-bet fewer that cannot.",
+            ("4-bet light", MORE, "4-bet them as a bluff, best with an ace or a king in your hand"),
+        ),
+        _tip(
+            "stay~ in against 4-bets",
+            "Fold more of your 3-bets to a 4-bet.",
+            ("4-bet light", LESS, "4-bet them for value only"),
+        ),
+        "three_bet",
     ),
 }
 
+_RAISES_A_LOT = (
+    ("answer {} raises", MORE, "go on wider against their {} raises"),
+    ("{} thin value", LESS, "check more middling hands on the {}"),
+)
+_SELDOM_RAISES = (
+    ("answer {} raises", LESS, "fold your bluff-catchers to their {} raises"),
+    ("{} thin value", MORE, "bet the {} thinner for value"),
+)
 _POSTFLOP = {
     "cbet": Words(
-        "{} c-bet",
-        "C-bets the {}",
-        Tip("C-bets the {} a lot", "Call and raise their {} c-bets wider, and check strong hands to them."),
-        Tip("C-bets the {} less than most", "Respect their {} c-bet, and attack when they check."),
-    ),
-    "fold_to_cbet": Words(
-        "facing a {} c-bet",
-        "Folds to a {} c-bet",
-        Tip("Folds to {} c-bets", "C-bet the {} with more bluffs; a small bet will do."),
-        Tip("Stays in against {} c-bets", "C-bet the {} thinner and larger for value, and bluff less."),
+        "With the lead on the {}",
+        "c-bet~ the {}",
+        _tip(
+            "c-bet~ the {} a lot",
+            "Check more weak and middling hands on the {} when you have the lead.",
+            ("answer {} c-bets", MORE, "call and raise their {} c-bets wider"),
+        ),
+        _tip(
+            "c-bet~ the {} too little",
+            "Keep betting on the {} with more bluffs and thinner value.",
+            ("answer {} c-bets", LESS, "fold your weakest calls to their {} c-bets"),
+        ),
+        "pfr",
     ),
     "donk": Words(
-        "{} donk",
-        "Leads the {} into the aggressor",
-        Tip("Leads the {} a lot", "Call and raise their {} leads wider, and bet when they check."),
+        "Before the aggressor on the {}",
+        "lead~ the {} into the aggressor",
+        _tip(
+            "lead~ the {} a lot",
+            "Check to the aggressor on the {}, unless the board favours your range.",
+            ("answer {} leads", MORE, "call and raise their {} leads wider"),
+        ),
         None,
     ),
     "stab": Words(
-        "{} stab",
-        "Bets the {} when nobody has the lead",
-        Tip("Stabs at the {}", "Check good hands to them on the {}, then call or raise."),
-        Tip("Lets the {} check through", "Bet your good hands yourself on the {}, and believe their bets."),
+        "When nobody has the lead on the {}",
+        "bet~ the {} when nobody has the lead",
+        _tip(
+            "stab~ at the {}",
+            "Give up more weak hands on the {} when nobody has the lead.",
+            ("answer {} stabs", MORE, "check good hands to them on the {}, and call their stabs wider"),
+        ),
+        _tip(
+            "let~ the {} check through",
+            "Bet the {} more often when nobody has the lead, as a bluff and for thin value.",
+            (
+                "answer {} stabs",
+                LESS,
+                "believe their {} bets after a check, and bet your good hands yourself",
+            ),
+        ),
+    ),
+    "fold_to_cbet": Words(
+        "Facing a {} bet",
+        "fold~ to a {} c-bet",
+        _tip(
+            "fold~ to {} c-bets",
+            "Go on with more hands against {} c-bets, above all small ones.",
+            ("{} bluffs", MORE, "c-bet the {} with more bluffs"),
+        ),
+        _tip(
+            "stay~ in against {} c-bets",
+            "Fold your weakest calls to {} c-bets.",
+            ("{} thin value", MORE, "c-bet the {} thinner for value"),
+            ("{} bluffs", LESS, "bluff the {} less"),
+        ),
+        "vpip",
     ),
     "fold_to_bet": Words(
-        "facing a {} bet",
-        "Folds to a {} bet other than a c-bet",
-        Tip("Gives up on the {}", "Bluff the {} more often when nobody has shown strength."),
-        Tip("Calls down on the {}", "Bet the {} thinner for value, and bluff less."),
+        "Facing a {} bet",
+        "fold~ to a {} bet that is no c-bet",
+        _tip(
+            "give~ up on the {}",
+            "Call more {} bets that are not c-bets, and check some good hands to make that easier.",
+            ("{} bluffs", MORE, "bluff the {} more often when nobody has the lead"),
+        ),
+        _tip(
+            "call~ too many {} bets",
+            "Fold your weakest calls to {} bets that are not c-bets.",
+            ("{} thin value", MORE, "bet the {} thinner for value"),
+            ("{} bluffs", LESS, "bluff the {} less"),
+        ),
+        "vpip",
     ),
     "check_raise": Words(
-        "{} check-raise",
-        "Check-raises the {}",
-        Tip("Check-raises the {} a lot", "Check middling hands behind on the {}; go on wider if raised."),
-        Tip("Seldom check-raises the {}", "Bet the {} thinly when they check, and fold to a check-raise."),
+        "Facing a {} bet",
+        "check-raise~ the {}",
+        _tip("check-raise~ the {} a lot", "Drop your weakest check-raises on the {}.", *_RAISES_A_LOT),
+        _tip("seldom check-raise~ the {}", "Check-raise the {} more, with bluffs as well.", *_SELDOM_RAISES),
     ),
     "raise": Words(
-        "{} raise",
-        "Raises a {} bet",
-        Tip("Raises the {} a lot", "Bet strong hands into them on the {}, and call their raises wider."),
-        Tip("Seldom raises the {}", "Bet the {} thinly for value, and fold one pair to their raise."),
+        "Facing a {} bet",
+        "raise~ a {} bet without having checked",
+        _tip("raise~ the {} a lot", "Drop your weakest raises of {} bets.", *_RAISES_A_LOT),
+        _tip("seldom raise~ the {}", "Raise {} bets more, with bluffs as well.", *_SELDOM_RAISES),
     ),
     "fold_to_raise": Words(
-        "facing a {} raise",
-        "Folds a {} bet to a raise",
-        Tip("Folds to {} raises", "Raise their {} bets as a bluff more often."),
-        Tip("Stays in against {} raises", "Raise their {} bets wider for value, and not as a bluff."),
+        "Facing a {} raise",
+        "fold~ a {} bet to a raise",
+        _tip(
+            "fold~ to {} raises",
+            "Go on with more hands when your {} bet is raised, or bet fewer that cannot.",
+            ("{} bluff raises", MORE, "raise their {} bets as a bluff more often"),
+        ),
+        _tip(
+            "stay~ in against {} raises",
+            "Fold more when your {} bet is raised.",
+            ("{} bluff raises", LESS, "raise their {} bets for value, and not as a bluff"),
+        ),
     ),
 }
 
 
 def _on(street: str, words: Words) -> Words:
-    def fill(advice: Tip) -> Tip:
-        return Tip(advice.title.format(street), advice.counter_play.format(street))
+    def fill(tip: Tip) -> Tip:
+        steps = (Step(lever.format(street), way, text.format(street)) for lever, way, text in tip.steps)
+        return Tip(tip.title.format(street), tip.fix.format(street), tuple(steps))
 
-    spot, does, more, less = words
-    return Words(spot.format(street), does.format(street), fill(more), less and fill(less))
+    spot, does, more, less, entry = words
+    return Words(spot.format(street), does.format(street), fill(more), less and fill(less), entry)
 
 
 WORDS = _PREFLOP | {
@@ -154,4 +326,17 @@ WORDS = _PREFLOP | {
     for street in ("flop", "turn", "river")
     for name, words in _POSTFLOP.items()
 }
-"""By the keys of ``STATS``."""
+"""By the keys of ``STATS``, in the order of play."""
+
+
+def said_of(text: str, pronoun: str = "") -> str:
+    """Begin a sentence with ``You`` or ``They``, or for one opponent with the verb."""
+    return f"{pronoun} {text.replace('~', '')}" if pronoun else capitalised(text.replace("~", "s"))
+
+
+def worth_text(bb_per_100: float) -> str:
+    return f"about {bb_per_100:.1f} bb/100" if bb_per_100 >= _LEAST_SHOWN else "under 0.1 bb/100"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -21,6 +21,8 @@ TITLES = {POOL: "the pool", REGULARS: "regulars", RECREATIONAL: "recreational pl
 """Of the groups that every library has, as they stand in a sentence."""
 PREFIX = "group:"
 """Where a player's name is asked for, this before a group's name stands for the group."""
+SOUND = "sound"
+"""Where a group to compare with is asked for: sound play."""
 
 _SPELLINGS = {
     **dict.fromkeys(("the pool", "everyone"), POOL),
@@ -28,6 +30,7 @@ _SPELLINGS = {
     **dict.fromkeys(("recreational players", "recreationals", "recs", "rec"), RECREATIONAL),
     **dict.fromkeys(("winner", "winning regulars"), WINNERS),
 }
+_NO_LABELS = (POOL, SOUND, "sound play")
 _judge = Latest[Callable[[HandFilter], dict[Player, tuple[str, ...]]]]()
 
 
@@ -64,10 +67,11 @@ def player_groups(library: Library, *, where: HandFilter = EVERY_HAND) -> list[G
         given = labels.get(player, ())
         for name in {POOL, *given, *_overruled(found, given)}:
             members[name].append(player)
-    return [
-        Group(name=name, title=TITLES.get(name, f"players labelled “{name}”"), members=tuple(some))
-        for name, some in members.items()
-    ]
+    return [Group(name=name, title=title_of(name), members=tuple(some)) for name, some in members.items()]
+
+
+def title_of(name: str) -> str:
+    return TITLES.get(name, f"players labelled “{name}”")
 
 
 def find_group(library: Library, name: str, *, where: HandFilter = EVERY_HAND) -> Group:
@@ -89,13 +93,27 @@ def set_labels(library: Library, player: Player | str, labels: str | Iterable[st
 
     ``regulars``, ``recreational`` and ``winners`` overrule what the player's hands say.
     """
-    kept = tuple(dict.fromkeys(_SPELLINGS.get(label, label) for label in parse_labels(labels)))
-    if POOL in kept or any(label.startswith(PREFIX) for label in kept):
-        raise InputError(f"A label cannot be “{POOL}”, which is everyone, or begin with “{PREFIX}”.")
+    kept = labels_typed(labels)
+    if taken := [label for label in kept if label in _NO_LABELS or label.startswith(PREFIX)]:
+        raise InputError(f"“{taken[0]}” has a meaning of its own, so it cannot be a label.")
     if RECREATIONAL in kept and {REGULARS, WINNERS} & set(kept):
         raise InputError("A player cannot be both recreational and a regular or a winner.")
     write_labels(library.path, library.player(player), kept)
     return kept
+
+
+def labels_typed(labels: str | Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_SPELLINGS.get(label, label) for label in parse_labels(labels)))
+
+
+def player_or_group(library: Library, name: str, site: str | None, where: HandFilter) -> Player | Group:
+    """Find a player, or a group given as ``group:NAME``. A player who is really called that comes first."""
+    try:
+        return library.player(name, site=site)
+    except NotFoundError:
+        if not name.strip().lower().startswith(PREFIX):
+            raise
+    return find_group(library, name, where=replace(where, site=site or where.site))
 
 
 def keys_of(group: Group | None) -> frozenset[int] | None:

@@ -56,6 +56,8 @@ class PlayerStats:
     style: str
     stats: Mapping[str, Stat]
     """By key, such as ``"vpip"`` or ``"cbet_flop"``."""
+    against: str | None = POOL
+    """The group whose rates are each statistic's ``pool``; None for a group that was compared with itself."""
 
 
 def player_stats(
@@ -74,8 +76,9 @@ def player_stats(
     counts = counts_of(library, progress=progress)
     comparison = compared(counts, who, where)
     stats = {key: estimate(comparison, key) for key in STATS}
-    if against != POOL:
-        beside = compared(counts, who, where, find_group(library, against, where=where))
+    other = None if against == POOL else find_group(library, against, where=where)
+    if other:
+        beside = compared(counts, who, where, other)
         stats = {key: replace(stat, pool=estimate(beside, key).pool) for key, stat in stats.items()}
     # Everyone is loose on the button, so a style takes in all positions.
     overall = compared(counts, who, replace(where, positions=())) if where.positions else comparison
@@ -87,6 +90,7 @@ def player_stats(
         hands=int(comparison.chances[NET]),
         style=pl.DataFrame(line).select(_style()).item(),
         stats=stats,
+        against=None if _same(who, other) else other.name if other else POOL,
     )
 
 
@@ -98,9 +102,13 @@ def compared(
     if isinstance(who, Player):
         return counts.comparison(who, where, others)
     own = counts.pool_totals(where, keys_of(who))
-    if keys_of(who) == others:
+    if _same(who, against):
         return alone(own)
     return compare(own, counts.pool_totals(on_play(where) or EVERY_HAND, others), counts.spread)
+
+
+def _same(who: Player | Group | None, other: Group | None) -> bool:
+    return not isinstance(who, Player) and keys_of(who) == keys_of(other)
 
 
 def players_table(
@@ -187,7 +195,8 @@ def _share(comparison: Comparison, column: int) -> tuple[float, float, float]:
     yes = comparison.counts[column] + centre * max(prior, 2)
     no = comparison.chances[column] - comparison.counts[column] + (1 - centre) * max(prior, 2)
     low, high = betaincinv(yes, no, [0.025, 0.975]).clip(0, 1 - 1e-6)
-    return float(yes / (yes + no)), float(low), float(high)
+    # What was never seen may never happen.
+    return float(yes / (yes + no)), float(low) if comparison.counts[column] else 0.0, float(high)
 
 
 def _win_rate(comparison: Comparison, column: int) -> tuple[float, float, float]:
