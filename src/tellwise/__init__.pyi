@@ -1,6 +1,14 @@
 from .analysis.advice.advise import Advice as Advice, Option as Option, advise as advise
 from .analysis.advice.planning import Plan as Plan, PlanAction as PlanAction, plan as plan
 from .analysis.advice.review import Mistake as Mistake, Review as Review, review as review
+from .analysis.drills.deciding import Drill as Drill, DrillSpot as DrillSpot
+from .analysis.drills.grading import Grade as Grade
+from .analysis.drills.progress import (
+    DrillDay as DrillDay,
+    DrillProgress as DrillProgress,
+    drill_progress as drill_progress,
+)
+from .analysis.drills.reading import ReadDrill as ReadDrill, ReadScore as ReadScore, ReadSpot as ReadSpot
 from .analysis.players.baselines import Baseline as Baseline
 from .analysis.players.common_spots import CommonSpot as CommonSpot, common_spots as common_spots
 from .analysis.players.explain import (

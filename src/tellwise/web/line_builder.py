@@ -66,6 +66,10 @@ class Builder:
         fields = dict.fromkeys(QUESTION_FIELDS) | fields_of(question or self.question)
         return url(path, **self.who | fields | changes)
 
+    def fields(self, **changes: object) -> dict[str, object]:
+        """The query of this question, for a form."""
+        return {**self.who, **fields_of(self.question), **changes}
+
     def hands(self, **changes: object) -> str:
         return self.link("/research/hands", **changes)
 

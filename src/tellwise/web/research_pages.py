@@ -4,17 +4,18 @@ from typing import Any
 
 import numpy as np
 from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
 
-from tellwise.analysis.research.question import CHOICES, street_of
+from tellwise.analysis.research.question import CHOICES, fields_of, question_at, street_of
 from tellwise.analysis.research.saved import saved_questions
 from tellwise.analysis.research.textures import TEXTURES
 from tellwise.analysis.stats.groups import POOL, PREFIX, player_groups
 from tellwise.cards.classes import DRAWS, GROUPS, MADE_HANDS
 from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS
 from tellwise.report import line_words
-from tellwise.web import research_api
+from tellwise.web import research_api, spots
 from tellwise.web.line_builder import EXAMPLES, Builder
-from tellwise.web.queries import PlayerParams
+from tellwise.web.queries import PlayerParams, SpotParams, url
 from tellwise.web.rendering import render
 from tellwise.web.research_api import CasesParams, LineParams, LineQuery
 from tellwise.web.workspace import Work, Workspace
@@ -58,6 +59,14 @@ def research(work: Work, query: LineParams) -> Response:
         CHOICES=CHOICES,
         **context,
     )
+
+
+@router.get("/research/at")
+def at_spot(work: Work, query: SpotParams) -> Response:
+    """Lead from a spot of the replayer or the lab to the question whose hands are like it."""
+    hand = spots.resolve(work, query).hand
+    site = hand.site if hand.site in work.sites else None
+    return RedirectResponse(url("/research", site=site, **fields_of(question_at(hand))))
 
 
 @router.get("/research/counts")

@@ -160,6 +160,11 @@ def split_line(question: LineQuestion) -> tuple[Line, Step | None]:
     return (line[:-1], line[-1]) if line and line[-1] and line[-1].own else (line, None)
 
 
+def without_move(question: LineQuestion) -> LineQuestion:
+    """Return the question about all that is done at the decision."""
+    return dataclasses.replace(question, **{question.street: write_line(split_line(question)[0])})
+
+
 def on_decision(question: LineQuestion) -> pl.Expr:
     """All but the lines and the player's position, as a condition on the rows of ``decision_lines``."""
     wanted = [pl.col("texture") & mask != 0 for mask in masks_of(read_textures(question.board))]

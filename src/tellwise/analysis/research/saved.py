@@ -8,8 +8,8 @@ from tellwise.analysis.research.question import LineQuestion, fields_of, split_l
 from tellwise.errors import InputError, NotFoundError
 from tellwise.library.filter_text import read_depths
 from tellwise.library.json_files import editing, read_rows, write_rows
+from tellwise.library.study_files import QUESTIONS
 
-QUESTIONS = "questions.json"
 MAX_NAME_LENGTH, MAX_SAVED = 60, 40
 
 

@@ -1,0 +1,103 @@
+"""A drill's options, reasons and tallies in words. Amounts are in big blinds, as on its table."""
+
+import dataclasses
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from tellwise.analysis.advice.advise import Advice
+from tellwise.analysis.drills.deciding import DrillSpot
+from tellwise.analysis.drills.progress import DrillDay
+from tellwise.analysis.stats.groups import PREFIX, RECREATIONAL, REGULARS, WINNERS
+from tellwise.cards.classes import HandClass
+from tellwise.game.table import Table
+from tellwise.report import words
+from tellwise.report.moments import SeatView
+
+_SAID_ELSEWHERE = ("The plan mixes", "No earlier hand")
+_MEMBERS = {REGULARS: "regular", RECREATIONAL: "recreational player", WINNERS: "winner"}
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    answers: int
+    right: int
+    loss_bb: float
+    points: float
+    model_points: float
+    """Like the two before it, a mean over the answers."""
+
+
+def tally(days: Iterable[DrillDay]) -> Tally:
+    days = list(days)
+    answers = sum(each.answers for each in days)
+    means = (
+        sum(getattr(each, name) for each in days) / max(answers, 1)
+        for name in ("loss_bb", "points", "model_points")
+    )
+    return Tally(answers, sum(each.right for each in days), *means)
+
+
+def option_words(spot: DrillSpot) -> list[str]:
+    """Name the options, as in ``Raise to 7.5``."""
+    table, blind, told = Table(spot.hand), spot.hand.big_blind, []
+    for option in spot.advice.options:
+        amount = words.short((table.call_price if option.action == "call" else option.to) / blind)
+        verb = {"call": f"Call {amount}", "bet": f"Bet {amount}", "raise": f"Raise to {amount}"}
+        told.append(
+            verb.get(option.action, option.action.capitalize()) + ", all-in" * option.label.endswith("all-in")
+        )
+    return told
+
+
+def reason_words(spot: DrillSpot) -> tuple[str, ...]:
+    """Return the advice's reasons and notes, with its options named as the drill names them."""
+    names = {
+        f'"{option.label}"': f"“{name}”"
+        for option, name in zip(spot.advice.options, option_words(spot), strict=True)
+    }
+    notes = [note for note in spot.advice.notes if not note.startswith(_SAID_ELSEWHERE)]
+    told = [
+        re.sub('"[^"]*"', lambda quoted: names.get(quoted[0].lower(), quoted[0]), each)
+        for each in (*_equity_words(spot.advice), *spot.advice.reasons, *notes)
+    ]
+    if spot.against and spot.against.startswith(PREFIX):
+        group = spot.against.removeprefix(PREFIX)
+        member = "The average " + _MEMBERS.get(group, f"player of “{group}”")
+        told = [each.replace(spot.against, member) for each in told]
+    return tuple(told)
+
+
+def _equity_words(advice: Advice) -> list[str]:
+    """Where no bet is faced, the advice speaks of the bet alone. A check needs its reason too."""
+    bets = [option for option in advice.options if option.action == "bet"]
+    bet = max(bets, key=lambda option: option.frequency, default=None)
+    if bet is None or bet.equity_when_called is None or bet.equity_when_called > 0.5:
+        return []
+    return [
+        f"This hand has {advice.equity:.0%} equity now, "
+        f'and {bet.equity_when_called:.0%} against the hands that go on after "{bet.label}".'
+    ]
+
+
+def class_words(kind: HandClass) -> str:
+    return kind.draw if kind.draw and kind.made == "nothing" else ", ".join(filter(None, kind[1:]))
+
+
+def seat_words(seat: SeatView) -> SeatView:
+    """Name a seat as a drill's table does, and round its stack to fit."""
+    name, player = seat.name, seat.player
+    if seat.hero or not player:
+        name, player = "You" if seat.hero else "Stranger", None
+    elif name.startswith(PREFIX):
+        group = name.removeprefix(PREFIX)
+        name, player = _MEMBERS.get(group, group).split()[0].capitalize(), None
+    stack = seat.stack_bb and round(seat.stack_bb, 0 if seat.stack_bb >= 30 else 1)
+    return dataclasses.replace(seat, name=name, player=player, stack_bb=stack)
+
+
+def wait_words(wait: timedelta) -> str:
+    if wait < timedelta(hours=1):
+        return "in a few minutes"
+    return "tomorrow" if wait < timedelta(days=1) else f"in {round(wait / timedelta(days=1))} days"
