@@ -13,14 +13,15 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 from arena import cell
+from imagined import Asked, OpenPlan, Ranges, play_imagining
 from scipy.special import stdtrit
 
-from tellwise.play.arena import play_match
-from tellwise.play.bot import Decision, View
-from tellwise.play.model_bots import PlanBot
+from tellwise.play.bot import Bot, Decision, View
+from tellwise.play.roster import find_bot
 from tellwise.play.styles import REGULAR
 
-# Scored hands and the seed. More hands go where they are cheap; other seeds make the matches independent.
+# Scored deals, each played from both seats, and the seed.
+# More hands go where they are cheap; other seeds make the matches independent.
 STYLES = {
     "station": (48, 1),
     "maniac": (52, 2),
@@ -33,32 +34,41 @@ WATCHED = 200
 
 
 class LateEntry:
-    def __init__(self, trust: float | None) -> None:
-        self._plan = PlanBot(trust=trust)
+    def __init__(self, first: Bot, later: Bot) -> None:
+        self._first, self._later = first, later
 
     def act(self, view: View) -> Decision:
-        return (REGULAR if len(view.past) < WATCHED else self._plan).act(view)
+        return (self._first if len(view.past) < WATCHED else self._later).act(view)
+
+
+def against_style(rival: str, trust: float | None, deals: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    ranges: Ranges = {}
+    style = find_bot(rival, "nolimit")()
+    bots = [
+        lambda: LateEntry(REGULAR, OpenPlan(trust, ranges)),
+        lambda: LateEntry(style, Asked(style, ranges)),
+    ]
+    return play_imagining(bots, ranges, deals=deals, seed=seed, unscored=WATCHED)
 
 
 def play(rival: str, scale: float) -> list[np.ndarray]:
-    """Return the plan's results by deal; against a style, those at trust 0 and the differences too."""
-    hands, seed = STYLES.get(rival, AGAINST_ADAPTIVE)
-    hands, start = round(hands * scale), time.process_time()
+    """Return results by deal, in the order of the table's columns."""
+    deals, seed = STYLES.get(rival, AGAINST_ADAPTIVE)
+    deals, start = max(2, round(deals * scale)), time.process_time()
     if rival in STYLES:
-        default, sound = (
-            play_match(
-                [functools.partial(LateEntry, trust), rival],
-                hands=2 * WATCHED + hands,
-                sitting=WATCHED + hands,
-                seed=seed,
-            ).by_deal[WATCHED:, 0]
-            for trust in (None, 0)
+        (plain, default), (plain_sound, sound) = (
+            against_style(rival, each, deals, seed) for each in (None, 0)
         )
-        row = [default, sound, default - sound]
+        row = [default, sound, default - sound, plain, plain_sound]
+        cells = list(map(cell, row))
     else:
-        row = [play_match(["plan", rival], hands=hands, seed=seed).by_deal[:, 0]]
-    cells = " | ".join(map(cell, row))
-    print(f"| `{rival}` | {2 * len(row[0]):,} | {cells} | {time.process_time() - start:.0f} s |", flush=True)
+        ranges: Ranges = {}
+        row = list(play_imagining([lambda: OpenPlan(None, ranges), rival], ranges, deals=deals, seed=seed))
+        cells = [cell(row[1]), "", "", cell(row[0]), ""]
+    print(
+        f"| `{rival}` | {2 * deals:,} | {' | '.join(cells)} | {time.process_time() - start:.0f} s |",
+        flush=True,
+    )
     return row
 
 
@@ -76,7 +86,8 @@ if __name__ == "__main__":
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of scored hands")
     parser.add_argument("--jobs", type=int, default=1)
     given = parser.parse_args()
-    print("| against | hands | plan | plan:0 | difference | CPU |\n|---|--:|--:|--:|--:|--:|", flush=True)
+    print("| against | hands | plan | plan:0 | difference | plan, as dealt | plan:0, as dealt | CPU |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|", flush=True)
     with ProcessPoolExecutor(given.jobs) as pool:
         *rows, _ = pool.map(functools.partial(play, scale=given.scale), [*STYLES, "adaptive"])
     print(f"| mean of the five | | {' | '.join(map(mean_cell, zip(*rows, strict=True)))} | |")

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
+from tellwise.analysis.advice.planner import Planner
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.advice.simulation import Z95, Simulation
 from tellwise.analysis.spots.spot import Spot
@@ -97,11 +98,15 @@ class PlanBot:
         self._observer, self._trust = Observer(model or Model.bundled()), trust
 
     def act(self, view: View) -> Decision:
+        planner, frequencies = self.plan(view)
+        return decision_of(view, planner.plays[_draw(view, frequencies[:, COMBO_INDEX[view.cards]])])
+
+    def plan(self, view: View) -> tuple[Planner, NDArray[np.float64]]:
+        """Return the decision's planner, and how often each combo makes each of its plays."""
         seed = int(view.random.integers(2**62))
         planning = Planning(self._observer.spot(view), cards=view.cards, quick=True, seed=seed)
         planner, trust = planning.planner, planning.trust(self._trust)
-        frequencies = planner.respond(trust).frequencies if trust else planner.sound
-        return decision_of(view, planner.plays[_draw(view, frequencies[:, COMBO_INDEX[view.cards]])])
+        return planner, planner.respond(trust).frequencies if trust else planner.sound
 
 
 class SimulationBot:

@@ -1,0 +1,125 @@
+"""A heads-up result, averaged over all the cards with which both bots would have played the hand alike.
+
+With such imaginary observations the mean stays that of the arena's figure, and much of the luck of the hole
+cards is gone.
+
+python benchmarks/imagined.py    checks that on a long match between two quick bots
+"""
+
+import dataclasses
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from arena import cell
+
+from tellwise.analysis.advice.planner import Planner
+from tellwise.cards.combos import COMBO_CARDS, COMBO_INDEX, COMBO_MASKS, N_COMBOS
+from tellwise.cards.evaluator import card_mask
+from tellwise.game.hand import Hand
+from tellwise.game.table import Table
+from tellwise.library.library import Library
+from tellwise.play.arena import play_match
+from tellwise.play.bot import Bot, Decision, View
+from tellwise.play.luck import board_luck
+from tellwise.play.model_bots import PlanBot, decision_of
+from tellwise.play.styles import MANIAC, STATION
+
+OTHER_CARDS, DEALS = 150, 48
+HELD = 1e-3  # of the likeliest combo's weight
+
+Ranges = dict[tuple[str, int], np.ndarray]
+"""By hand id and seat: each combo's weight, given all that the bot did. An absent seat is not varied."""
+
+
+class Asked:
+    """Any bot that keeps no notes, asked at each decision what it does with some other cards too."""
+
+    def __init__(self, bot: Bot, ranges: Ranges) -> None:
+        self._bot, self._ranges = bot, ranges
+
+    def act(self, view: View) -> Decision:
+        key, seed = (view.hand.hand_id, view.seat), view.random.integers(2**62)
+        if key not in self._ranges:
+            others = view.random.integers(N_COMBOS, size=OTHER_CARDS)
+            self._ranges[key] = np.bincount([COMBO_INDEX[view.cards], *others], minlength=N_COMBOS)
+
+        def with_cards(combo: int) -> Decision:
+            cards = tuple(COMBO_CARDS[combo].tolist())
+            return self._bot.act(dataclasses.replace(view, cards=cards, random=np.random.default_rng(seed)))
+
+        weights, decision = self._ranges[key], with_cards(COMBO_INDEX[view.cards])
+        weights *= COMBO_MASKS & card_mask(view.board) == 0
+        for combo in np.flatnonzero(weights):
+            weights[combo] *= with_cards(combo) == decision
+        return decision
+
+
+class OpenPlan(PlanBot):
+    """The plan bot, which knows anyway what it does with every combo."""
+
+    def __init__(self, trust: float | None, ranges: Ranges) -> None:
+        super().__init__(trust=trust)
+        self._ranges = ranges
+
+    def plan(self, view: View) -> tuple[Planner, np.ndarray]:
+        self._latest = super().plan(view)
+        return self._latest
+
+    def act(self, view: View) -> Decision:
+        decision = super().act(view)
+        planner, frequencies = self._latest
+        weights = self._ranges.setdefault((view.hand.hand_id, view.seat), np.ones(N_COMBOS))
+        alike = [decision_of(view, play) == decision for play in planner.plays]
+        weights *= frequencies[alike].sum(axis=0)
+        if view.board:  # a combo outside the sound range is solved only when it is dealt, so it stands alone
+            held, own = planner.ranges[view.seat], COMBO_INDEX[view.cards]
+            held = held >= HELD * held.max()
+            weights *= held if held[own] else np.arange(N_COMBOS) == own
+        return decision
+
+
+def imagined_result(hand: Hand, seat: int, ranges: Ranges, random: np.random.Generator) -> float:
+    """Return the seat's big blinds, less the luck of the board, as a mean over deals from the ranges."""
+    combos, weights = [], []
+    for index, each in enumerate(hand.seats):
+        held = ranges.get((hand.hand_id, index), np.arange(N_COMBOS) == COMBO_INDEX[each.cards])
+        combos.append(np.flatnonzero(held * (COMBO_MASKS & card_mask(hand.board) == 0)))
+        weights.append(held[combos[-1]])
+    pairs = np.outer(*weights) * (np.bitwise_and.outer(*(COMBO_MASKS[each] for each in combos)) == 0)
+    drawn = random.choice(pairs.size, DEALS, p=pairs.ravel() / pairs.sum())
+    results = []
+    for first, second in zip(*np.unravel_index(drawn, pairs.shape), strict=True):
+        cards = COMBO_CARDS[[combos[0][first], combos[1][second]]].tolist()
+        seats = tuple(dataclasses.replace(each, cards=()) for each in hand.seats)
+        other = Table(dataclasses.replace(hand, seats=seats)).finish(list(map(tuple, cards)), [hand.board])
+        results.append(other.seats[seat].net - board_luck(other)[seat])
+    return float(np.mean(results)) / hand.big_blind
+
+
+def play_imagining(
+    bots: list[str | Callable[[], Bot]], ranges: Ranges, *, deals: int, seed: int, unscored: int = 0
+) -> tuple[np.ndarray, np.ndarray]:
+    """Play one sitting. Return the first bot's results by deal: the arena's, and the imagined ones."""
+    with tempfile.TemporaryDirectory() as folder:
+        path, total = Path(folder) / "match.phhs", unscored + deals
+        match = play_match(bots, hands=2 * total, sitting=total, seed=seed, out=path)
+        library = Library(Path(folder) / "library")
+        library.import_paths([path])
+        hands = sorted(library.hands(), key=lambda hand: hand.hand_id)
+    by_deal, random = defaultdict(float), np.random.default_rng(seed)
+    for index, hand in enumerate(hands):
+        rotation, deal = divmod(index, total)
+        if deal >= unscored:
+            by_deal[deal] += imagined_result(hand, (deal + rotation) % 2, ranges, random) / 2
+    return match.by_deal[unscored:, 0], np.array([*by_deal.values()])
+
+
+if __name__ == "__main__":
+    seen: Ranges = {}
+    plain, imagined = play_imagining(
+        [lambda: Asked(STATION, seen), lambda: Asked(MANIAC, seen)], seen, deals=150, seed=1
+    )
+    print(f"arena {cell(plain)}, imagined {cell(imagined)}, difference {cell(imagined - plain)}")
