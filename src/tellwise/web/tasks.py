@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from tellwise.analysis.advice.review import Review, review
+from tellwise.analysis.advice.review import Basis, Review, review
 from tellwise.analysis.results.rows import money_of
 from tellwise.analysis.stats.store import counts_of
 from tellwise.features.timeline import history_at
@@ -44,6 +44,16 @@ class KeptReview:
     result: Review
     time: datetime
     hands: int
+    outdated: tuple[str, ...]
+    """Sentences on what has changed since; none if a new review would say the same."""
+
+
+@dataclass(frozen=True, slots=True)
+class _StoredReview:
+    result: Review
+    time: datetime
+    hands: int
+    basis: Basis
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +115,9 @@ def evaluate_model(library: Library, stage: Stage) -> Result:
 def review_hands(
     library: Library, player: Player | None, where: HandFilter, last: int, stage: Stage
 ) -> Result:
-    found = review(library, player, where=where, last=last, progress=stage("Going through your decisions"))
-    return _keep(library, _review_name(player, where), found)
+    basis, progress = Basis.of(library, player, where), stage("Going through your decisions")
+    found = review(library, player, where=where, last=last, jobs=None, progress=progress)
+    return _keep(library, _review_name(player, where), found, basis=dataclasses.asdict(basis))
 
 
 def model_state(library: Library) -> ModelState:
@@ -128,8 +139,12 @@ def kept_evaluation(library: Library) -> KeptEvaluation | None:
 
 def kept_review(library: Library, player: Player | None, where: HandFilter) -> KeptReview | None:
     """A review from before a removal is dropped, as its hands may be gone."""
-    kept = _read(KeptReview, _path(library, _review_name(player, where)))
-    return kept if kept and kept.hands <= len(library) else None
+    kept = _read(_StoredReview, _path(library, _review_name(player, where)))
+    if kept is None or kept.hands > len(library):
+        return None
+    return KeptReview(
+        kept.result, kept.time, kept.hands, kept.basis.changes(Basis.of(library, player, where))
+    )
 
 
 def _review_name(player: Player | None, where: HandFilter) -> str:
@@ -142,9 +157,9 @@ def _read(kind: type[Kept], path: Path) -> Kept | None:
     return None
 
 
-def _keep(library: Library, name: str, found: Evaluation | Review) -> Result:
+def _keep(library: Library, name: str, found: Evaluation | Review, **more: object) -> Result:
     result = dataclasses.asdict(found)
-    kept = {"result": result, "time": datetime.now(UTC).isoformat(), "hands": len(library)}
+    kept = {"result": result, "time": datetime.now(UTC).isoformat(), "hands": len(library), **more}
     write_whole(_path(library, name), json.dumps(kept).encode(), durable=False)
     return result
 

@@ -1,19 +1,25 @@
 import dataclasses
 import json
 
+import numpy as np
 import pytest
+from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
 from tellwise.analysis.advice import review as reviewing
 from tellwise.analysis.advice.review import Basis, kept_mistakes, review
+from tellwise.analysis.advice.review_verdict import Column, Weighing
 from tellwise.cards.card import parse_cards
 from tellwise.cli.app import app
 from tellwise.errors import NotFoundError
 from tellwise.game.hand import Move
+from tellwise.game.play import CALL, FOLD, RAISE, Play
 from tellwise.game.table import Table
 from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
 from tellwise.play.simulated import HERO, simulated_hands
+from tellwise.web.server import create_app
+from tellwise.web.tasks import review_hands
 from tests.analysis.advice.made_up import always
 
 
@@ -100,3 +106,68 @@ def test_the_command(library):
     assert "Mistakes: 2, costing" in run("--last", "3")
     document = json.loads(run("--last", "3", "--json"))
     assert (document["hands"], document["new_hands"], document["mistakes"][0]["kind"]) == (3, 0, "mistake")
+
+
+def test_the_page_shows_the_findings_and_says_when_they_are_out_of_date(library, hands):
+    review_hands(library, library.player(HERO), EVERY_HAND, 3, lambda label: None)
+    with TestClient(create_app(library), base_url="http://localhost") as client:
+        page = client.get("/me").text
+        assert "2 mistakes" in page and "id=aces" in page and "out of date" not in page
+        library.add(hands[-1:])
+        assert "out of date. There are new hands." in client.get("/me").text
+        kept = client.get("/api/player/review", params={"name": HERO}).json()
+        assert kept["outdated"] == ["There are new hands."]
+
+
+def test_a_call_for_chips_is_a_mistake_on_the_bubble(tmp_path):
+    table = Table.deal([1000, 1000, 100], small_blind=50, big_blind=100)
+    table.fold()
+    table.bet_or_raise(1000)
+    table.check_or_call()
+    hand = table.finish([parse_cards("9c8c"), parse_cards("AhTd"), ()], [parse_cards("2s3s4dKcKd")])
+    library = Library(tmp_path)
+    library.add([dataclasses.replace(hand, site="home", hand_id="1")])
+    name = hand.seats[1].name
+    assert review(library, name).mistakes == ()
+    [found] = review(library, name, payouts=[50, 50]).mistakes
+    assert (found.kind, found.best, found.unit) == ("mistake", "fold", "prizes")
+    assert 10 < found.loss_money < 25  # nearly sure of 50, it stakes all that at about 60 to 40
+
+
+PLAYS = [Play(FOLD), Play(CALL), Play(RAISE, 30), Play(RAISE, 60)]
+
+
+@pytest.mark.parametrize(
+    ("taken", "sound", "sound_values", "plan", "values", "trust", "charge"),
+    [
+        (0, [0, 1, 0, 0], [0, 3, 0, 0], [0, 1, 0, 0], [0, 8, 0, 0], 0.5, ("mistake", 1, 3)),
+        (0, [0, 1, 0, 0], [0, 3, 0, 0], [1, 0, 0, 0], [0, -8, -9, -9], 0.5, None),  # a good exploit
+        (
+            1,
+            [0.5, 0.5, 0, 0],
+            [0, 0, -5, -5],
+            [0.9, 0.1, 0, 0],
+            [0, -6, -9, -9],
+            0.5,
+            ("missed_exploit", 0, 6),
+        ),
+        (1, [0.5, 0.5, 0, 0], [0, 0, -5, -5], [0.9, 0.1, 0, 0], [0, -6, -9, -9], 0.1, None),  # thin read
+        (1, [0.5, 0.5, 0, 0], [0, 0, -5, -5], [0.6, 0.4, 0, 0], [0, -6, -9, -9], 0.5, None),  # the plan mixes
+        (1, [1, 0, 0, 0], [0, -3, -9, -9], [0, 0, 1, 0], [0, 4, 6, 0], 0.2, None),  # each wins once
+        (2, [0, 0, 0, 1], [0, 0, 5, 6.5], [0, 0, 0, 1], [0, 0, 5, 6.5], 0.5, None),  # only the size differs
+        (2, [0, 0, 0, 1], [0, 0, 5, 9], [0, 0, 0, 1], [0, 0, 5, 9], 0.5, ("mistake", 3, 4)),
+        (0, [0, 1, 0, 0], [0, np.nan, 0, 0], [0, 1, 0, 0], [0, 8, 0, 0], 0.5, None),
+    ],
+)
+def test_what_is_charged(taken, sound, sound_values, plan, values, trust, charge):
+    found = Weighing(
+        plays=PLAYS,
+        taken=taken,
+        sound=Column(np.array(sound, float), np.array(sound_values)),
+        read=Column(np.array(plan, float), np.array(values)),
+        trust=trust,
+        noise=1,
+        errors=np.zeros(4),
+        blind=1,
+    ).charge()
+    assert (found and found[:3]) == charge
