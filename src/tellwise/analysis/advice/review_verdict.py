@@ -157,12 +157,12 @@ def _is_routine(spot: Spot, line: PreflopLine, step: int) -> bool:
     if frequency < MIXED:
         return False
     close = values >= values[decision.played] - _CLOSE * (state["pot"] + call_price(state))
-    return close.sum() == 1 or _stays_in_the_plan(frequency, Planning(spot.at(step)).trust(None))
+    return close.sum() == 1 or _stays_in_the_plan(frequency, Planning(spot.at(step)))
 
 
-def _stays_in_the_plan(sound_frequency: float, trust: float) -> bool:
+def _stays_in_the_plan(sound_frequency: float, planning: Planning) -> bool:
     """Tell, before the read is worked out, that it has too little trust to displace a sound play."""
-    return bool(anchor_for(trust) * sound_frequency >= SELDOM)
+    return bool(anchor_for(planning.evidence.trust) * sound_frequency >= SELDOM)
 
 
 def _as_planned(state: Record, play: Play) -> Play:
