@@ -21,7 +21,7 @@ _INTERRUPTED = 130
 
 # Each command is the function ``run`` of a module in this package.
 COMMANDS = {
-    "Start": {"demo": "demo", "import": "importing", "serve": "serve"},
+    "Start": {"demo": "demo", "import": "importing", "serve": "serve", "shortcut": "shortcut"},
     "Study an opponent": {
         "players": "players",
         "report": "report",
