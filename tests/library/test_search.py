@@ -1,6 +1,7 @@
 import pytest
 
 from tellwise.game.hand import BOARD_SIZE, Move, Player, Street
+from tellwise.library import search
 from tellwise.library.filter import HandFilter
 from tellwise.library.library import Library
 from tellwise.library.search import count_hands, find_hands, hands_by_id
@@ -79,3 +80,10 @@ def test_hands_are_fetched_by_id_with_the_players_seat(library):
     theirs = list(find_hands(library, player=DUGONG))[:3]
     keys = [("simulated", each.hand.hand_id) for each in theirs] + [("elsewhere", "1")]
     assert hands_by_id(library, keys, DUGONG) == theirs
+
+
+def test_a_late_page_builds_none_of_the_hands_before_it(library, monkeypatch):
+    built, build = [], search._found
+    monkeypatch.setattr(search, "_found", lambda *given: (built.extend(given[1]), build(*given))[1])
+    assert [each.hand.hand_id for each in find_hands(library, offset=298)] == ["1", "0"]
+    assert len(built) == 2

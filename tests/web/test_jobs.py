@@ -124,7 +124,9 @@ def test_no_page_names_a_command_or_a_flag(empty_client, tab):
     assert not re.findall(r"tellwise [a-z]+|\s--[a-z]+", text(page(empty_client, tab), "//main")[0])
 
 
-def test_no_error_names_an_argument():
+def test_no_error_names_an_argument(client, library):
+    library.add([histories.played(1, site="other")])
+    assert "Choose the site (" in client.get("/api/hand?id=1").json()["detail"]
     (message,) = re.findall(
         r'"(A worker process died.*)"', (SOURCE / "parallel.py").read_text(encoding="utf-8")
     )

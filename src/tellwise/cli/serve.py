@@ -53,7 +53,7 @@ def launch(
         if browser and not as_json and _has_window_browser():
             webbrowser.open(address)
 
-    serve(library, host=host, port=port, token=token, on_ready=announce)
+    serve(library, host=host, port=port, token=token, on_ready=announce, compile_ahead=True)
 
 
 def _has_window_browser() -> bool:

@@ -7,6 +7,7 @@ import secrets
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from tellwise.game.batch import EPOCH, NO_TIME
 from tellwise.library.files import DamageError, digest, write_whole
 from tellwise.library.hand_notes import HAND_NOTES, hand_note_from_row
 from tellwise.library.json_files import SET_ASIDE, editing, is_sound, keep_copy, legible_rows, write_rows
+from tellwise.library.labels import LABELS, labels_from_row
 from tellwise.library.manifest import MANIFEST, Manifest, merges_from, read_manifest
 from tellwise.library.notes import NOTES, note_from_row
 from tellwise.library.parts import (
@@ -34,6 +36,8 @@ from tellwise.library.writer import Writer, locked
 ROW_FILES: dict[str, Callable[[dict[str, Any]], object]] = {
     NOTES: note_from_row,
     HAND_NOTES: hand_note_from_row,
+    LABELS: labels_from_row,
+    "questions.json": itemgetter("name", "question", "depth"),
 }
 """The files that ``read_rows`` reads, each with a function that fails on a damaged row."""
 

@@ -62,10 +62,11 @@ def _union(one: Iterable[str], other: Iterable[str]) -> tuple[str, ...]:
 
 
 def _by_name(root: Path) -> dict[Player, tuple[str, ...]]:
-    def read(row: dict[str, Any]) -> tuple[Player, tuple[str, ...]]:
-        return Player(str(row["site"]), str(row["name"])), tuple(map(str, row["labels"]))
+    return dict(read_rows(root / LABELS, labels_from_row))
 
-    return dict(read_rows(root / LABELS, read))
+
+def labels_from_row(row: dict[str, Any]) -> tuple[Player, tuple[str, ...]]:
+    return Player(str(row["site"]), str(row["name"])), tuple(map(str, row["labels"]))
 
 
 def _write(root: Path, labels: Labels) -> None:

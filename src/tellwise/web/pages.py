@@ -28,8 +28,8 @@ _REGULAR_HANDS = 300
 
 
 @router.get("/")
-def start(work: Work) -> Response:
-    if work.hands and work.starting:
+def start(work: Work, wait: bool = False) -> Response:
+    if work.hands and work.starting and not wait:
         return render("starting.html", work)
     session, played = results_api.latest_session(work), work.has_tournaments and tournaments_of(work.library)
     if played and (not session or (played[-1].start or session.last) > session.last):

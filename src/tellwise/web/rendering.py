@@ -10,6 +10,7 @@ import jinja2
 from fastapi.responses import HTMLResponse
 
 from tellwise.game.hand import POSITIONS
+from tellwise.library.check import damaged_rows
 from tellwise.library.json_files import MAX_NOTE_LENGTH
 from tellwise.report import strategy
 from tellwise.report.page import new_environment
@@ -62,6 +63,7 @@ def _environment() -> jinja2.Environment:
         "POSITIONS": [(name, name) for name in (*POSITIONS[2:5], *POSITIONS[-4:], *POSITIONS[:2])],
         "GAMES": [(game, game.capitalize()) for game in ("no-limit", "pot-limit", "fixed-limit")],
         "LINES": _LINES,
+        "damaged_rows": damaged_rows,
         "skip_groups": skip_groups,
     }
     return environment

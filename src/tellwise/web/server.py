@@ -17,6 +17,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from tellwise.errors import InputError, NotFoundError, StorageError, TellwiseError
+from tellwise.library.files import DamageError
 from tellwise.library.library import Library
 from tellwise.web import (
     api,
@@ -32,12 +33,15 @@ from tellwise.web import (
     solver_pages,
     tournament_api,
     tournament_pages,
+    upkeep,
 )
 from tellwise.web.guards import Guard, is_loopback
 from tellwise.web.queries import carry_filter
+from tellwise.web.rehearsals import REHEARSALS
 from tellwise.web.rendering import render
 from tellwise.web.solves import Solves
 from tellwise.web.warming import keep_warm
+from tellwise.web.wording import for_the_app
 from tellwise.web.workspace import Workspace
 
 DEFAULT_PORT = 8642
@@ -60,6 +64,7 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
         try:
             yield
         finally:
+            workspace.compiling.close()
             workspace.jobs.close()
             app.state.solves.close()
 
@@ -76,6 +81,7 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
     app.state.solves = Solves()
     for module in (api, results_api, tournament_api, library_api, solver_api, research_api):
         app.include_router(module.router)
+    app.include_router(upkeep.api_router)
     # `pages` takes whatever is left under /player/, so /player/depths comes before it.
     for module in (
         tournament_pages,
@@ -85,6 +91,7 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
         library_pages,
         solver_pages,
         research_pages,
+        upkeep,
     ):
         app.include_router(module.router, include_in_schema=False, dependencies=[Depends(carry_filter)])
     app.mount("/static", StaticFiles(packages=[("tellwise.web", "static")]))
@@ -102,18 +109,24 @@ def serve(
     port: int | None = None,
     token: str | None = None,
     on_ready: Callable[[str], None] = print,
+    compile_ahead: bool = False,
 ) -> None:
     """Run the app until Ctrl-C. ``on_ready`` gets its address, with the token if there is one.
 
     The port is by default 8642, or any free one if that is taken. A ``host`` other than loopback needs a
     ``token``, and one is made up if none is given.
 
-    Jobs run in spawned processes, so a script needs the ``if __name__ == "__main__"`` guard.
+    With ``compile_ahead``, a first start compiles the kernels in the background, on all cores.
+    That and jobs run in spawned processes, so a script needs the ``if __name__ == "__main__"`` guard.
     """
     token = token or (None if is_loopback(host) else secrets.token_urlsafe(24))
     app = create_app(library, host=host, token=token)
-    workspace = app.state.workspace.refresh()
-    with _listen(host, port) as listener:
+    workspace = app.state.workspace
+    with contextlib.suppress(DamageError):  # the pages offer the repair
+        workspace.refresh()
+    with _listen(host, port) as listener, contextlib.closing(workspace.compiling):
+        if compile_ahead:
+            workspace.compiling.start(REHEARSALS)
         threading.Thread(target=keep_warm, args=(workspace,), daemon=True).start()
         name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         on_ready(f"http://{name}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else ""))
@@ -144,13 +157,14 @@ def _explain(request: Request, error: Exception) -> Response:
     elif isinstance(error, HTTPException):
         status, message, headers = HTTPStatus(error.status_code), error.detail, error.headers
     elif isinstance(error, TellwiseError):
-        message = str(error)
+        message = for_the_app(str(error))
         status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), status)
     else:
         status = HTTPStatus.INTERNAL_SERVER_ERROR
         message = "This is a fault in Tellwise. The window in which it runs has the details."
     if request.url.path.startswith("/api/"):
         return JSONResponse({"detail": message}, status, headers)
-    page = render("error.html", None, title=_TITLES.get(status, "That does not work"), message=message)
+    title = _TITLES.get(status, "That does not work")
+    page = render("error.html", None, title=title, message=message, damaged=isinstance(error, DamageError))
     page.status_code = status
     return page

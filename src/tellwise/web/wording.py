@@ -3,6 +3,7 @@
 import re
 
 _ADVICE = {
+    r"The library needs a check\.": "Check the library: the link is at the foot of the page.",
     r"Give `site` \((.*?)\), or ask": r"Choose the site (\1), or ask",
     r"Give `site` or `player`\.": "Open it from the list of tournaments.",
     r"Give them with `cards`\.": "Choose them in the spot lab.",

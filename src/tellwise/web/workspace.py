@@ -20,6 +20,7 @@ from tellwise.library.players import PlayerSummary
 from tellwise.library.search import Found, hand_by_id
 from tellwise.library.tournament_facts import FACTS
 from tellwise.models.model import Model, model_path
+from tellwise.web.compiling import Compiling
 from tellwise.web.jobs import Jobs
 from tellwise.web.tasks import ModelState, model_state
 
@@ -32,6 +33,7 @@ _OFFERED = 300
 class Workspace:
     def __init__(self, library: Library) -> None:
         self.library, self.jobs = library, Jobs()
+        self.compiling = Compiling()
         self.sites: list[str] = []
         """Those with most hands first, roughly."""
         self.hands = 0
