@@ -183,7 +183,7 @@ def _weigh(spot: Spot, action: Action, seed: int) -> Weighing | None:
         """A fold where a check is free is in no tree. It is never mixed in, and it is worth 0."""
         return np.append(table[:, combo], 0)[: len(plays)]
 
-    if _stays_in_the_plan(own(planner.sound)[taken], planning.evidence.trust):
+    if _stays_in_the_plan(own(planner.sound)[taken], planning):
         return None
     trust = planning.trust(None)
     response = planning.respond(trust)
