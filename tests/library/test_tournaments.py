@@ -9,7 +9,6 @@ from tellwise import InputError, Library, NotFoundError, correct_tournament, lis
 from tellwise.library.filter import HandFilter
 from tellwise.library.removal import Removal, count_summaries, remove, stored_imports
 from tellwise.library.tournament_stage import stage_of
-from tellwise.library.tournaments import read_payouts
 from tests.library.spins import give, hands, summary
 
 
@@ -94,20 +93,6 @@ def test_an_unknown_number_makes_no_library(library):
     with pytest.raises(NotFoundError):
         correct_tournament(library, "71", prize=1)
     assert not library.path.exists()
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("50,30,20", ["50", "30", "20"]),
-        ("$1,000, $600.50", ["$1,000", "$600.50"]),
-        ("12,50 €; 7,50 €", ["12,50 €", "7,50 €"]),
-        ("50 30 20", ["50", "30", "20"]),
-        ("100\r\n2 x 40\r\n", ["100", "40", "40"]),
-    ],
-)
-def test_payouts_as_people_type_them(text, expected):
-    assert read_payouts(text) == expected
 
 
 @pytest.mark.parametrize(

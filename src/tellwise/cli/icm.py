@@ -21,7 +21,7 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Show what each stack is worth in prizes, by the Independent Chip Model."""
-    from tellwise.analysis.number_list import read_numbers
+    from tellwise.formats.number_list import read_numbers
     from tellwise.game.prizes import icm
 
     chips, prizes = read_numbers(stacks, "stacks"), read_numbers(payouts, "payouts")

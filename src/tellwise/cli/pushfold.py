@@ -30,8 +30,8 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Show which hands to push and to call with, when everyone can only go all-in or fold."""
-    from tellwise.analysis.number_list import read_numbers
     from tellwise.errors import InputError
+    from tellwise.formats.number_list import read_numbers
     from tellwise.solver.pushfold import push_fold
 
     if after and not position:

@@ -85,8 +85,8 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Solve a heads-up flop, turn or river. Ctrl-C stops, and keeps the result so far."""
-    from tellwise.analysis.number_list import read_numbers
     from tellwise.cards.range import Range
+    from tellwise.formats.number_list import read_numbers
     from tellwise.game.hand import Structure
     from tellwise.solver import PostflopSpot, Solution
 

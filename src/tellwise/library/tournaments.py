@@ -11,6 +11,7 @@ import polars as pl
 from tellwise.errors import InputError, NotFoundError
 from tellwise.formats.amounts import AMOUNT, parse_amount
 from tellwise.formats.events import MAX_PLAYERS, PLAY, EventFact, hundredths
+from tellwise.formats.number_list import read_numbers
 from tellwise.library.filter_text import read_currency
 from tellwise.library.latest import Latest
 from tellwise.library.library import Library
@@ -106,21 +107,6 @@ def correct_tournament(
     return find_tournament(library, known.tournament_id, site=known.site, player=known.player)
 
 
-def read_payouts(text: str) -> list[str]:
-    """Split ``50,30,20``, ``$1,000; $600`` or one amount a line. ``5x11`` stands for five times 11."""
-    if re.search(r"[;\n\t/]|, ", text := text.strip()):
-        parts = re.split(r"[;\n\t/]|, ", text)
-    else:
-        parts = re.split(r"(?<=[\d€]) +(?![€x×]|[A-Z]{3}\b)", text) if " " in text else text.split(",")
-    amounts = []
-    for part in filter(None, (part.strip(" ,\r") for part in parts)):
-        times = re.fullmatch(r"(\d{1,4}) ?[x×] ?(.+)", part)
-        amounts += [times[2]] * int(times[1]) if times else [part]
-        if len(amounts) > MAX_PAID_PLACES:
-            break
-    return amounts
-
-
 def _hundredths(value: Money, name: str) -> int:
     text = str(value).strip()
     if isinstance(value, str) and re.fullmatch(AMOUNT, text):
@@ -146,7 +132,7 @@ def _checked_currency(text: str) -> str:
 
 
 def _checked_payouts(payouts: Sequence[Money] | str, entrants: int | None) -> list[int] | None:
-    listed = read_payouts(payouts) if isinstance(payouts, str) else payouts
+    listed = read_numbers(payouts, "payouts") if isinstance(payouts, str) else payouts
     if len(listed) > MAX_PAID_PLACES:
         raise InputError(f"Payouts may be given for {MAX_PAID_PLACES:,} places.")
     amounts = [_hundredths(each, "payout") for each in listed]

@@ -7,9 +7,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from tellwise.analysis.number_list import read_numbers
 from tellwise.cards.card import format_cards, parse_cards
 from tellwise.cards.range import Range
+from tellwise.formats.number_list import read_numbers
 from tellwise.game.games import game_name, read_game
 from tellwise.solver import PostflopSpot
 from tellwise.solver.sizes import KINDS, PLAYERS, STREETS, scope_for, write_sizes

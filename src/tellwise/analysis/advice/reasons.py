@@ -15,6 +15,8 @@ from tellwise.cards.equity import equity
 from tellwise.cards.range import Range, live_weights
 from tellwise.features.habits import decisions_seen
 from tellwise.features.spots import spot_of
+from tellwise.game.batch import Record
+from tellwise.game.payoff import Payoff, baseline, showdown_values
 from tellwise.game.payout import claim
 from tellwise.game.play import CALL, FOLD, RAISE, Play, action_of
 from tellwise.game.rules import NOBODY, call_price
@@ -72,9 +74,10 @@ def _facing(question: Question, planner: Planner, bet: Step) -> str:
     called = node.after(Play(CALL), narrowing=False).state
     needed = call_price(node.state) / claim(called, int(node.state["actor"]))
     read, sound, board = node.ranges[seat], planner.ranges[seat], node.board.cards
-    words = f"A call needs {needed:.0%} equity" + " and more for the betting to come" * bool(
-        called["actor"] != NOBODY
-    )
+    words = f"A call needs {needed:.0%} equity"
+    if spot.prizes is not None:
+        words += f" in chips, and {_needed_in_prizes(node, called, spot.prizes):.0%} in prizes"
+    words += " and more for the betting to come" * bool(called["actor"] != NOBODY)
     if question.cards:
         against = [equity_of(question.cards, [each], board) for each in (read, sound)]
         words += (
@@ -86,6 +89,12 @@ def _facing(question: Question, planner: Planner, bet: Step) -> str:
         weak = [_unpaired(each, board) for each in (read, sound)]
         words += f", and {weak[0]:.0%} of that is without a pair, against {weak[1]:.0%} in sound play"
     return f"{words} ({_evidence(spot, bet.node)})."
+
+
+def _needed_in_prizes(node: Node, called: Record, payoff: Payoff) -> float:
+    seat = int(node.state["actor"])
+    losing, _, winning = showdown_values(called, payoff, seat)
+    return min(max((baseline(node.state, payoff, seat) - losing) / max(winning - losing, 1e-9), 0), 1)
 
 
 def _unpaired(weights: Weights, board: Sequence[Card]) -> float:
@@ -104,7 +113,8 @@ def _betting(question: Question, planner: Planner, index: int) -> str:
     if question.cards and (when_called := equity_of(question.cards, [answers.calling], board)) > 0.5:
         words = f'"{bet.capitalize()}" is for value: this hand has {when_called:.0%} if they go on.'
     else:
-        words = f'As a pure bluff, "{bet}" needs {paid / (paid + int(node.state["pot"])):.0%} folds.'
+        unit = " in chips" * (spot.prizes is not None)
+        words = f'As a pure bluff, "{bet}" needs {paid / (paid + int(node.state["pot"])):.0%} folds{unit}.'
     words += f" {who} about {answers.all_fold:.0%} of the time"
     if (sound := planner.sound_folds(index)) is not None:
         words += f", against {sound:.0%} in sound play"

@@ -3,13 +3,14 @@
 import dataclasses
 from collections.abc import Sequence
 
-from tellwise.analysis.number_list import read_numbers
 from tellwise.analysis.spots.spot import Spot
 from tellwise.errors import InputError
+from tellwise.formats.number_list import read_numbers
 from tellwise.game.hand import MAX_CHIPS
 from tellwise.game.payoff import NO_RAKE
-from tellwise.game.prizes import prize_payoff
+from tellwise.game.prizes import MAX_PLAYERS, checked_payouts, prize_payoff
 from tellwise.library.library import Library
+from tellwise.library.tournament_stage import Stage, stage_of
 
 
 def read_payouts(text: str | None) -> list[float] | None:
@@ -30,13 +31,44 @@ def with_prizes(library: Library, spot: Spot, payouts: Sequence[float] | None = 
         return spot
     if hand.currency and not hand.tournament:
         return spot if payouts is None else _noted(spot, "This is a cash game, so the payouts do not count.")
-    if payouts is None:
-        return _noted(spot, "Values are in chips: its payouts are not known.") if hand.tournament else spot
+    stage = stage_of(library, hand) if hand.tournament else None
     stacks = [seat.stack for seat in hand.seats]
-    if max(stacks) >= MAX_CHIPS:
+    elsewhere = _other_tables(stage, len(stacks))
+    if max(stacks) >= MAX_CHIPS and payouts is not None:
         raise InputError("Values in prizes need every stack, and this hand does not give them all.")
-    note = f"Values are in prizes, by ICM, with these {len(stacks)} players as the last ones left."
-    return dataclasses.replace(_noted(spot, note), prizes=prize_payoff(stacks, payouts), rake=NO_RAKE)
+    if payouts is None:
+        if not (stage and stage.payouts and elsewhere is not None and max(stacks) < MAX_CHIPS):
+            unknown = "the players left are" if stage and stage.payouts else "its payouts are"
+            return _noted(spot, f"Values are in chips: {unknown} not known.") if hand.tournament else spot
+        payouts = stage.payouts
+    left = len(stacks) + len(elsewhere or ())
+    # A stored hand may come after some places were paid. For a typed spot that is more likely a slip.
+    prizes = checked_payouts(payouts, left if spot.position is None else MAX_PLAYERS)[:left].tolist()
+    bounties = [each * stage.bounty_share for each in stage.bounties] if stage else []
+    if len(prizes) == left and prizes[0] == prizes[-1] and not any(bounties):
+        return _noted(spot, "Values are in chips: every player left gets the same prize.")
+    payoff = prize_payoff(stacks, prizes, bounties=bounties, elsewhere=elsewhere or ())
+    field = f"{left} players left"
+    if elsewhere:
+        field += f", of whom the {len(elsewhere):,} at other tables are taken to have equal stacks"
+    elif elsewhere is None:
+        field = f"these {left} players as the last ones left"
+    note = f"Values are in prizes, by ICM, with {field}."
+    if any(bounties):
+        least, most = f"{min(bounties):,.2f}", f"{max(bounties):,.2f}"
+        note += (
+            f" A knockout pays {least}{f' to {most}' * (least != most)}, in the same money as the payouts."
+        )
+    return dataclasses.replace(_noted(spot, note), prizes=payoff, rake=NO_RAKE)
+
+
+def _other_tables(stage: Stage | None, n_seats: int) -> list[float] | None:
+    """Return the stacks away from this table; None if they are not known."""
+    if stage is None or stage.players_left is None or not n_seats <= stage.players_left <= MAX_PLAYERS:
+        return None
+    if not (count := stage.players_left - n_seats):
+        return []
+    return [stage.chips_elsewhere / count] * count if stage.chips_elsewhere else None
 
 
 def _noted(spot: Spot, note: str) -> Spot:

@@ -1,7 +1,7 @@
 import pytest
 
-from tellwise.analysis.number_list import read_numbers
 from tellwise.errors import InputError
+from tellwise.formats.number_list import read_numbers
 
 
 @pytest.mark.parametrize(
@@ -27,12 +27,20 @@ def test_a_list_is_read_however_it_is_typed(text):
 
 
 @pytest.mark.parametrize(
+    "text", ["1000,2x40.5", "$1,000, 2 x $40.50", "1 000 €\r\n2 × 40,50 €\r\n", "1x1,000 2X40.5"]
+)
+def test_a_repeated_prize_is_written_once(text):
+    assert read_numbers(text, "payouts") == [1000, 40.5, 40.5]
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("5,000,3,000", "thousands separators"),
         ("5 000 3 000", "thousands separators"),
         ("12,5 7,5", "decimal mark or a separator"),
         ("10,ten", "'ten' in the stacks is not a number"),
+        ("999999x1", "10,000 places"),
         ("nan,inf", "not a number"),
     ],
 )

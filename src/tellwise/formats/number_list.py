@@ -5,22 +5,26 @@ import re
 from tellwise.errors import InputError
 from tellwise.formats.amounts import UNIT
 
+MAX_NUMBERS = 10_000
 _MAX_LENGTH = 200_000
 _UNITS = re.compile(rf"{UNIT}|%|(?<![a-z])bbs?\b|[\[\]()\"\ufeff]", re.IGNORECASE)
+_TIMES = r"\d{1,6}x"
 _NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))([km]?)", re.IGNORECASE)
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?")
-_DECIMAL_COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[. ]\d{3})+),\d+[km]?", re.IGNORECASE)
+_GROUPED = re.compile(rf"(?:{_TIMES})?[1-9]\d{{0,2}}(?:[, ]\d{{3}})+(?:\.\d+)?")
+_DECIMAL_COMMA = re.compile(rf"(?:{_TIMES})?(?:\d+|[1-9]\d{{0,2}}(?:[. ]\d{{3}})+),\d+[km]?", re.IGNORECASE)
 _SCALES = {"": 1, "k": 1000, "m": 1_000_000}
 
 
 def read_numbers(text: str, what: str) -> list[float]:
     """Read ``5000,3000``, ``5,000 3,000``, ``5k/3k``, ``50%, 30%``, ``$50 $30`` or ``12,5; 7,5``.
 
-    A comma is a decimal mark only between semicolons, slashes, tabs or lines. ``what`` names the list.
+    ``4x11`` is four times 11. A comma is a decimal mark only between semicolons, slashes, tabs or lines.
+    ``what`` names the list.
     """
     if len(text) > _MAX_LENGTH:
         raise InputError(f"The list of {what} is longer than {_MAX_LENGTH:,} characters.")
     bare = re.sub("[\xa0\u202f]", " ", _UNITS.sub("", text)).strip(" ,;\t\r\n").replace("'", "")
+    bare = re.sub(r"(?<=\d) *[xX×*] *", "x", bare)
     if re.search(r"[;/|\t\n]", bare):
         items = [_with_point(item.strip(" ,\r")) for item in re.split(r"[;/|\t\n]", bare)]
     elif " " in bare:
@@ -33,7 +37,13 @@ def read_numbers(text: str, what: str) -> list[float]:
         items = [item for word in words for item in _ungrouped(word).split(",")]
     else:
         items = bare.split(",")
-    return [_number(item, what) for item in items if item]
+    numbers: list[float] = []
+    for item in filter(None, items):
+        times, _, number = item.partition("x") if re.match(_TIMES, item) else ("1", "", item)
+        numbers += [_number(number, what)] * int(times)
+        if len(numbers) > MAX_NUMBERS:
+            raise InputError(f"The list of {what} has room for {MAX_NUMBERS:,} places.")
+    return numbers
 
 
 def _ungrouped(item: str) -> str:
