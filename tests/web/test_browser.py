@@ -202,7 +202,7 @@ def branch(page):
     page.locator("#card-2c").click()
     page.wait_for_url("**cards=Ah2c*")
     settled(page)
-    expect(page.locator(".verdict .cards")).to_have_attribute("aria-label", re.compile("2"))
+    expect(page.locator(".verdict").get_by_label("2 of clubs")).to_be_visible()
     assert page.locator(".options").inner_text() != values
 
     page.get_by_label("BB", exact=True).fill("Sim Station")

@@ -60,8 +60,8 @@ class OptionView:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Grounds:
     trust: float
-    default_trust: float
-    """What the evidence supports."""
+    evidence_trust: float
+    """What the evidence supports. The default is lower where that would risk too much."""
     method: str
     money_per_bb: float | None
     """In prizes, the money that a big blind of any value stands for; null in chips."""
@@ -240,10 +240,10 @@ class _Slot:
 
 
 def _grounds(answer: Advice | Plan, grounds: tuple[float, list[str]]) -> dict[str, Any]:
-    default_trust, cautions = grounds
+    evidence_trust, cautions = grounds
     return {
         "trust": answer.trust,
-        "default_trust": default_trust,
+        "evidence_trust": evidence_trust,
         "method": answer.method,
         "money_per_bb": answer.money_per_bb,
         "reasons": list(answer.reasons),

@@ -68,16 +68,16 @@ class PlanPanel extends HTMLElement {
     answer.innerHTML = html;
     if (open) answer.querySelector("details")?.setAttribute("open", "");
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-    const supported = Number(answer.firstElementChild.dataset.default);
+    const { trust, evidence } = answer.firstElementChild.dataset;
     const mark = this.querySelector(".slide i");
-    mark.style.setProperty("--at", supported);
+    mark.style.setProperty("--at", evidence);
     mark.hidden = this.dial.disabled = false;
-    this.showTrust(chosen.trust ?? supported);
+    this.showTrust(chosen.trust ?? trust, trust === evidence ? ", by the evidence" : ", limited by the risk");
   }
 
-  showTrust(trust) {
+  showTrust(trust, why) {
     this.dial.value = Math.round(100 * trust);
-    this.querySelector("output").textContent = `Trust ${this.dial.value}%${chosen.trust === null ? ", by the evidence" : ""}`;
+    this.querySelector("output").textContent = `Trust ${this.dial.value}%${chosen.trust === null ? why : ""}`;
     this.querySelector("#by-evidence").hidden = chosen.trust === null;
   }
 }
