@@ -21,8 +21,10 @@ ROOT = Path(__file__).parents[1]
 PAGES = pytest.mark.parametrize(
     "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
 )
-# These wait for Ctrl-C, need a peer, or fit for minutes. Tests of their own run them.
-NOT_RUN = re.compile(r"\b(serve|acpc|train|evaluate|scheduler|model\.safetensors)\b|study(?!.*--players)")
+# These wait for Ctrl-C, need a peer, write to the desktop, or fit for minutes. Tests of their own run them.
+NOT_RUN = re.compile(
+    r"\b(serve|shortcut|acpc|train|evaluate|scheduler|model\.safetensors)\b|study(?!.*--players)"
+)
 # Put after a command's own options, so that they win.
 SHRINKING = {
     "advise": "--precision 0.2",

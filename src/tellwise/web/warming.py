@@ -21,7 +21,8 @@ def keep_warm(work: Workspace) -> None:
             time.sleep(1)
         work.changed.clear()
         with contextlib.suppress(TellwiseError):  # the pages will tell of it
-            _warm_up(work.refresh())
+            if work.refresh().hands:
+                _warm_up(work)
 
 
 def _warm_up(work: Workspace) -> None:
