@@ -83,6 +83,7 @@ from .game.hand import (
     Structure as Structure,
 )
 from .game.payoff import Rake as Rake
+from .game.prizes import PrizeValues as PrizeValues, icm as icm
 from .game.table import Table as Table
 from .library.check import CheckReport as CheckReport
 from .library.filter import StatFilter as StatFilter

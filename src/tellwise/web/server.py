@@ -25,6 +25,8 @@ from tellwise.web import (
     library_api,
     library_pages,
     pages,
+    pushfold_api,
+    pushfold_pages,
     research_api,
     research_pages,
     results_api,
@@ -79,7 +81,7 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
     )
     app.state.workspace = workspace
     app.state.solves = Solves()
-    for module in (api, results_api, tournament_api, library_api, solver_api, research_api):
+    for module in (api, results_api, tournament_api, library_api, solver_api, pushfold_api, research_api):
         app.include_router(module.router)
     app.include_router(upkeep.api_router)
     # `pages` takes whatever is left under /player/, so /player/depths comes before it.
@@ -90,6 +92,7 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
         results_pages,
         library_pages,
         solver_pages,
+        pushfold_pages,
         research_pages,
         upkeep,
     ):
