@@ -156,7 +156,7 @@ def test_reasons_give_the_break_even_point_and_the_evidence():
     assert calling.startswith("A call needs 33% equity;")
     assert "no earlier hand is known" in calling
     (betting,) = Planning(spot(TO_RIVER, RIVER, stacks=(9, 9))).plan().reasons
-    assert betting.startswith('As a pure bluff, "bet 200, all-in" needs 12% folds.')
+    assert betting.startswith('As a pure bluff, "bet 2 bb, all-in" needs 12% folds.')
 
 
 def test_a_bet_is_labelled_by_the_effective_stack():

@@ -23,6 +23,8 @@ from tellwise.game.rules import NOBODY, call_price
 from tellwise.models.policy.node import Node
 
 _EQUITY_DEALS = 40_000
+_SOME_EQUITY = 0.15
+_FEW_CHANCES = 10
 
 
 class Answers(NamedTuple):
@@ -109,12 +111,16 @@ def _betting(question: Question, planner: Planner, index: int) -> str:
     assert answers.last.actor is not None  # a raise is allowed only where someone can answer it
     alone = len(node.rivals) == 1
     who = f"{_name(spot, answers.last.actor)} folds" if alone else "All fold"
-    bet, board = label_at(spot.hand, node.state, play), node.board.cards
-    if question.cards and (when_called := equity_of(question.cards, [answers.calling], board)) > 0.5:
+    bet, board = label_at(spot.hand, node.state, play, in_bb=True), node.board.cards
+    when_called = equity_of(question.cards, [answers.calling], board) if question.cards else 0.0
+    unit = " in chips" * (spot.prizes is not None)
+    needs = f"needs {paid / (paid + int(node.state['pot'])):.0%} folds{unit}"
+    if when_called > 0.5:
         words = f'"{bet.capitalize()}" is for value: this hand has {when_called:.0%} if they go on.'
+    elif when_called > _SOME_EQUITY:
+        words = f'"{bet.capitalize()}" keeps {when_called:.0%} equity if they go on; with none it {needs}.'
     else:
-        unit = " in chips" * (spot.prizes is not None)
-        words = f'As a pure bluff, "{bet}" needs {paid / (paid + int(node.state["pot"])):.0%} folds{unit}.'
+        words = f'As a pure bluff, "{bet}" {needs}.'
     words += f" {who} about {answers.all_fold:.0%} of the time"
     if (sound := planner.sound_folds(index)) is not None:
         words += f", against {sound:.0%} in sound play"
@@ -131,6 +137,5 @@ def _evidence(spot: Spot, decision: Node) -> str:
     if not (hands := reads.hands_seen(seat)):
         return "no earlier hand is known, so that is how strangers play"
     chances = round(decisions_seen(reads.habits["spots"][reads.rows[seat]], spot_of(decision.betting)))
-    return (
-        f"from {chances:,} chance{'s' * (chances != 1)} like this one, in {hands:,} hand{'s' * (hands != 1)}"
-    )
+    seen = f"{chances:,} chance{'s' * (chances != 1)} like this one, in {hands:,} hand{'s' * (hands != 1)}"
+    return f"from {seen}" if chances >= _FEW_CHANCES else f"mostly from players like them: {seen}"
