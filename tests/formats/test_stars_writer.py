@@ -70,3 +70,27 @@ def test_a_damaged_extra_line_is_a_skip(note):
     text = format_pokerstars(hands_of(case("betclic-2026.txt"))[0])
     hands, [skip] = load(re.sub("Tellwise: .*", f"Tellwise: {note}", text))
     assert (hands, skip.reason) == ([], "malformed")
+
+
+def test_blinds_that_pass_over_a_newcomer_keep_their_names():
+    text = """PokerStars Hand #5:  Hold'em No Limit ($1/$2 USD) - 2026/01/01 10:00:00 UTC
+Table 'Grove' 6-max Seat #4 is the button
+Seat 1: Apple ($200 in chips)
+Seat 2: Birch ($200 in chips)
+Seat 3: Cedar ($200 in chips)
+Seat 4: Doum ($200 in chips)
+Birch: posts small blind $1
+Cedar: posts big blind $2
+*** HOLE CARDS ***
+Doum: folds
+Apple: folds
+Birch: folds
+Uncalled bet ($1) returned to Cedar
+Cedar collected $2 from pot
+*** SUMMARY ***
+Total pot $2 | Rake $0
+"""
+    [hand] = hands_of(text)
+    written = format_pokerstars(hand)
+    assert "Birch: posts small blind $1\nCedar: posts big blind $2" in written
+    assert essence(hands_of(written)[0]) == essence(hand)

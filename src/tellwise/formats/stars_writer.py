@@ -47,9 +47,7 @@ class _Writer:
         self.numbers = _seat_numbers(hand)
         self.hand_id = _digits(hand.hand_id)
         self.tournament_id = _digits(hand.tournament_id or hand.table) if hand.tournament else ""
-        self.blinds = {name: at for at, name in enumerate(hand.positions) if name in ("SB", "BB")}
-        if len(hand.seats) == 2:
-            self.blinds.setdefault("SB", 1 - self.blinds["BB"])
+        self.blinds = _blind_seats(hand)
 
     def as_read(self) -> dict[str, Any]:
         """What a reader makes of the first lines."""
@@ -225,6 +223,15 @@ class _Writer:
         return (
             f"collected {won}" if seat.won else f"mucked {_cards(seat.cards) if seat.cards else ''}".strip()
         )
+
+
+def _blind_seats(hand: Hand) -> dict[str, int]:
+    blinds = {name: at for at, name in enumerate(hand.positions) if name in ("SB", "BB")}
+    if len(hand.seats) == 2:
+        blinds.setdefault("SB", 1 - blinds["BB"])
+    elif [seat.blind for seat in hand.seats[:3]] == [0, hand.small_blind, hand.big_blind]:
+        return {"SB": 1, "BB": 2}  # the blinds have passed over a newcomer beside the button
+    return blinds
 
 
 def _cards(cards: Sequence[Card]) -> str:
