@@ -26,11 +26,11 @@ SETS = ("ipoker-2022", "ggpoker-2025", "pokernow")
 
 def check_sums(library: Library) -> None:
     own = {each.player for each in library.players(min_hands=0) if each.hero}
-    nets = Counter[Player]()
+    nets = Counter[Player | None]()
     for segment in segments_of(library, other_games=True):
         for hand in segment.load():
-            if not hand.tournament:
-                nets.update({Player(hand.site, seat.name): hand.amount(seat.net) for seat in hand.seats})
+            for seat in () if hand.tournament else hand.seats:
+                nets[None if seat.anonymous else Player(hand.site, seat.name)] += hand.amount(seat.net)
     for by in get_args(Grouping):
         rows = results(library, by=by).cash
         expected = sum(net for player, net in nets.items() if by == "player" or player in own)
