@@ -1,5 +1,9 @@
-from tellwise import Library
+from typer.testing import CliRunner
+
+from tellwise import Library, StatFilter, player_stats
+from tellwise.cli.app import app
 from tests.cli.test_library_commands import tellwise
+from tests.library import histories
 from tests.library.spins import hands, summary
 
 
@@ -21,3 +25,15 @@ def test_import_list_correct_export_and_remove(tmp_path):
     assert Library().import_paths(tmp_path / "out.txt").duplicates == 2
     assert "Removed 1 tournament summary" in tellwise("remove", "--file", tmp_path / "summary.txt", "--yes")
     assert len(tellwise("tournaments", "--json")["tournaments"]) == 1
+
+
+def test_statistics_that_mix_cash_and_tournaments_say_so(tmp_path):
+    Library().add(histories.played(n, tournament=n < 9) for n in range(12))
+    name, out = histories.played(0).seats[0].name, tmp_path / "report.html"
+    mixed = (
+        f"This mixes {player_stats(Library(), name, where=StatFilter(tournament=True)).hands} tournament and"
+    )
+    for command in (["stats"], ["explain"], ["report", "--out", str(out)]):
+        assert mixed in CliRunner().invoke(app, [*command, name]).stderr
+    assert mixed in out.read_text(encoding="utf-8")
+    assert "mixes" not in CliRunner().invoke(app, ["stats", name, "--tournament"]).output

@@ -56,12 +56,38 @@ def test_the_filter_is_shown_travels_and_is_cleared(client):
     assert f"{listed[0]['hands']:,} hands" == hands
 
 
+def shown_kind(tree):
+    return tree.xpath("string(//*[@id='kinds']/a[@aria-current])")
+
+
+def test_a_players_cash_games_and_tournaments_are_never_added_up(empty_client):
+    def name(kind):
+        return lambda at, _: ("Both", kind)[at] if at < 2 else f"Other {at}"
+
+    empty_client.app.state.workspace.library.add(
+        histories.with_seats(
+            histories.played(n, tournament=n < 9),
+            name=name("Cash" if n >= 9 else "Cup"),
+            hero=lambda at, _: at == 0,
+        )
+        for n in range(12)
+    )
+    first = page(empty_client, "/player?name=Both")
+    other = page(empty_client, first.get_element_by_id("kind-cash").get("href"))
+    assert [shown_kind(each) for each in (first, other)] == ["Tournaments 9 hands", "Cash 3 hands"]
+    assert [each.xpath("string(//header/div/p/a)") for each in (first, other)] == ["9 hands", "3 hands"]
+    assert "Only these hands: tournaments" in empty_client.get("/player/report?name=Both").text
+    assert "In tournaments alone" in empty_client.get("/me").text
+    for search, hands in (("Both", "9"), ("Cash", "3")):
+        assert page(empty_client, f"/players?search={search}").xpath("string(//tbody/tr/td[2])") == hands
+
+
 def test_a_pool_is_of_one_kind_and_leads_to_your_game_on_its_own_site(client, library):
     hands = (histories.played(n, site="other", tournament=n < 9) for n in range(12))
     library.add(histories.with_seats(hand, hero=lambda at, _: at == 0) for hand in hands)
     pool = page(client, "/player?site=other")
     seats = sum(len(histories.played(n).seats) - 1 for n in range(9))
-    assert f"{seats} dealt hands" in pool.text_content() and "tournaments" in pool.xpath("string(//summary)")
+    assert f"{seats} dealt hands" in pool.text_content() and shown_kind(pool).startswith("Tournaments")
     mine = page(client, pool.xpath("string(//main//a[.='My game']/@href)"))
     assert [count for _, count in counted_links(client, mine)][:1] == [3]
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tellwise.cli import terminal
+from tellwise.cli import filter_options as filters, terminal
 
 
 def run(
@@ -21,7 +21,9 @@ def run(
     """Describe how a player acts, in a few rules set beside the pool."""
     from tellwise.analysis.players.explain import explain
 
-    found = explain(terminal.open_library(ctx), player, site=site, max_rules=max_rules)
+    library = terminal.open_library(ctx)
+    found = explain(library, player, site=site, max_rules=max_rules)
+    filters.say_if_mixed(library, found.player)
     if as_json:
         document = dataclasses.asdict(found) | {"player": found.player.name, "site": found.player.site}
         terminal.print_json(document)

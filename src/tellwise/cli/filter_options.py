@@ -7,8 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tellwise.cli import terminal
+
 if TYPE_CHECKING:
+    from tellwise.analysis.stats.groups import Group
+    from tellwise.game.hand import Player
     from tellwise.library.filter import HandFilter
+    from tellwise.library.library import Library
 
 
 Command = Callable[..., None]
@@ -71,6 +76,17 @@ def offered(*, but: Collection[str] = ()) -> Callable[[Command], Command]:
         return with_filters
 
     return decorate
+
+
+def say_if_mixed(library: "Library", who: "Player | Group", where: "HandFilter | None" = None) -> None:
+    """Say when cash games, play money and tournaments are counted together. None is for no filters."""
+    from tellwise.analysis.stats.summary import kinds_counted
+    from tellwise.library.filter import EVERY_HAND
+    from tellwise.report.words import mixture
+
+    if mixed := mixture(kinds_counted(library, who, where or EVERY_HAND)):
+        remedy = " Choose with --cash, --tournament or --currency." if where else ""
+        terminal.note(mixed + remedy, style="yellow")
 
 
 def chosen(ctx: typer.Context, *, of_player: bool = False) -> "HandFilter":

@@ -29,9 +29,10 @@ def run(
 
     from tellwise.report.opponent import file_name, write_report
 
-    out = out or Path(file_name(who))
+    out, where = out or Path(file_name(who)), filters.chosen(ctx, of_player=True)
     with terminal.progress("Writing the report"):
-        write_report(library, who, out, where=filters.chosen(ctx, of_player=True), against=against)
+        write_report(library, who, out, where=where, against=against)
+    filters.say_if_mixed(library, who, where)
     if as_json:
         terminal.print_json({"out": str(out), "player": who.name, "site": who.site})
     else:

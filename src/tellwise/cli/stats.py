@@ -44,7 +44,7 @@ def run(
     from tellwise.analysis.stats.groups import POOL, Group, find_group, player_or_group
     from tellwise.analysis.stats.history import stat_hands
     from tellwise.analysis.stats.store import counts_of
-    from tellwise.analysis.stats.summary import kinds_counted, player_stats
+    from tellwise.analysis.stats.summary import player_stats
 
     library = terminal.open_library(ctx)
     where = filters.chosen(ctx)
@@ -62,13 +62,7 @@ def run(
         if isinstance(who, Group) and who.name != POOL and not who.members:
             raise InputError(f"There are no {who.title} in these hands.")
         raise InputError("No hand passes these filters." if len(library) else "The library has no hands.")
-    if len(kinds := kinds_counted(library, who, where)) > 1:
-        mixed = " and ".join(
-            f"{count:,} {kind.replace('play', 'play money')}" for kind, count in kinds.items()
-        )
-        terminal.note(
-            f"This mixes {mixed} hands. Choose with --cash, --tournament or --currency.", style="yellow"
-        )
+    filters.say_if_mixed(library, who, where)
     if hands:
         _print_occasions(stat_hands(library, who, hands.lower(), where=where), as_json=as_json)
         return

@@ -7,7 +7,7 @@ from pathlib import Path
 from tellwise.analysis.players.explain import explain
 from tellwise.analysis.players.tendencies import tendencies
 from tellwise.analysis.stats.groups import POOL
-from tellwise.analysis.stats.summary import player_stats
+from tellwise.analysis.stats.summary import kinds_counted, player_stats
 from tellwise.game.hand import Player
 from tellwise.library.files import write_whole
 from tellwise.library.filter import EVERY_HAND, HandFilter
@@ -17,6 +17,7 @@ from tellwise.models.model import Model
 from tellwise.report.hands import hand_row, stories
 from tellwise.report.page import render_page
 from tellwise.report.profile import spot_views, trends
+from tellwise.report.words import mixture
 
 
 def report(
@@ -38,6 +39,7 @@ def report(
         "opponent.html",
         player=who,
         where=where,
+        mixed=mixture(kinds_counted(library, who, where)),
         stats=player_stats(library, who, where=where, against=found.against or POOL),
         tendencies=found,
         evidence=[[rows[key] for key in keys if key in rows] for keys in examples],

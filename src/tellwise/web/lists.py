@@ -83,7 +83,7 @@ def pool_points(work: Workspace, query: PlayersQuery) -> list[Point]:
             f"{row['name']}: VPIP {row['vpip']:.0%}, PFR {row['pfr']:.0%}, {row['hands']:,} hands",
             sentence(row["style"]),
             radius=3 + 6 * math.sqrt(row["hands"] / charted[0]["hands"]),
-            href=url("/player", site=row["site"], name=row["name"]),
+            href=url("/player", site=row["site"], name=row["name"], kind=query.kind),
         )
         for row in charted
     ]

@@ -5,7 +5,6 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from tellwise.analysis.stats.summary import kinds_counted
 from tellwise.game.hand import Player
 from tellwise.library.aliases import merged_but_met
 from tellwise.library.library import segments_of
@@ -16,6 +15,7 @@ from tellwise.report.opponent import file_name, report
 from tellwise.web import api, lists, results_api
 from tellwise.web.folders import SOURCES, found_folders
 from tellwise.web.guards import MAX_UPLOAD_BYTES
+from tellwise.web.kinds import hands_by_kind, of_one_kind, players_by_kind
 from tellwise.web.queries import PlayerParams, PlayerQuery, PlayersParams
 from tellwise.web.rendering import attachment, render
 from tellwise.web.tasks import kept_evaluation
@@ -50,13 +50,16 @@ def importing(work: Work) -> Response:
 @router.get("/players")
 def players(work: Work, query: PlayersParams) -> Response:
     site = query.site or query.played_on or next(iter(work.sites), None)
+    shown = of_one_kind(query, kinds := players_by_kind(work, query))
     return render(
         "players.html",
         work,
         tab="/players",
         query=query,
-        found=lists.list_players(work, query),
-        points=lists.pool_points(work, query),
+        shown=shown,
+        kinds=kinds,
+        found=lists.list_players(work, shown),
+        points=lists.pool_points(work, shown),
         heroes={(player.site, player.name) for player in work.heroes},
         few_names=_has_few_names(work, site),
         groups=lists.likely_groups(work),
@@ -68,14 +71,16 @@ def players(work: Work, query: PlayersParams) -> Response:
 
 
 @router.get("/player")
-def player(work: Work, query: PlayerParams) -> Response:
-    found, query = _exact(work, query)
+def player(work: Work, asked: PlayerParams) -> Response:
+    found, query = _exact(work, asked)
     profile, summary = api.get_player(work, query), work.roster[found] if found else None
     return render(
         "player.html",
         work,
         tab="/players",
         query=query,
+        asked=asked,
+        kinds=hands_by_kind(work, found, query),
         who=query.given(),
         player=found,
         summary=summary,
@@ -97,7 +102,8 @@ def player(work: Work, query: PlayerParams) -> Response:
 @router.get("/player/report")
 def player_report(work: Work, query: PlayerParams) -> Response:
     found = work.player(query.name or "", query.site)
-    page = report(work.library, found, model=work.model, where=query.where())
+    where = of_one_kind(query, hands_by_kind(work, found, query)).where()
+    page = report(work.library, found, model=work.model, where=where)
     return HTMLResponse(page, headers=attachment(file_name(found)))
 
 
@@ -134,14 +140,11 @@ def api_reference(work: Work, request: Request) -> Response:
 
 
 def _exact(work: Workspace, query: PlayerQuery) -> tuple[Player | None, PlayerQuery]:
-    """Find who is meant, and spell them in the query as the library does."""
+    """Find who is meant, spell them in the query as the library does, and choose one kind of game."""
     found = work.player_or_pool(query.name, query.site)
     exact = {"site": found.site, "name": found.name} if found else {"site": work.site(query.site)}
     query = query.model_copy(update=exact)
-    if not (found or query.kind or query.currency):  # a pool is of one kind of game: by default its main one
-        kinds = kinds_counted(work.library, None, query.where())
-        query = query.model_copy(update={"kind": next(iter(kinds))} if len(kinds) > 1 else {})
-    return found, query
+    return found, of_one_kind(query, hands_by_kind(work, found, query))
 
 
 def _notes_of(work: Workspace, summary: PlayerSummary) -> dict[Player, str]:
