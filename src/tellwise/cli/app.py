@@ -24,6 +24,7 @@ COMMANDS = {
     "Start": {"demo": "demo", "import": "importing", "serve": "serve", "shortcut": "shortcut"},
     "Study an opponent": {
         "players": "players",
+        "groups": "groups",
         "report": "report",
         "stats": "stats",
         "explain": "explain",
@@ -38,7 +39,7 @@ COMMANDS = {
         "equity": "equity",
     },
     "Tournaments": {"icm": "icm", "pushfold": "pushfold"},
-    "Library": {"alias": "alias", "export": "export", "remove": "remove", "check": "check"},
+    "Library": {"alias": "alias", "label": "label", "export": "export", "remove": "remove", "check": "check"},
     "Model": {"train": "train", "predict": "predict", "evaluate": "evaluate"},
     "Research": {"arena": "arena", "acpc": "acpc", "study": "study", "tree": "tree"},
 }

@@ -12,7 +12,8 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Request
 
 from tellwise.analysis.players.explain import Explanation
-from tellwise.analysis.players.tendencies import Tendencies, tendencies
+from tellwise.analysis.players.tendencies import Tendencies
+from tellwise.analysis.stats.groups import player_labels, set_labels
 from tellwise.analysis.stats.history import Winnings, winnings
 from tellwise.analysis.stats.summary import PlayerStats
 from tellwise.errors import NotFoundError
@@ -22,16 +23,19 @@ from tellwise.library.notes import write_note
 from tellwise.report.hands import Story, stories
 from tellwise.report.moments import Moment, moment
 from tellwise.report.profile import SpotView, Trends, spot_views, trends
-from tellwise.web import answers, imports, lists, plans, spots, tasks
+from tellwise.web import answers, groups, imports, lists, plans, spots, tasks
 from tellwise.web.folders import found_folders
 from tellwise.web.guards import UPLOAD_PATH
 from tellwise.web.jobs import Job
 from tellwise.web.queries import (
+    FilterParams,
     HandsParams,
     HandStepParams,
     PlanParams,
     PlayerParams,
+    PlayerQuery,
     PlayersParams,
+    ProfileParams,
     ReviewParams,
     SpotParams,
 )
@@ -55,9 +59,10 @@ class Overview:
 class Profile:
     stats: PlayerStats
     tendencies: Tendencies | None
-    """None for a pool."""
+    """None for a pool, unless it is asked for as `group:pool`."""
     aliases: list[Player]
     note: str
+    labels: tuple[str, ...] = ()
 
 
 def new_router() -> APIRouter:
@@ -88,23 +93,30 @@ def get_players(work: Work, query: PlayersParams) -> lists.PlayerList:
     return lists.list_players(work, query)
 
 
+@router.get("/groups")
+def get_groups(work: Work, query: FilterParams) -> list[groups.GroupRow]:
+    """The groups of one site that have members. `group:NAME` stands for one where a player is named."""
+    return groups.group_rows(work, None, query.where())
+
+
 @router.get("/player")
-def get_player(work: Work, query: PlayerParams) -> Profile:
-    """Statistics with intervals and tendencies of a player, or statistics of a pool."""
-    player, where = work.player_or_pool(query.name, query.site), query.where()
-    stats = lists.stats_of(work, player, where)
-    if player is None:
-        return Profile(stats, None, [], "")
-    found = work.kept(("tendencies", player, where), lambda: tendencies(work.library, player, where=where))
-    return Profile(stats, found, list(work.roster[player].aliases), work.library.notes().get(player, ""))
+def get_player(work: Work, query: ProfileParams) -> Profile:
+    """Statistics with intervals and tendencies of a player or a group, or statistics of a pool."""
+    who, where = groups.subject_of(work, query)
+    found = groups.plan_of(work, who, where, query.against)
+    stats = groups.stats_beside(work, who, where, query.against and found.against)
+    if not isinstance(who, Player):
+        return Profile(stats, found if query.name else None, [], "")
+    labels = player_labels(work.library).get(who, ())
+    return Profile(stats, found, list(work.roster[who].aliases), work.library.notes().get(who, ""), labels)
 
 
 @router.get("/player/spots")
 def get_spots(work: Work, name: str | None = None, site: str | None = None) -> list[SpotView]:
-    """Predicted play, sizes and ranges of a player or a pool in common spots."""
-    player = work.player_or_pool(name, site)
-    pool = None if player else work.site(site)
-    return work.kept(("spots", player, pool), lambda: spot_views(work.library, work.model, player, site=pool))
+    """Predicted play, sizes and ranges of a player, a group or a pool in common spots."""
+    who, _ = groups.subject_of(work, PlayerQuery(name=name, site=site))
+    pool = None if isinstance(who, Player) else work.site(site)
+    return work.kept(("spots", who, pool), lambda: spot_views(work.library, work.model, who, site=pool))
 
 
 @router.get("/player/rules")
@@ -116,7 +128,7 @@ def get_rules(work: Work, name: str, site: str | None = None) -> Explanation:
 @router.get("/player/trends")
 def get_trends(work: Work, query: PlayerParams) -> Trends:
     """The main statistics by position and over time."""
-    player, where = work.player_or_pool(query.name, query.site), query.where()
+    player, where = groups.subject_of(work, query)
     return work.kept(("trends", player, where), lambda: trends(work.library, player, where))
 
 
@@ -149,6 +161,14 @@ def put_note(
 ) -> None:
     """Replace the note on a name; an empty one removes it. If it no longer is as it `was`, both are kept."""
     write_note(work.library.path, work.own_name(name, site), note, was=was)
+
+
+@router.put("/player/labels", status_code=HTTPStatus.NO_CONTENT)
+def put_labels(
+    work: Work, labels: Annotated[str | list[str], Body(embed=True)], name: str, site: str | None = None
+) -> None:
+    """Replace a player's labels: a list, or text with commas. Each label is a group."""
+    set_labels(work.library, work.player(name, site), labels)
 
 
 @router.post("/player/aliases", status_code=HTTPStatus.NO_CONTENT)

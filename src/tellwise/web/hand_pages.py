@@ -17,7 +17,7 @@ from tellwise.game.games import game_name
 from tellwise.game.hand import Structure
 from tellwise.library.hand_notes import read_hand_notes
 from tellwise.report.moments import moment
-from tellwise.web import library_api, lists, plans, seating, spots
+from tellwise.web import groups, library_api, lists, plans, seating, spots
 from tellwise.web.queries import HandsParams, HandStepQuery, PlanQuery, SpotQuery, url
 from tellwise.web.rendering import render
 from tellwise.web.workspace import Work
@@ -50,10 +50,11 @@ class _PanelQuery(PlanQuery):
 
 @router.get("/hands")
 def hands(work: Work, query: HandsParams) -> Response:
-    found, player = lists.list_hands(work, query), work.named(query.name, query.site)
+    found, group = lists.list_hands(work, query), groups.is_group(work, query.name, query.site)
+    player = None if group else work.named(query.name, query.site)
     rule = lists.rules_of(work, player).rules[query.rule] if player and query.rule is not None else None
     tags = sorted({tag for each in read_hand_notes(work.library.path).values() for tag in each.tags})
-    context = {"query": query, "player": player, "found": found, "rule": rule, "tags": tags}
+    context = {"query": query, "player": player, "found": found, "rule": rule, "tags": tags, "group": group}
     return render("hands.html", work, tab="/hands", names=work.names(query.played_on or None), **context)
 
 
@@ -133,7 +134,7 @@ def lab_page(work: Work, request: Request, query: Annotated[_LabQuery, Query()])
         stacks=seating.stacks_bb(lab.hand),
         ante=seating.ante_bb(lab.hand),
         sized=lab.hand.structure != Structure.FIXED_LIMIT,
-        names=work.names(lab.hand.site),
+        names=groups.seat_names(work, lab.hand.site),
         advice=now.actor == lab.hero and now.forecast and lab.link("/lab/advice", quick=True),
         has_cards=not missing,
         solver=is_heads_up(lab.hand) and lab.link("/solver"),

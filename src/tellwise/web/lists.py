@@ -13,9 +13,10 @@ from tellwise.analysis.players.explain import Explanation, explain
 from tellwise.analysis.results.rows import money_of
 from tellwise.analysis.stats.definitions import STATS
 from tellwise.analysis.stats.flags import NO_STEP
+from tellwise.analysis.stats.groups import POOL, Group, find_group
 from tellwise.analysis.stats.history import latest_chances
-from tellwise.analysis.stats.summary import PlayerStats, player_stats, players_table
-from tellwise.errors import NotFoundError
+from tellwise.analysis.stats.summary import PlayerStats, players_table
+from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Player
 from tellwise.library.filter import HandFilter
 from tellwise.library.hand_notes import read_hand_notes, read_tags
@@ -24,6 +25,7 @@ from tellwise.library.search import Found, count_hands, find_hands, hands_at, ha
 from tellwise.report.charts import Point
 from tellwise.report.hands import HandRow, hand_row, step_sought
 from tellwise.report.words import sentence
+from tellwise.web import groups
 from tellwise.web.queries import HandsQuery, PlayersQuery, url
 from tellwise.web.workspace import Workspace
 
@@ -101,17 +103,23 @@ def _passing(work: Workspace, query: PlayersQuery) -> pl.DataFrame:
         | pl.col("note").str.to_lowercase().str.contains(typed, literal=True),
         pl.col("site") == query.site.lower() if query.site else True,
         pl.col("style") == query.style if query.style else True,
+        _in_group(work, query.group, where) if query.group else True,
     )
+
+
+def _in_group(work: Workspace, group: str, where: HandFilter) -> pl.Expr:
+    members = [f"{each.site}:{each.name}" for each in find_group(work.library, group, where=where).members]
+    return pl.concat_str("site", "name", separator=":").is_in(members)
 
 
 def likely_groups(work: Workspace) -> list[list[PlayerSummary]]:
     """Names that seem to be one person's, the one with most hands first."""
-    groups = work.kept("likely aliases", work.library.likely_aliases)
-    return [[work.roster[player] for player in group] for group in groups]
+    likely = work.kept("likely aliases", work.library.likely_aliases)
+    return [[work.roster[player] for player in group] for group in likely]
 
 
-def stats_of(work: Workspace, player: Player | None, where: HandFilter) -> PlayerStats:
-    return work.kept(("stats", player, where), lambda: player_stats(work.library, player, where=where))
+def stats_of(work: Workspace, player: Player | Group | None, where: HandFilter) -> PlayerStats:
+    return groups.stats_beside(work, player, where, POOL)
 
 
 def rules_of(work: Workspace, player: Player) -> Explanation:
@@ -119,13 +127,16 @@ def rules_of(work: Workspace, player: Player) -> Explanation:
 
 
 def list_hands(work: Workspace, query: HandsQuery) -> HandList:
-    player = work.player(query.name, query.site) if query.name else None
+    who, where = groups.subject_of(work, query) if query.name else (None, query.where())
+    player = who if isinstance(who, Player) else None
+    if query.name and not (player or query.stat):
+        raise InputError("A group's hands are behind each number on its page, and in Research.")
     start, stop = query.offset, query.offset + query.limit + 1
     total: int | None
     if query.rule is not None:
         rows, total = _behind_rule(work, player, query.rule, slice(start, stop))
     elif query.stat:
-        rows, total = _behind_stat(work, player, query.stat, query, slice(start, stop))
+        rows, total = _behind_stat(work, who, where, query.stat, query, slice(start, stop))
     else:
         found, total = _searched(work, player, query, slice(start, stop))
         rows = [hand_row(each, step=step_sought(each, query.search())) for each in found]
@@ -168,9 +179,14 @@ def _noted(work: Workspace, query: HandsQuery) -> list[int]:
 
 
 def _behind_stat(
-    work: Workspace, player: Player | None, key: str, query: HandsQuery, page: slice
+    work: Workspace,
+    player: Player | Group | None,
+    where: HandFilter,
+    key: str,
+    query: HandsQuery,
+    page: slice,
 ) -> tuple[list[HandRow], int | None]:
-    where, paging = query.where(), {"limit": page.stop - page.start, "offset": page.start}
+    paging = {"limit": page.stop - page.start, "offset": page.start}
     runs = latest_chances(work.library, player, key, where=where, counted=query.counted, **paging)
     chances = [row for run in runs for row in run["hand", "seat", "step"].rows()]
     found = hands_at(work.library, [row[:2] for row in chances])

@@ -1,10 +1,11 @@
 """The pages on the library, its players and the model."""
 
-from typing import Literal
+from typing import Literal, TypeVar
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from tellwise.analysis.stats.groups import POOL, PREFIX, Group, player_labels
 from tellwise.game.hand import Player
 from tellwise.library.aliases import merged_but_met
 from tellwise.library.library import segments_of
@@ -12,16 +13,18 @@ from tellwise.library.notes import notes_by_name
 from tellwise.library.players import PlayerSummary
 from tellwise.library.tournaments import tournaments_of
 from tellwise.report.opponent import file_name, report
-from tellwise.web import api, lists, results_api
+from tellwise.web import api, groups, lists, results_api
 from tellwise.web.folders import SOURCES, found_folders
 from tellwise.web.guards import MAX_UPLOAD_BYTES
 from tellwise.web.kinds import hands_by_kind, of_one_kind, players_by_kind
-from tellwise.web.queries import PlayerParams, PlayerQuery, PlayersParams
+from tellwise.web.queries import PlayerParams, PlayerQuery, PlayersParams, ProfileParams
 from tellwise.web.rendering import attachment, render
 from tellwise.web.tasks import kept_evaluation
 from tellwise.web.workspace import Work, Workspace
 
 router = APIRouter()
+
+Asked = TypeVar("Asked", bound=PlayerQuery)
 
 _COLUMNS = ("vpip", "pfr", "three_bet", "afq", "wtsd", "bb_per_100")
 _REGULAR_HANDS = 300
@@ -63,6 +66,9 @@ def players(work: Work, query: PlayersParams) -> Response:
         heroes={(player.site, player.name) for player in work.heroes},
         few_names=_has_few_names(work, site),
         groups=lists.likely_groups(work),
+        group_rows=groups.group_rows(work, site, shown.where())
+        if site and site.lower() in work.sites
+        else [],
         met=work.kept(
             "met", lambda: merged_but_met(segments_of(work.library, other_games=True), work.library.aliases())
         ),
@@ -71,22 +77,28 @@ def players(work: Work, query: PlayersParams) -> Response:
 
 
 @router.get("/player")
-def player(work: Work, asked: PlayerParams) -> Response:
-    found, query = _exact(work, asked)
-    profile, summary = api.get_player(work, query), work.roster[found] if found else None
+def player(work: Work, asked: ProfileParams) -> Response:
+    subject, query = _exact(work, asked)
+    found, where = subject if isinstance(subject, Player) else None, groups.subject_of(work, query)[1]
+    plan, summary = groups.plan_of(work, subject, where, query.against), work.roster[found] if found else None
+    others = groups.groups_on(work, query.site, where)
     return render(
         "player.html",
         work,
         tab="/players",
         query=query,
         asked=asked,
-        kinds=hands_by_kind(work, found, query),
-        who=query.given(),
+        kinds=_kinds(work, subject, query),
+        who={key: value for key, value in query.given().items() if key != "against"},
         player=found,
         summary=summary,
-        stats=profile.stats,
-        tendencies=profile.tendencies,
-        note=profile.note,
+        group=None if found else subject,
+        member_of=[each for each in others if found in each.members and each.name != POOL],
+        others=[each for each in others if each != subject and (subject or each.name != POOL)],
+        labels=player_labels(work.library).get(found, ()) if found else (),
+        stats=groups.stats_beside(work, subject, where, plan.against),
+        tendencies=plan,
+        note=work.library.notes().get(found, "") if found else "",
         notes=_notes_of(work, summary) if summary else {},
         similar=[
             each
@@ -100,10 +112,10 @@ def player(work: Work, asked: PlayerParams) -> Response:
 
 
 @router.get("/player/report")
-def player_report(work: Work, query: PlayerParams) -> Response:
+def player_report(work: Work, query: ProfileParams) -> Response:
     found = work.player(query.name or "", query.site)
     where = of_one_kind(query, hands_by_kind(work, found, query)).where()
-    page = report(work.library, found, model=work.model, where=where)
+    page = report(work.library, found, model=work.model, where=where, against=query.against)
     return HTMLResponse(page, headers=attachment(file_name(found)))
 
 
@@ -139,12 +151,23 @@ def api_reference(work: Work, request: Request) -> Response:
     return render("api.html", work, paths=request.app.openapi()["paths"])
 
 
-def _exact(work: Workspace, query: PlayerQuery) -> tuple[Player | None, PlayerQuery]:
+def _exact(work: Workspace, query: Asked) -> tuple[Player | Group | None, Asked]:
     """Find who is meant, spell them in the query as the library does, and choose one kind of game."""
-    found = work.player_or_pool(query.name, query.site)
-    exact = {"site": found.site, "name": found.name} if found else {"site": work.site(query.site)}
-    query = query.model_copy(update=exact)
-    return found, of_one_kind(query, hands_by_kind(work, found, query))
+    found, where = groups.subject_of(work, query)
+    if isinstance(found, Player):
+        query = query.model_copy(update={"site": found.site, "name": found.name})
+    else:
+        name = PREFIX + found.name if found else None
+        query = query.model_copy(update={"site": work.site(where.site), "name": name})
+    query = of_one_kind(query, _kinds(work, found, query))
+    return groups.subject_of(work, query)[0], query
+
+
+def _kinds(work: Workspace, subject: Player | Group | None, query: PlayerQuery) -> dict[str, int]:
+    """Who is in a group depends on the kind of game, so it is offered all those of the pool."""
+    if isinstance(subject, Player):
+        return hands_by_kind(work, subject, query)
+    return hands_by_kind(work, None, query.model_copy(update={"name": None}))
 
 
 def _notes_of(work: Workspace, summary: PlayerSummary) -> dict[Player, str]:

@@ -121,6 +121,8 @@ class PlayersQuery(FilterQuery):
     site: str | None = None
     style: str | None = None
     """Such as `loose-passive`."""
+    group: str | None = None
+    """Such as `regulars`, or one of your labels."""
     min_hands: int = Field(default=1, ge=0, le=_FAR)
     sort: Literal["name", "hands", "vpip", "pfr", "three_bet", "afq", "wtsd", "bb_per_100"] = "hands"
     ascending: bool = False
@@ -137,6 +139,11 @@ class PlayerQuery(FilterQuery):
         # A player's site says who they are: hands under their names on other sites count too.
         where = super().where()
         return dataclasses.replace(where, site=self.site) if self.site and not self.name else where
+
+
+class ProfileQuery(PlayerQuery):
+    against: str | None = None
+    """A group to compare with, or `sound`. By default tendencies go by both sound play and winners."""
 
 
 class ResultsQuery(PlayerQuery):
@@ -244,6 +251,7 @@ ResultsParams = Annotated[ResultsQuery, Query()]
 SessionParams = Annotated[SessionQuery, Query()]
 ReviewParams = Annotated[ReviewQuery, Query()]
 PlayersParams = Annotated[PlayersQuery, Query()]
+ProfileParams = Annotated[ProfileQuery, Query()]
 PlayerParams = Annotated[PlayerQuery, Query()]
 HandsParams = Annotated[HandsQuery, Query()]
 HandStepParams = Annotated[HandStepQuery, Query()]

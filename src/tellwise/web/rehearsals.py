@@ -10,7 +10,7 @@ from tellwise.play.simulated import FEATURED, simulated_hands
 from tellwise.solver import PostflopSpot, solve
 from tellwise.solver.pushfold import push_fold
 from tellwise.web import api, research_api, results_api, spots
-from tellwise.web.queries import HandsQuery, HandStepQuery, PlayerQuery, PlayersQuery, SpotQuery
+from tellwise.web.queries import HandsQuery, HandStepQuery, PlayerQuery, PlayersQuery, ProfileQuery, SpotQuery
 from tellwise.web.workspace import Workspace
 
 _HANDS = 120
@@ -20,7 +20,7 @@ def _statistics(folder: Path) -> None:
     work = _simulated(folder)
     api.get_players(work, PlayersQuery())
     results_api.latest_session(work)
-    api.get_player(work, PlayerQuery(name=FEATURED))
+    api.get_player(work, ProfileQuery(name=FEATURED))
     api.get_hands(work, HandsQuery(line="check-call"))
 
 

@@ -12,7 +12,7 @@ from tellwise.game.hand import Player
 from tellwise.report.page import render_page
 from tellwise.web import api, lists, results_api
 from tellwise.web.kinds import hands_by_kind, of_one_kind
-from tellwise.web.queries import FilterParams, PlayerQuery, ResultsQuery, SessionParams, url
+from tellwise.web.queries import FilterParams, PlayerQuery, ProfileQuery, ResultsQuery, SessionParams, url
 from tellwise.web.rendering import attachment, render
 from tellwise.web.tasks import kept_review
 from tellwise.web.workspace import Work, Workspace
@@ -44,7 +44,7 @@ def my_game(work: Work, query: Annotated[_MyGameQuery, Query()]) -> Response:
         work.heroes, key=lambda each: lists.stats_of(work, each, query.where()).hands, default=None
     ):
         site = {} if player or not query.site else {"played_on": query.site}
-        named = PlayerQuery.model_validate(query.filters() | site | {"site": main.site, "name": main.name})
+        named = ProfileQuery.model_validate(query.filters() | site | {"site": main.site, "name": main.name})
         named = of_one_kind(named, kinds := hands_by_kind(work, main, named))
         context |= {"kinds": kinds, "who": named.given(), "profile": api.get_player(work, named)}
         context["winnings"] = None if total else api.get_winnings(work, named)

@@ -2,9 +2,11 @@
 
 import dataclasses
 
+from tellwise.analysis.spots.stand_ins import stand_in
 from tellwise.analysis.spots.what_if import redealt
 from tellwise.errors import InputError
 from tellwise.game.hand import MAX_CHIPS, Hand, Player
+from tellwise.web.groups import is_group
 from tellwise.web.queries import SpotQuery
 from tellwise.web.workspace import Workspace
 
@@ -46,10 +48,15 @@ def with_players(
                 label = "You" if index == hero else f"Stranger {index + 1}"
                 label += " " * (label in names)  # seats are told apart by name
                 seats[index] = dataclasses.replace(seats[index], name=label, anonymous=True)
+            elif is_group(work, name, hand.site):
+                players[index] = stand_in(work.library, name, hand.site)
+                label = players[index].name + " " * players[:index].count(players[index])
+                seats[index] = dataclasses.replace(seats[index], name=label, anonymous=False)
             elif name != seats[index].name or seats[index].anonymous or not hand.hand_id:
                 players[index] = work.neighbour(name, hand.site)
                 seats[index] = dataclasses.replace(seats[index], name=name, anonymous=False)
     named = [player for player, seat in zip(players, seats, strict=True) if not seat.anonymous]
+    named = [player for player in named if player in work.roster]  # a group can take several seats
     if len(set(named)) < len(named):
         raise InputError("A player can take only one seat.")
     return dataclasses.replace(hand, seats=tuple(seats)), players

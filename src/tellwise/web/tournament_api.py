@@ -15,7 +15,7 @@ from tellwise.library.search import hands_at
 from tellwise.library.tournament import Tournament
 from tellwise.library.tournaments import correct_tournament, find_tournament
 from tellwise.report.hands import HandRow, hand_row
-from tellwise.web import lists
+from tellwise.web import groups, lists
 from tellwise.web.api import new_router
 from tellwise.web.queries import PlayerParams, PlayerQuery
 from tellwise.web.workspace import Work, Workspace
@@ -135,5 +135,5 @@ def reset_tournament(work: Work, key: KeyParams) -> Tournament:
 @router.get("/player/depths")
 def get_depths(work: Work, query: PlayerParams) -> list[DepthStats]:
     """A player's statistics, or the pool's, at each stack depth."""
-    player, where = work.named(query.name, query.site), query.where()
+    player, where = groups.subject_of(work, query) if query.name else (None, query.where())
     return work.kept(("depths", player, where), lambda: stats_by_depth(work.library, player, where=where))

@@ -6,7 +6,7 @@ from itertools import islice
 
 from tellwise.errors import TellwiseError
 from tellwise.web import api, results_api
-from tellwise.web.queries import PlanQuery, PlayerQuery, PlayersQuery, SpotQuery
+from tellwise.web.queries import PlanQuery, PlayersQuery, ProfileQuery, SpotQuery
 from tellwise.web.workspace import Workspace
 
 # A player's page costs time in proportion to their hands, so those with very many are worked out ahead.
@@ -35,7 +35,7 @@ def _warm_up(work: Workspace) -> None:
         if work.changed.is_set():
             return
         if rank == 0 or summary.hands >= PREPARED_FROM_HANDS:
-            api.get_player(work, PlayerQuery(site=player.site, name=player.name))
+            api.get_player(work, ProfileQuery(site=player.site, name=player.name))
     for player in islice(work.roster, 1):
         api.get_rules(work, player.name, player.site)
     api.get_advice(work, PlanQuery(**spot.given(), quick=True))

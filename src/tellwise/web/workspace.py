@@ -10,10 +10,11 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Request
 
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.spots.stand_ins import history_of
 from tellwise.errors import InputError, NotFoundError
-from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
 from tellwise.library.gaps import HOME_SITES
+from tellwise.library.labels import LABELS
 from tellwise.library.library import Library, revision_of, segments_of
 from tellwise.library.manifest import read_manifest
 from tellwise.library.players import PlayerSummary
@@ -45,10 +46,9 @@ class Workspace:
         self._lock = threading.Lock()
 
     def refresh(self) -> "Workspace":
-        """Forget all results if the hands, the aliases or the model have changed, in whichever process."""
-        model = model_path(self.library)
-        fitted = model.stat().st_mtime_ns if model.exists() else None
-        state = revision_of(self.library), fitted
+        """Forget all results if the hands, aliases, labels or model have changed, in whichever process."""
+        files = model_path(self.library), self.library.path / LABELS
+        state = revision_of(self.library), [file.exists() and file.stat().st_mtime_ns for file in files]
         with self._lock:
             if state != self._state:
                 segments = segments_of(self.library, other_games=True)
@@ -156,7 +156,7 @@ class Workspace:
     def spot(self, hand: Hand, players: Sequence[Player], position: int | None) -> Spot:
         """Return the end of a hand, with what was known before ``position``; by default, with all that is."""
         key = "history", position, frozenset(players)
-        history = self.kept(key, lambda: history_at(self.library, position, players=players))
+        history = self.kept(key, lambda: history_of(self.library, players, position))
         return Spot.of(hand, history.only(players), self.model, players=players, position=position)
 
 
