@@ -13,7 +13,7 @@ import pytest
 from tellwise.cli.shortcut import shortcut_for
 from tests.cli.test_library_commands import tellwise
 
-AWKWARD = "Zoë's 100% $HOME & co"
+AWKWARD = "Ibex's 100% $HOME & co"
 posix = pytest.mark.skipif(os.name == "nt", reason="needs sh")
 
 
@@ -37,8 +37,13 @@ def test_a_script_passes_any_path_on_as_it_is():
     assert json.loads(subprocess.check_output([path])) == [AWKWARD]
 
 
+def test_on_windows_the_users_name_stays_out_of_the_script(monkeypatch):
+    monkeypatch.setattr(Path, "home", lambda: r"C:\Users\Zoë")
+    assert '\r\n"%USERPROFILE%\\py.exe"\r\n' in shortcut_for("win32", [r"C:\Users\Zoë\py.exe"])[1]
+
+
 def test_a_desktop_entry_is_escaped_as_its_specification_asks():
-    assert 'Exec="py" "Zoë\'s 100%% \\\\$HOME & co"\n' in shortcut_for("linux", ["py", AWKWARD])[1]
+    assert 'Exec="py" "Ibex\'s 100%% \\\\$HOME & co"\n' in shortcut_for("linux", ["py", AWKWARD])[1]
 
 
 @posix

@@ -51,6 +51,7 @@ def test_names_are_merged_and_separated(client, library):
     before = get(client, "player", name=HERO)["stats"]["hands"]
     assert client.post("/api/player/aliases", params={"name": HERO}, json={"alias": other.name}).is_success
     assert get(client, "player", name=HERO)["stats"]["hands"] == before + 1
+    assert [row["name"] for row in get(client, "players", search=other.name)["players"]] == [HERO]
     assert client.delete("/api/player/aliases", params={"name": other.name, "site": other.site}).is_success
     assert get(client, "player", name=HERO)["stats"]["hands"] == before
     assert (

@@ -221,6 +221,22 @@ def branch(page):
     assert page.locator("main").inner_text() == shown
     page.go_back()
     expect(page.get_by_role("heading", name="Your move")).to_be_visible()
+    mend_a_slip(page)
+
+
+def mend_a_slip(page):
+    page.goto("/lab?seats=3&hero=0&cards=AsKd&board=2c7dJh9s&line=r3,c,c,c,r5,c,f")
+    size = page.locator(".log input[name=size]").first
+    size.fill("300")
+    size.press("Enter")
+    expect(page.locator(".adjustment").first).to_contain_text("not 300: that is all-in")
+    size.fill("3")
+    size.press("Enter")
+    expect(page.locator(".adjustment")).to_have_count(0)
+    expect(page.locator(".log .move").last).to_contain_text("SB folds")
+    page.get_by_label("Payouts").fill("65, 35")
+    page.keyboard.press("Enter")
+    expect(page.locator("#stakes-1")).to_contain_text("in prizes")
 
 
 def turn_the_dial(page):

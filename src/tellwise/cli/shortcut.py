@@ -41,6 +41,8 @@ def shortcut_for(platform: str, command: Sequence[str]) -> tuple[Path, str]:
     """Return the place and the text of a file that runs a command in a window, which ends it when closed."""
     if platform == "win32":
         line = " ".join(f'"{word}"' for word in command).replace("%", "%%")
+        # The user's name is where most letters beyond ASCII come from.
+        line = line.replace(f'"{Path.home()}\\', '"%USERPROFILE%\\')
         # Code page 65001 is UTF-8, in which the next lines are read. The pause keeps an error in sight.
         lines = ("@echo off", "chcp 65001 >nul", "title Tellwise", line, "if errorlevel 1 pause", "")
         return platformdirs.user_desktop_path() / "Tellwise.cmd", "\r\n".join(lines)
