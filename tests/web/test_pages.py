@@ -53,6 +53,8 @@ def test_a_link_of_every_kind_leads_somewhere(client):
         keys = (
             {"hand", "pick"} if "lab" in path or "spot" in path else set(re.findall(r"(\w+)=", address.query))
         )
+        if path.startswith(("/research", "/drill")):  # so do these, whose own tests follow them
+            keys = set()
         kind = path, frozenset(key for key in keys if f"{key}=" in address.query)
         if kind not in seen:
             seen.add(kind)

@@ -30,12 +30,14 @@ from tellwise.library.parts import (
     verified_bytes,
 )
 from tellwise.library.side_tables import SIDE_TABLES
+from tellwise.library.study_files import STUDY_FILES
 from tellwise.library.tensor_file import MODEL, read_tensors
 from tellwise.library.writer import Writer, locked
 
 ROW_FILES: dict[str, Callable[[dict[str, Any]], object]] = {
     NOTES: note_from_row,
     HAND_NOTES: hand_note_from_row,
+    **STUDY_FILES,
     LABELS: labels_from_row,
     "questions.json": itemgetter("name", "question", "depth"),
 }

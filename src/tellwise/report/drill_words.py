@@ -15,7 +15,7 @@ from tellwise.game.table import Table
 from tellwise.report import words
 from tellwise.report.moments import SeatView
 
-_SAID_ELSEWHERE = ("The plan mixes", "No earlier hand")
+_SAID_ELSEWHERE = ("The plan mixes", "No earlier hand", "The evidence allows")
 _MEMBERS = {REGULARS: "regular", RECREATIONAL: "recreational player", WINNERS: "winner"}
 
 
@@ -60,29 +60,33 @@ def reason_words(spot: DrillSpot) -> tuple[str, ...]:
     notes = [note for note in spot.advice.notes if not note.startswith(_SAID_ELSEWHERE)]
     told = [
         re.sub('"[^"]*"', lambda quoted: names.get(quoted[0].lower(), quoted[0]), each)
-        for each in (*_equity_words(spot.advice), *spot.advice.reasons, *notes)
+        for each in (*spot.advice.reasons, *_check_words(spot.advice), *notes)
     ]
     if spot.against and spot.against.startswith(PREFIX):
         group = spot.against.removeprefix(PREFIX)
         member = "The average " + _MEMBERS.get(group, f"player of “{group}”")
-        told = [each.replace(spot.against, member) for each in told]
+        told = [each.replace(f"({spot.against}: ", "(").replace(spot.against, member) for each in told]
     return tuple(told)
 
 
-def _equity_words(advice: Advice) -> list[str]:
-    """Where no bet is faced, the advice speaks of the bet alone. A check needs its reason too."""
-    bets = [option for option in advice.options if option.action == "bet"]
-    bet = max(bets, key=lambda option: option.frequency, default=None)
-    if bet is None or bet.equity_when_called is None or bet.equity_when_called > 0.5:
+def _check_words(advice: Advice) -> list[str]:
+    """Where no bet is faced, the advice speaks of the bet alone. That misleads if a strong hand checks."""
+    best, bets = advice.options[advice.best], [each for each in advice.options if each.action == "bet"]
+    bet = max(bets, key=lambda each: each.ev_bb, default=None)
+    if (
+        best.action != "check"
+        or not bet
+        or (bet.equity_when_called or 0) <= 0.5
+        or bet.ev_bb > best.ev_bb - 0.05
+    ):
         return []
-    return [
-        f"This hand has {advice.equity:.0%} equity now, "
-        f'and {bet.equity_when_called:.0%} against the hands that go on after "{bet.label}".'
-    ]
+    return [f"Still, a check earns {best.ev_bb - bet.ev_bb:.1f} bb more than a bet against the read."]
 
 
 def class_words(kind: HandClass) -> str:
-    return kind.draw if kind.draw and kind.made == "nothing" else ", ".join(filter(None, kind[1:]))
+    if kind.made == "nothing":
+        return kind.draw or "no pair"
+    return ", ".join(filter(None, kind[1:]))
 
 
 def seat_words(seat: SeatView) -> SeatView:

@@ -21,6 +21,8 @@ from tellwise.library.files import DamageError
 from tellwise.library.library import Library
 from tellwise.web import (
     api,
+    drill_api,
+    drill_pages,
     hand_pages,
     library_api,
     library_pages,
@@ -81,7 +83,16 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
     )
     app.state.workspace = workspace
     app.state.solves = Solves()
-    for module in (api, results_api, tournament_api, library_api, solver_api, pushfold_api, research_api):
+    for module in (
+        api,
+        results_api,
+        tournament_api,
+        library_api,
+        solver_api,
+        pushfold_api,
+        research_api,
+        drill_api,
+    ):
         app.include_router(module.router)
     app.include_router(upkeep.api_router)
     # `pages` takes whatever is left under /player/, so /player/depths comes before it.
@@ -94,6 +105,7 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
         solver_pages,
         pushfold_pages,
         research_pages,
+        drill_pages,
         upkeep,
     ):
         app.include_router(module.router, include_in_schema=False, dependencies=[Depends(carry_filter)])

@@ -98,7 +98,7 @@ def test_a_mistake_is_dealt_again_and_comes_back_until_it_is_learnt(tmp_path):
 
 
 def test_a_missed_spot_goes_when_its_hand_is_removed(library, spot):
-    worst = min(range(len(spot.advice.options)), key=lambda index: grade(spot.advice, 0).values_bb[index])
+    worst = int(np.argmax(grade(spot.advice, 0).losses_bb))
     assert Drill(library, FACING).answer(spot, worst, now=NOW)[1]
     library.remove(where=StatFilter(site=spot.site))
     assert Drill(library, "missed").deal(now=NOW + timedelta(hours=1)) is None

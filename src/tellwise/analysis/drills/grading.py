@@ -5,6 +5,8 @@ from typing import Literal
 
 from tellwise.analysis.advice.advise import Advice
 
+Verdict = Literal["right", "close", "mistake"]
+
 MIXED = 0.02
 """An option that the plan takes this often is right."""
 CLOSE = 0.03
@@ -16,26 +18,27 @@ class Grade:
     """How one of the options of an ``Advice`` did."""
 
     option: int
-    verdict: Literal["right", "close", "mistake"]
+    verdict: Verdict
     loss_bb: float
     """Beside the plan's own mix; 0 for any option in it."""
-    values_bb: tuple[float, ...]
-    """Of every option, against what the plan supposes: the read at ``trust``, else sound play."""
+    losses_bb: tuple[float, ...]
+    """The same for every option."""
 
 
 def grade(advice: Advice, option: int) -> Grade:
-    values = tuple(
-        each.ev_bb
-        if each.sound_ev_bb is None
-        else advice.trust * each.ev_bb + (1 - advice.trust) * each.sound_ev_bb
-        for each in advice.options
+    """Grade an option. Its value weighs the read by the plan's trust, and sound play by the rest."""
+    options, trust = advice.options, advice.trust
+    values = [
+        each.ev_bb if each.sound_ev_bb is None else trust * each.ev_bb + (1 - trust) * each.sound_ev_bb
+        for each in options
+    ]
+    planned = sum(each.frequency * value for each, value in zip(options, values, strict=True))
+    losses = tuple(
+        0.0 if each.frequency >= MIXED else max(0.0, planned - value)
+        for each, value in zip(options, values, strict=True)
     )
-    chosen = advice.options[option]
-    if chosen.frequency >= MIXED:
-        return Grade(option=option, verdict="right", loss_bb=0, values_bb=values)
-    planned = sum(each.frequency * value for each, value in zip(advice.options, values, strict=True))
-    loss = max(0.0, planned - values[option])
-    unsure = max(CLOSE * advice.pot_bb, chosen.error_bb, advice.options[advice.best].error_bb)
-    return Grade(
-        option=option, verdict="close" if loss < unsure else "mistake", loss_bb=loss, values_bb=values
-    )
+    unsure = max(CLOSE * advice.pot_bb, options[option].error_bb, options[advice.best].error_bb)
+    verdict: Verdict = "close" if losses[option] < unsure else "mistake"
+    if options[option].frequency >= MIXED:
+        verdict = "right"
+    return Grade(option=option, verdict=verdict, loss_bb=losses[option], losses_bb=losses)

@@ -1,0 +1,114 @@
+"""Drills in the app: spots are prepared ahead in a thread, and each is answered once."""
+
+import dataclasses
+import secrets
+import threading
+from collections import OrderedDict, deque
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from tellwise.analysis.drills.deciding import Drill, DrillSpot
+from tellwise.analysis.drills.grading import Grade
+from tellwise.analysis.drills.reading import ReadDrill, ReadScore, ReadSpot
+from tellwise.analysis.spots.spot import Spot
+from tellwise.errors import InputError, NotFoundError
+from tellwise.features.history import History
+from tellwise.models.model import Model
+from tellwise.report.drill_words import seat_words
+from tellwise.report.moments import Moment, moment
+
+AHEAD = 3
+_DEALS_KEPT = 60
+
+
+@dataclass(eq=False)
+class Deal:
+    """A spot that has been prepared, and once it is answered, how that went."""
+
+    drill: Drill | ReadDrill
+    spot: DrillSpot | ReadSpot
+    table: Moment
+    """For drawing the table alone: its ranges are of strangers."""
+    token: str = field(default_factory=lambda: secrets.token_hex(6))
+    outcome: Grade | ReadScore | None = None
+    returns: datetime | None = None
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def answer(self, option: int | None, weights: Sequence[float] | None) -> Grade | ReadScore:
+        """Only the first answer counts; a later one gets the same outcome."""
+        with self._lock:
+            if self.outcome:
+                return self.outcome
+            match self.drill, self.spot:
+                case Drill() as drill, DrillSpot() as spot if option is not None:
+                    self.outcome, self.returns = drill.answer(spot, option)
+                case ReadDrill() as reads, ReadSpot() as guessed if weights is not None:
+                    self.outcome = reads.answer(guessed, weights)
+                case _:
+                    raise InputError("A decision is answered with an option, and a guess with weights.")
+            return self.outcome
+
+
+class Dealer:
+    """Keeps the next spots of one drill ready."""
+
+    def __init__(self, drill: Drill | ReadDrill, model: Model) -> None:
+        self._drill, self._model = drill, model
+        self._worker = ThreadPoolExecutor(1, "drill")
+        self._ready: deque[Future[Deal | None]] = deque()
+        self._dealt: OrderedDict[str, Deal] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def is_ready(self, seconds: float) -> bool:
+        """Wait so long for the next spot."""
+        with self._lock:
+            self._fill()
+            first = self._ready[0]
+        return bool(wait([first], seconds).done)
+
+    def next(self) -> Deal | None:
+        """Return the next spot; None if there is none, even among those that were skipped."""
+        with self._lock:
+            self._fill()
+            waiting = list(self._ready)
+        # A None is out of date as soon as an answer has made a spot due, so the drill is asked once more.
+        deal = None
+        for _ in waiting:
+            with self._lock:
+                self._fill(1)
+                future = self._ready.popleft()
+            if deal := future.result():
+                break
+        deal = deal or self._worker.submit(self._prepare, restart=True).result()
+        if deal:
+            with self._lock:
+                self._fill()
+                self._dealt[deal.token] = deal
+                if len(self._dealt) > _DEALS_KEPT:
+                    self._dealt.popitem(last=False)
+        return deal
+
+    def dealt(self, token: str) -> Deal:
+        if not (deal := self._dealt.get(token)):
+            raise NotFoundError(
+                "This spot is gone, as Tellwise has restarted or its hands have changed. Deal the next."
+            )
+        return deal
+
+    def _fill(self, least: int = AHEAD) -> None:
+        while len(self._ready) < least:
+            self._ready.append(self._worker.submit(self._prepare))
+
+    def _prepare(self, *, restart: bool = False) -> Deal | None:
+        if restart and isinstance(self._drill, Drill):
+            self._drill.restart()
+        if not (spot := self._drill.deal()):
+            return None
+        table = moment(Spot.of(spot.hand, History(), self._model))
+        return Deal(
+            self._drill,
+            spot,
+            dataclasses.replace(table, forecast=None, seats=list(map(seat_words, table.seats))),
+        )
