@@ -16,16 +16,17 @@ import numpy as np
 from tellwise.analysis.advice.simulation import Simulation
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.usual_rake import usual_rake
-from tellwise.features.timeline import history_at
 from tellwise.game.play import FOLD, play_of
 from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model, was_fitted_on
+from tellwise.models.timeline import history_at
 
 
 def predictions(library: Library, model: Model) -> np.ndarray:
     """Return a row for each decision: hand, street, pot, predicted and real gain, all in big blinds."""
     first = round(0.7 * len(library))
-    history, batch, rows, rakes = history_at(library, first), load_batch(library, start=first), [], {}
+    history = history_at(library, first, model=model)
+    batch, rows, rakes = load_batch(library, start=first), [], {}
     if was_fitted_on(model, batch):
         raise SystemExit("The model was fitted on some of the last 30% of these hands.")
     for index, hand in enumerate(batch):

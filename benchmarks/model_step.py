@@ -11,17 +11,16 @@ import numpy as np
 from public_sets import add_arguments, open_set
 
 from tellwise.analysis.spots.spot import Spot
-from tellwise.features.decisions import describe
-from tellwise.features.history import History
 from tellwise.library.library import load_batch
+from tellwise.models.corrections import CorrectedHistory
 from tellwise.models.model import Model
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_arguments(parser)
-    library, history = open_set("pokerstars-2021", parser.parse_args()), History()
-    decisions = describe(load_batch(library, stop=3000), history)
+    library, history = open_set("pokerstars-2021", parser.parse_args()), CorrectedHistory(Model.bundled())
+    decisions = history.describe(load_batch(library, stop=3000))
     settings = {"objective": "multiclass", "num_class": 3, "num_leaves": 48, "verbose": -1}
     booster = lightgbm.train(settings, lightgbm.Dataset(decisions.inputs, decisions.rows["choice"]), 150)
 

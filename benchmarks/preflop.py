@@ -24,12 +24,12 @@ from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS, COMBO_INDEX
 from tellwise.cards.equity import equity
 from tellwise.cards.range import Range
 from tellwise.features.history import Game
-from tellwise.features.timeline import history_at
 from tellwise.formats.phh import parse_spot
 from tellwise.game.hand import Hand, Player
 from tellwise.game.play import CALL, FOLD, RAISE
 from tellwise.library.library import Library
 from tellwise.models.model import Model
+from tellwise.models.timeline import history_at
 from tellwise.solver.preflop.sound import PreflopLine, SoundDecision
 from tellwise.solver.preflop.sweep import beat_all
 from tellwise.solver.preflop.tables import COMBOS, PAIRINGS, bundled_tables
@@ -89,7 +89,7 @@ def agreement(arguments: argparse.Namespace) -> None:
         library = Library(folder)
         library.add(earlier)
         model = Model({Game.BIG_BET: fit_across([library], Game.BIG_BET, most=len(earlier))})
-        history = history_at(library)
+        history = history_at(library, model=model)
     bots = [Player(earlier[0].site, "Pluribus")] * 6
     for name, cases in (
         ("pluribus, last fifth", played_cases(later)),

@@ -3,16 +3,20 @@
 import argparse
 import atexit
 import math
+import re
 import shutil
 import tarfile
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
 from tellwise.features.decisions import describe
-from tellwise.features.history import Game, History
+from tellwise.features.history import Game, History, games_of
+from tellwise.game.batch import HandBatch
 from tellwise.library.library import Library, batches_of, load_batch
+from tellwise.models.model import Model, policy_for
 from tellwise.models.policy.parameters import Policy
 from tellwise.models.training.train import Corpus
 
@@ -57,7 +61,26 @@ def open_set(name: str, arguments: argparse.Namespace) -> Library:
     return library
 
 
-def fit_across(libraries: list[Library], game: Game, *, most: int) -> Policy:
+def tournament_folders(arguments: argparse.Namespace) -> dict[str, HandBatch]:
+    """Return the no-limit and pot-limit tournament hands of each folder of that archive."""
+    batch = load_batch(open_set("tournaments", arguments))
+    batch = batch.take(batch.hands["tournament"] & (games_of(batch) == Game.BIG_BET))
+    folders = np.array(
+        [re.split(r"[\\/]", file.rpartition("tournaments")[2])[1] for file in batch.texts["file"]]
+    )
+    return {name: batch.take(folders == name) for name in np.unique(folders).tolist()}
+
+
+def fit_tournaments(folders: Iterable[HandBatch]) -> Policy:
+    """Adapt the bundled cash policy. Each folder is a pool of its own, so the fit sees pools that are new."""
+    corpus = Corpus()
+    for batch in folders:
+        corpus.add(describe(batch, History()))
+    print(f"Adapting to {corpus.size(Game.BIG_BET):,} tournament decisions", flush=True)
+    return corpus.fit(Game.BIG_BET, start=policy_for(Model.bundled(), Game.BIG_BET))
+
+
+def fit_across(libraries: list[Library], game: Game, *, most: int, fits: int | None = None) -> Policy:
     """Fit one policy to several libraries: at ``most`` so many hands of each, spread evenly over it."""
     corpus = Corpus(max_decisions=10**7)
     for library in libraries:
@@ -65,4 +88,4 @@ def fit_across(libraries: list[Library], game: Game, *, most: int) -> Policy:
         for batch in batches_of(library):
             corpus.add(describe(batch, history, wanted=np.arange(len(batch)) % every == 0))
     print(f"Fitting to {corpus.size(game):,} decisions", flush=True)
-    return corpus.fit(game)
+    return corpus.fit(game, fits=fits)

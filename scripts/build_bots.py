@@ -13,20 +13,21 @@ import argparse
 import numpy as np
 from safetensors.numpy import save_file
 
-from tellwise.features.habits import POOL
-from tellwise.features.history import Game
-from tellwise.features.timeline import history_at
-from tellwise.library.library import Library
+from tellwise.features.habits import POOL, POOL_CORRECTION
+from tellwise.features.history import Game, History
+from tellwise.library.library import Library, batches_of
 from tellwise.play.model_bots import pool_path
 from tellwise.play.tree_bot import learn_trees, tree_path
 
 
 def save_pool(library: Library, game: Game) -> None:
-    history = history_at(library, players=[])
-    pools = [history.pools[row] for (_, kind, _), row in history.pool_rows.items() if kind == game]
+    history = History()
+    for batch in batches_of(library):
+        history.learn(batch)
+    pools = [history.pools[row] for key, row in history.pool_rows.items() if key.game == game]
     largest = max(pools, key=lambda pool: pool["spots"].sum())
     # Without its count of newcomers, a pool expects a stranger to be like everyone else.
-    names = [name for name in POOL.names if name != "newcomers"]
+    names = [name for name in POOL.names if name not in ("newcomers", *POOL_CORRECTION)]
     save_file({name: np.ascontiguousarray(largest[name]) for name in names}, pool_path(game))
     pool_path(game).chmod(0o644)
 

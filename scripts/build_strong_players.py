@@ -11,22 +11,22 @@ import numpy as np
 from safetensors.numpy import save_file
 
 from tellwise.analysis.advice.strong_players import PATH
-from tellwise.features.habits import HABITS, POOL
-from tellwise.features.history import Game
-from tellwise.features.timeline import history_at
+from tellwise.features.habits import HABITS, PLAYER_CORRECTION, POOL, POOL_CORRECTION
+from tellwise.features.history import Game, History, PoolKey
 from tellwise.game.batch import NO_TIME
-from tellwise.library.library import Library
+from tellwise.library.library import Library, load_batch
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("library", type=Library)
     library = parser.parse_args().library
     bot = library.player("Pluribus")
-    history = history_at(library, int(0.7 * len(library)), players=[bot])
+    history = History()
+    history.learn(load_batch(library, stop=int(0.7 * len(library))))
     habits = history.players[[history.player_rows[bot, Game.BIG_BET]]]
     habits["last_time"], habits["last_net"], habits["recent_net"] = NO_TIME, 0, 0
-    pool = history.pools[[history.pool_rows[bot.site, Game.BIG_BET, False]]]
-    sums = {f"habits.{name}": habits[name] for name in HABITS.names}
-    sums |= {f"pool.{name}": pool[name] for name in POOL.names if name != "newcomers"}
+    pool = history.pools[[history.pool_rows[PoolKey(bot.site, Game.BIG_BET)]]]
+    sums = {f"habits.{name}": habits[name] for name in HABITS.names if name not in PLAYER_CORRECTION}
+    sums |= {f"pool.{name}": pool[name] for name in POOL.names if name not in ("newcomers", *POOL_CORRECTION)}
     save_file({key: np.ascontiguousarray(each) for key, each in sums.items()}, PATH)
     PATH.chmod(0o644)

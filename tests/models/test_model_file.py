@@ -8,10 +8,13 @@ import safetensors
 import safetensors.numpy
 
 from tellwise.errors import NotFoundError, StorageError
-from tellwise.features.history import Game
+from tellwise.features.decisions import describe
+from tellwise.features.history import Game, History
 from tellwise.features.inputs import INPUT_NAMES
-from tellwise.library.library import Library
-from tellwise.models.model import Model, bundled_path, policy_for
+from tellwise.features.sizes import SIZE_NAMES
+from tellwise.game.play import FOLD, RAISE
+from tellwise.library.library import Library, load_batch
+from tellwise.models.model import Model, bundled_path, forecast_all, policy_for
 from tellwise.models.model_file import FORMAT_VERSION
 from tellwise.models.policy.parameters import SCALING
 from tellwise.models.scoring.predictions import predict
@@ -93,5 +96,12 @@ def test_a_model_of_each_format_still_predicts_the_same(version, tmp_path):
     library, stored = Library(tmp_path), Path(__file__).parent / "stored" / str(version)
     library.import_paths([stored.with_suffix(".phhs")])
     expected = pl.read_csv(stored.with_suffix(".csv"))
-    found = predict(library, model=Model.load(stored.with_suffix(".safetensors")))[expected.columns]
-    assert found.to_numpy() == pytest.approx(expected.to_numpy(), abs=1e-4, nan_ok=True)
+    model, batch = Model.load(stored.with_suffix(".safetensors")), load_batch(library)
+    found = predict(library, model=model)[expected.columns].to_numpy()
+    first_hand = len(batch[0].decisions)
+    assert found[:first_hand] == pytest.approx(expected[:first_hand].to_numpy(), abs=1e-4, nan_ok=True)
+    # Later hands have corrections, which the stored predictions do not.
+    alone = forecast_all(model, describe(batch, History()))
+    halves = np.where(alone["sizes"].any(axis=1), alone["sizes"][:, SIZE_NAMES.index("½ pot")], np.nan)
+    found = np.column_stack([alone["triple"][:, [FOLD, RAISE]], alone["range_bits"], halves])
+    assert found == pytest.approx(expected.to_numpy(), abs=1e-4, nan_ok=True)

@@ -23,6 +23,7 @@ DECISION = np.dtype(
         ("hand", "i4"),  # index into the batch
         ("seat", "i4"),  # index into the batch's seats
         ("hands_seen", "i4"),  # of this player, before this hand
+        ("shift", "f4", (2,)),  # of the logits of folding and raising; 0 until a model has corrected them
         ("step", "i2"),
         ("sizes", "i2"),  # a bit for each class of size that was possible
         ("street", "i1"),

@@ -3,6 +3,9 @@
 A player's habit is how often they folded, called and raised, against their pool in the same situations.
 That takes table size, position and price out of it. Sums fade with each new observation, at several
 speeds, so that a change of style shows within tens of hands. Only what was public is counted.
+
+The records also have room for a model's corrections, which ``models/policy/correction.py`` explains. Counting
+leaves those at 0.
 """
 
 import math
@@ -16,6 +19,7 @@ from tellwise.features.betting import advance_recorded, begin_betting
 from tellwise.features.board import read_board, slot_of
 from tellwise.features.sizes import N_SIZES, NO_SIZE, size_of
 from tellwise.features.spots import (
+    FLOP_UNBET,
     GROUP_OF_SPOT,
     GROUPS,
     N_PRICES,
@@ -52,12 +56,21 @@ _PREFLOP_CALL, _CHECK, _BET, _BLUFF, _TRAP = map(
     SHOWN.index, ("preflop_call", "check", "bet", "bluff", "trap")
 )
 
+WELL_SEEN = 300
+"""Past so many hands, a player's count of them would only tell a model the date."""
+N_SHIFTS = N_SPOTS + 2 * len(PHASES)
+"""A player's correction has a row for each spot, then one for each phase without and with a bet to call."""
+N_TERMS = 64
+"""Of the pool's correction of one logit."""
+PLAYER_CORRECTION, POOL_CORRECTION = ("shifts", "evidence"), ("correction", "covariance")
+
 _PLAYER_FADE, _POOL_FADE, _SIZE_FADE = 0.999, 0.9995, 0.98
 _SPLIT_FADES = (_PLAYER_FADE, _PLAYER_FADE, 0.9, 0.98)
 _POOL_PRIOR = 10.0  # observations' worth of the coarser estimate
 _PLAYER_PRIOR = 2.0  # expected choices' worth of the belief that a player is like other newcomers
 _OWN_PRIOR = 6.0  # and of the belief that they play a spot as they do those like it
 _NEWCOMER_HANDS = 30
+_SEATS_REMEMBERED = 5000
 _MINUTE = 60e6
 
 # A habit is a row: how often each choice was made, then how often the pool would have made it.
@@ -82,6 +95,12 @@ HABITS = np.dtype(
         ("recent", "f4", (len(PHASES) * _N_RECENT, _WIDTH)),
         ("sizes", "f4", (len(SIZE_GROUPS), N_SIZES)),
         ("shown", "f4", (len(SHOWN), 2)),
+        ("shifts", "f4", (N_SHIFTS, 2)),  # of the logits of folding and of raising
+        (
+            "evidence",
+            "f4",
+            (N_SHIFTS, 4),
+        ),  # the information on each, then that times its estimate
     ],
     align=True,
 )
@@ -93,6 +112,12 @@ POOL = np.dtype(
         ("shown", "f4", (len(SHOWN), 2)),
         # Where regulars have names, a stranger is looser than the pool; where nobody has, they are the pool.
         ("newcomers", _LASTING),
+        ("seats", "f8"),  # all that were ever dealt in, and their decisions in each spot
+        ("visits", "f8", (N_SPOTS,)),
+        # Means over the latest of those seats. Hands and pace are averaged as the inputs have them, in logs.
+        *((name, "f4") for name in ("log_hands", "log_pace", "full_stack")),
+        ("correction", "f4", (len(PHASES), 2 * N_TERMS)),
+        ("covariance", "f4", (len(PHASES), 2 * N_TERMS, 2 * N_TERMS)),
     ],
     align=True,
 )
@@ -118,17 +143,27 @@ class Reads(NamedTuple):
         return own
 
     def like_the_pool(self, *, keep: int | None = None) -> "Reads":
-        """Return the reads with every seat but ``keep`` seen as often, but never other than the pool."""
+        """Return the reads with the pool's typical player in every seat but ``keep``."""
         own = self._own_copy()
-        for name in ("spots", "groups", "phases", "splits", "recent"):
-            own.habits[name][..., :_EXPECTED] = own.habits[name][..., _EXPECTED:]
-        own.habits["sizes"] = own.habits["shown"] = 0
+        own.habits[:] = _typical_player(self.pool, self.time)
         if keep is not None:
             own.habits[keep] = self.habits[self.rows[keep]]
         return own
 
     def _own_copy(self) -> "Reads":
         return self._replace(habits=self.habits.take(self.rows), rows=np.arange(len(self.rows)))
+
+
+def _typical_player(pool: Record, time: int) -> Record:
+    """Return ``HABITS`` with the pool's usual hands, pace and stack, and just the pool's choices."""
+    player = np.zeros(1, HABITS)[0]
+    player["hands"], player["pace"] = np.expm1(pool["log_hands"]), np.expm1(pool["log_pace"])
+    player["full_stack"], player["last_time"] = pool["full_stack"], max(0, time)
+    shares = pool["spots"] / pool["spots"].sum(axis=1, keepdims=True).clip(1e-6)
+    player["spots"] = np.tile(shares * pool["visits"][:, None] / max(1, pool["seats"]) * player["hands"], 2)
+    np.add.at(player["groups"], GROUP_OF_SPOT, player["spots"])
+    np.add.at(player["phases"], (GROUP_OF_SPOT >= FLOP_UNBET).astype(int), player["spots"])
+    return player
 
 
 @kernel
@@ -233,6 +268,7 @@ def _learn_decision(player: Record, pool: Record, betting: Record, action: Recor
         _add_habit(pool.newcomers.phases, phase, _PLAYER_FADE, choice, usual)
     for speed in range(_N_RECENT):
         _add_habit(player.recent, phase * _N_RECENT + speed, 1 - 1 / MEMORIES[speed], choice, usual)
+    pool.visits[spot] += 1
     _add_count(pool.spots, spot, _POOL_FADE, choice)
     _add_count(pool.variants, spot * N_VARIANTS + variant, _POOL_FADE, choice)
     size = size_of(betting.state, action.to) if choice == RAISE else NO_SIZE
@@ -262,6 +298,15 @@ def pace_at(player: Record, time: int) -> float:
     if player.hands == 0 or player.last_time == NO_TIME:
         return 0.0
     return player.pace * math.exp(min(0, player.last_time - time) / (10 * _MINUTE))
+
+
+@kernel
+def _learn_seat(player: Record, pool: Record, time: int) -> None:
+    pool.seats += 1
+    share = 1 / min(pool.seats, _SEATS_REMEMBERED)
+    pool.log_hands += share * (math.log1p(min(player.hands, WELL_SEEN)) - pool.log_hands)
+    pool.log_pace += share * (math.log1p(pace_at(player, time)) - pool.log_pace)
+    pool.full_stack += share * (player.full_stack - pool.full_stack)
 
 
 @kernel
@@ -303,5 +348,6 @@ def learn_hand(
                 _learn_shown(player, pool, board, combo, as_int(action.move))
         advance_recorded(betting, action)
     for index in range(len(seats)):
+        _learn_seat(players[rows[index]], pool, hand.time)
         if rows[index] != NOBODY_KNOWN:
             _learn_result(players[rows[index]], hand, seats[index])

@@ -1,8 +1,9 @@
 """The habits of all players and pools at one point in time."""
 
 from collections.abc import Collection, Hashable, Sequence
+from copy import copy as shallow_copy
 from enum import IntEnum
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,13 @@ def games_of(batch: HandBatch) -> NDArray[np.int64]:
     return (batch.hands["structure"] == Structure.FIXED_LIMIT).astype(np.int64)
 
 
+class PoolKey(NamedTuple):
+    site: str
+    game: int
+    tournament: bool = False
+    play_money: bool = False
+
+
 class HabitIndex(NamedTuple):
     """Where kernels find the habits that belong to the hands of one batch."""
 
@@ -44,13 +52,13 @@ class HabitIndex(NamedTuple):
 
 
 class History:
-    """Feed it hands in time order. A pool is everyone on a site in one game, cash or tournament."""
+    """Feed it hands in time order. A pool is everyone on a site with the same ``PoolKey``."""
 
     def __init__(self) -> None:
         self.players = np.zeros(64, HABITS)
         self.pools = np.zeros(2, POOL)
         self.player_rows: dict[tuple[Player, int], int] = {}
-        self.pool_rows: dict[tuple[str, int, bool], int] = {}
+        self.pool_rows: dict[PoolKey, int] = {}
 
     def index(self, batch: HandBatch) -> HabitIndex:
         """Look up everyone in the batch, making room for those who are new. Valid until the next call."""
@@ -60,9 +68,8 @@ class History:
         keys = [(batch.players[code // 2], code % 2) for code in present.tolist()]
         player_rows = np.full(len(codes), NOBODY_KNOWN)
         player_rows[named] = _rows(self.player_rows, keys, first=DISCARD + 1)[inverse]
-        pools = list(
-            zip(batch.texts["site"], games.tolist(), batch.hands["tournament"].tolist(), strict=True)
-        )
+        kinds = (batch.hands[name].tolist() for name in ("tournament", "play_money"))
+        pools = list(map(PoolKey, batch.texts["site"], games.tolist(), *kinds))
         pool_rows = _rows(self.pool_rows, pools, first=0)
         self._make_room()
         return HabitIndex(self.players, player_rows, self.pools, pool_rows)
@@ -84,14 +91,15 @@ class History:
         self._make_room()
         self.players[rows] = habits
 
-    def set_pools(self, keys: list[tuple[str, int, bool]], pools: Records) -> None:
+    def set_pools(self, keys: list[PoolKey], pools: Records) -> None:
         rows = _rows(self.pool_rows, keys, first=0)
         self._make_room()
         self.pools[rows] = pools
 
-    def only(self, players: Collection[Player]) -> "History":
+    def only(self, players: Collection[Player]) -> Self:
         """Return a copy that knows the pools and just these players. To it, anyone else is a newcomer."""
-        copy = History()
+        copy = shallow_copy(self)
+        History.__init__(copy)
         keys = [
             (player, int(game)) for player in players for game in Game if (player, game) in self.player_rows
         ]

@@ -10,6 +10,7 @@ from tellwise.features.board import TEXTURE
 from tellwise.features.habits import (
     MEMORIES,
     SHOWN,
+    WELL_SEEN,
     Reads,
     decisions_seen,
     log_ratio,
@@ -222,9 +223,8 @@ def _fill_player(x: Record, betting: Record, player: Record, pool: Record, time:
     for row in range(_N_RECENT):
         for choice in range(3):
             x.recent[3 * row + choice] = log_ratio(player.recent, row, choice, 1.0)
-    # Past a few hundred hands, the count would only tell a model the date.
     x.spot_seen = math.log1p(min(decisions_seen(player.spots, spot), 50))
-    x.hands, x.pace = math.log1p(min(player.hands, 300)), math.log1p(pace_at(player, time))
+    x.hands, x.pace = math.log1p(min(player.hands, WELL_SEEN)), math.log1p(pace_at(player, time))
     x.last_net, x.recent_net, x.full_stack = player.last_net, player.recent_net, player.full_stack
     group = size_group_of(betting)
     for size in range(N_SIZES):
@@ -250,7 +250,7 @@ def fill_inputs(inputs: NDArray[np.float32], betting: Record, board: Record, rea
 
     other = players[rows[rival]]
     defence = FLOP_FACING if state.street else FACING_RAISE
-    x.rival_hands, x.rival_pace = math.log1p(min(other.hands, 300)), math.log1p(pace_at(other, time))
+    x.rival_hands, x.rival_pace = math.log1p(min(other.hands, WELL_SEEN)), math.log1p(pace_at(other, time))
     x.rival_bluffs = shown_difference(other, pool, _BLUFF)
     _add_log_ratios(x.rival_phases, other.phases, pool.newcomers.phases, zero, 1.0)
     _add_log_ratios(x.rival_defence, other.groups, pool.newcomers.groups, defence, 1.0)

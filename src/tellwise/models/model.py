@@ -55,6 +55,11 @@ def policy_for(model: Model, game: Game) -> Policy:
     return model._policies.get(game) or _bundled(game)
 
 
+def digest_of(model: Model) -> str:
+    """Return a text that changes with any of the model's weights."""
+    return " ".join(policy_for(model, game).digest for game in Game)
+
+
 def with_policies(model: Model, policies: Mapping[Game, Policy]) -> Model:
     return Model({**model._policies, **policies})
 

@@ -15,15 +15,16 @@ from tellwise.analysis.spots.spot import Spot
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.errors import NotFoundError
 from tellwise.features.habits import POOL
-from tellwise.features.history import Game, History, game_of
+from tellwise.features.history import Game, PoolKey, game_of
 from tellwise.features.sizes import NO_SIZE, typical_total
-from tellwise.features.timeline import history_at
 from tellwise.game.batch import HandBatch, Record
 from tellwise.game.hand import Player
 from tellwise.game.play import CALL, FOLD, RAISE, Play
 from tellwise.library.library import Library
+from tellwise.models.corrections import CorrectedHistory
 from tellwise.models.model import Model
 from tellwise.models.policy.follower import Follower
+from tellwise.models.timeline import history_at
 from tellwise.play.bot import Decision, View
 
 BUNDLED = Path(__file__).parent / "bundled"
@@ -42,10 +43,10 @@ def pool_path(game: Game) -> Path:
 @functools.cache
 def usual_pool(game: Game) -> Record:
     """Return the ``POOL`` of an ordinary site. A few bots at one table are no pool to measure habits by."""
-    pool = np.zeros(1, POOL)[0]
+    pool = np.zeros(1, POOL)
     for name, counts in load_file(pool_path(game)).items():
         pool[name] = counts
-    return pool
+    return pool[0]
 
 
 class Observer:
@@ -53,7 +54,7 @@ class Observer:
 
     def __init__(self, model: Model, *, reads_rivals: bool = True, pool: Record | None = None) -> None:
         self._model, self._reads_rivals, self._pool = model, reads_rivals, pool
-        self._history, self._n_learned = History(), 0
+        self._history, self._n_learned = CorrectedHistory(model), 0
         self._follower: Follower | None = None
 
     def follow(self, view: View, *, own_habits: Record | None = None) -> Follower:
@@ -72,7 +73,7 @@ class Observer:
         hand, history = view.hand, self._history
         game = game_of(hand)
         pool = usual_pool(game) if self._pool is None else self._pool
-        history.set_pools([(hand.site, game, False)], pool)
+        history.set_pools([PoolKey(hand.site, game)], pool)
         history.learn(HandBatch.of(view.past[self._n_learned :]))
         self._n_learned = len(view.past)
         reads = history.reads(hand)._replace(pool=pool)
@@ -155,16 +156,18 @@ class CloneMaker:
     def of(
         cls, library: Library, player: Player | str, game: Game, *, model: Model | None = None
     ) -> "CloneMaker":
-        player = library.player(player)
-        history = history_at(library, players=[player])
+        player, model = library.player(player), model or Model.of(library)
+        history = history_at(library, players=[player], model=model)
         if (player, game) not in history.player_rows:
             kind = "fixed-limit" if game == Game.FIXED_LIMIT else "no-limit or pot-limit"
             raise NotFoundError(f"The library has no {kind} hand of {player.name} to make a clone from.")
-        pool = history.pool_rows.get(
-            (player.site, game, False), history.pool_rows.get((player.site, game, True))
-        )
+        # A clone plays cash games, so it takes the site's cash pool if there is one.
+        key = min(key for key in history.pool_rows if (key.site, key.game) == (player.site, game))
+        pool = history.pools[history.pool_rows[key]].copy()
+        if key.tournament:
+            pool["correction"] = 0
         habits = history.players[history.player_rows[player, game]]
-        return cls(model or Model.of(library), habits.copy(), history.pools[pool].copy())
+        return cls(model, habits.copy(), pool)
 
     def __call__(self) -> "Clone":
         return Clone(self)

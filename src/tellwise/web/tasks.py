@@ -15,7 +15,6 @@ from pydantic import TypeAdapter
 from tellwise.analysis.advice.review import Basis, Review, review
 from tellwise.analysis.results.rows import money_of
 from tellwise.analysis.stats.store import counts_of
-from tellwise.features.timeline import history_at
 from tellwise.game.hand import Player
 from tellwise.library.check import model_problem
 from tellwise.library.files import digest, write_whole
@@ -24,6 +23,7 @@ from tellwise.library.library import Library
 from tellwise.models.model import model_path
 from tellwise.models.model_file import read_policies
 from tellwise.models.scoring.evaluation import Evaluation, evaluate
+from tellwise.models.timeline import history_at
 from tellwise.models.training.train import Fit, train
 from tellwise.web.jobs import Stage
 
@@ -90,8 +90,9 @@ def import_hands(
         counts_of(library, progress=stage("Counting statistics", until=0.85))
         stage("Adding up your results", until=0.9)
         money_of(library).rows(None, HandFilter())
-        stage("Reading the players")
-        history_at(library, players=[])
+        if not model_problem(library.path):
+            stage("Reading the players")
+            history_at(library, players=[])
 
     def shown(file: str) -> str:
         return file.removeprefix(hidden).lstrip(f"/{os.sep}") if hidden else file

@@ -156,7 +156,7 @@ class Workspace:
     def spot(self, hand: Hand, players: Sequence[Player], position: int | None) -> Spot:
         """Return the end of a hand, with what was known before ``position``; by default, with all that is."""
         key = "history", position, frozenset(players)
-        history = self.kept(key, lambda: history_of(self.library, players, position))
+        history = self.kept(key, lambda: history_of(self.library, players, position, model=self.model))
         return Spot.of(hand, history.only(players), self.model, players=players, position=position)
 
 

@@ -72,6 +72,7 @@ class CommonSpot:
     """What the player holds on getting here."""
     prediction: Prediction
     pool_prediction: Prediction
+    """For the pool's typical player, with the stack that is usual at those tables."""
 
 
 def common_spots(
@@ -81,7 +82,7 @@ def common_spots(
     site: str | None = None,
     model: Model | None = None,
 ) -> list[CommonSpot]:
-    """Predict a player, or on ``site`` a group or for None a stranger, in the spots that their table has.
+    """Predict a player, or on ``site`` a group or for None the pool, in the spots that their table has.
 
     The spots after the flop share one ordinary board.
     """
@@ -90,34 +91,33 @@ def common_spots(
     recent = load_batch(library, HandFilter(site=None if player else site), player=player, last=_RECENT_HANDS)
     if not len(recent):
         raise NotFoundError(f"The library has no hands of {player.name if player else site or 'anyone'}.")
-    tables = recent.hands[["structure", "tournament", "n_seats"]].tolist()
+    tables = recent.hands[["structure", "tournament", "play_money", "n_seats"]].tolist()
     like = recent[tables.index(statistics.mode(tables))]
     depths = recent.seats["stack"] / recent.hands["big_blind"][recent.hand_of_seats()]
-    own = recent.seats["player"] == recent.players.index(player) if player else slice(None)
-    depth, positions = np.median(depths[own]).clip(40, 200), position_names(len(like.seats))
+    own = recent.seats["player"] == (recent.players.index(player) if player else -1)
+    usual_depth = np.median(depths[~own]).clip(40, 200)
+    depth = np.median(depths[own]).clip(40, 200) if player else usual_depth
     player = stand_in(library, group.name, like.site) if group else player
-    model, history = model or Model.of(library), history_of(library, [player] if player else [])
-    spots = []
+    history = history_of(library, [player] if player else [], model=model)
+    positions, spots = position_names(len(like.seats)), []
+
+    def spot_with(line: _Line, seat: int, depth: float) -> Spot:
+        stacks = [depth if index == seat else 100 for index in range(len(positions))]
+        start = fresh_hand(stacks, like.structure, site=like.site)
+        hand = _seat_player(_play(start, line, seat), like, seat, player)
+        players = [player if player and not each.anonymous else Player("", each.name) for each in hand.seats]
+        return Spot.of(hand, history, history.model, players=players)
+
     for kind, title, position, line in ((kind, *spot) for kind, some in _SPOTS.items() for spot in some):
         if not {position, *(name for name, _ in line)} <= set(positions):
             continue
         seat = positions.index(position)
-        stacks = [depth if name == position else 100 for name in positions]
-        start = fresh_hand(stacks, like.structure, site=like.site)
-        hand = _seat_player(_play(start, line, seat), like, seat, player)
-        players = [player if player and not each.anonymous else Player("", each.name) for each in hand.seats]
-        spot = Spot.of(hand, history, model, players=players)
-        spots.append(
-            CommonSpot(
-                kind,
-                title,
-                hand,
-                seat,
-                spot.follow().range(seat),
-                spot.predict(),
-                spot.like_the_pool().predict(),
-            )
-        )
+        usual = spot_with(line, seat, usual_depth)
+        typical = usual.reads.with_habits(seat, usual.reads.like_the_pool().habits[seat])
+        usual = dataclasses.replace(usual, reads=typical)
+        spot = spot_with(line, seat, depth) if player else usual
+        held = spot.follow().range(seat)
+        spots.append(CommonSpot(kind, title, spot.hand, seat, held, spot.predict(), usual.predict()))
     return spots
 
 
@@ -145,4 +145,6 @@ def _seat_player(hand: Hand, like: Hand, seat: int, player: Player | None) -> Ha
         )
         for index, each in enumerate(hand.seats)
     )
-    return dataclasses.replace(hand, seats=seats, tournament=like.tournament, fast_fold=like.fast_fold)
+    return dataclasses.replace(
+        hand, seats=seats, tournament=like.tournament, play_money=like.play_money, fast_fold=like.fast_fold
+    )

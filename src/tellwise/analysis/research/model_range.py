@@ -12,12 +12,12 @@ from tellwise.analysis.spots.spot import Spot
 from tellwise.cards.classes import KINDS, NO_KIND, kinds_on
 from tellwise.cards.combos import COMBO_CLASS, N_CLASSES
 from tellwise.cards.range import Range
-from tellwise.features.timeline import history_at
 from tellwise.game.hand import Player
 from tellwise.library.filter import EVERY_HAND, HandFilter
-from tellwise.library.library import Library, segments_of
+from tellwise.library.library import Library
 from tellwise.library.search import players_in
 from tellwise.models.model import Model
+from tellwise.models.timeline import moments_at
 
 SAMPLE = 100
 
@@ -73,14 +73,7 @@ def line_range(
 
 
 def spots_at(library: Library, positions: Sequence[int], model: Model) -> Iterator[Spot]:
-    """Yield the spots of the hands at rising positions, as ``stored_spot`` would, in one pass."""
-    for segment in segments_of(library):
-        rows = [each - segment.start for each in positions if 0 <= each - segment.start < len(segment)]
-        if not rows:
-            continue
-        batch, learnt = segment.load(), 0
-        history = history_at(library, segment.start, players=batch.players)
-        for row in rows:
-            history.learn(batch.take(slice(learnt, row)))
-            learnt, players = row, players_in(batch, row)
-            yield Spot.of(batch[row], history, model, players=players, position=segment.start + row)
+    """Yield the spots of the hands at rising positions. Their corrections are up to 500 hands old."""
+    moments = moments_at(library, positions, model, exact=False)
+    for position, (batch, row, history) in zip(positions, moments, strict=True):
+        yield Spot.of(batch[row], history, model, players=players_in(batch, row), position=position)

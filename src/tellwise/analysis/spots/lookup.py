@@ -6,12 +6,12 @@ from collections import Counter
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.stand_ins import history_of, names_group, stand_in
 from tellwise.errors import NotFoundError
-from tellwise.features.timeline import history_at
 from tellwise.game.hand import Hand, Player
 from tellwise.library.filter import HandFilter
 from tellwise.library.library import Library, load_batch
 from tellwise.library.search import Found, hand_by_id
 from tellwise.models.model import Model
+from tellwise.models.timeline import history_at
 
 
 def find_spot(
@@ -25,10 +25,8 @@ def find_spot(
 
 def stored_spot(library: Library, found: Found, model: Model | None) -> Spot:
     """Return the spot at the end of a stored hand, with what was known before it."""
-    history = history_at(library, found.position, players=found.players)
-    return Spot.of(
-        found.hand, history, model or Model.of(library), players=found.players, position=found.position
-    )
+    history = history_at(library, found.position, players=found.players, model=model)
+    return Spot.of(found.hand, history, history.model, players=found.players, position=found.position)
 
 
 def _typed_spot(library: Library, hand: Hand, site: str | None, model: Model | None) -> Spot:
@@ -55,6 +53,6 @@ def _typed_spot(library: Library, hand: Hand, site: str | None, model: Model | N
         if names_group(seat.name) and seat.name not in found:
             found[seat.name] = stand_in(library, seat.name, site)
     players = [found.get(seat.name, Player("", seat.name)) for seat in hand.seats]
-    history = history_of(library, players)
-    spot = Spot.of(dataclasses.replace(hand, site=site), history, model or Model.of(library), players=players)
+    history = history_of(library, players, model=model)
+    spot = Spot.of(dataclasses.replace(hand, site=site), history, history.model, players=players)
     return dataclasses.replace(spot, notes=tuple(notes))

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.analysis.spots.spot import Spot
-from tellwise.features.timeline import history_at
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
 from tellwise.library.filter import HandFilter
@@ -17,6 +16,7 @@ from tellwise.library.search import players_in
 from tellwise.library.segments import Segment
 from tellwise.library.selection import passing_rows
 from tellwise.models.model import Model
+from tellwise.models.timeline import moments_at
 
 Seats: TypeAlias = list[tuple[Segment, NDArray[np.intp]]]
 """Rows of the seats of each segment that has any, in time order."""
@@ -48,11 +48,9 @@ def rows_and_seats(batch: HandBatch, seats: NDArray[np.intp]) -> Iterator[tuple[
 def spots_of(library: Library, chosen: Seats, model: Model) -> Iterator[tuple[Spot, int]]:
     """Yield each chosen hand with the read from before it, and the seat. The history is walked only once."""
     for segment, seats in chosen:
-        batch = segment.load()
-        learned = int(batch.hand_of_seats()[seats[0]])
-        history = history_at(library, segment.start + learned, players=batch.players)
-        for row, seat in rows_and_seats(batch, seats):
-            history.learn(batch.take(slice(learned, row)))
-            hand, position, learned = batch[row], segment.start + row, row
-            spot = Spot.of(hand, history, model, players=players_in(batch, row), position=position)
-            yield spot, seat
+        rows, own = zip(*rows_and_seats(segment.load(), seats), strict=True)
+        positions = [segment.start + row for row in rows]
+        for (batch, row, history), position, seat in zip(
+            moments_at(library, positions, model), positions, own, strict=True
+        ):
+            yield Spot.of(batch[row], history, model, players=players_in(batch, row), position=position), seat

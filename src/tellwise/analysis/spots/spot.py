@@ -49,6 +49,8 @@ class Spot:
         """
         seated = tuple(players or (Player(hand.site, seat.name) for seat in hand.seats))
         reads = history.reads(hand, seated)
+        if position is None and not reads.pool["seats"]:  # a typed hand cannot say that it is for play money
+            reads = history.reads(replace(hand, play_money=True), seated)
         return cls(hand=hand, step=None, players=seated, reads=reads, model=model, position=position)
 
     def at(self, step: int | None) -> "Spot":

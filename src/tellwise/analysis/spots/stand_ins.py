@@ -6,12 +6,14 @@ import numpy as np
 
 from tellwise.analysis.stats.groups import POOL, PREFIX, find_group
 from tellwise.errors import NotFoundError
-from tellwise.features.history import Game, History
-from tellwise.features.timeline import history_at
+from tellwise.features.history import Game
 from tellwise.game.batch import Records
 from tellwise.game.hand import Player
 from tellwise.library.filter import HandFilter
 from tellwise.library.library import Library
+from tellwise.models.corrections import CorrectedHistory
+from tellwise.models.model import Model
+from tellwise.models.timeline import history_at
 
 _MOST_MEMBERS = 2000
 _HANDS_REMEMBERED = 3000
@@ -29,7 +31,9 @@ def stand_in(library: Library, group: str, site: str) -> Player:
     return Player(site, PREFIX + found.name)
 
 
-def history_of(library: Library, players: Collection[Player], position: int | None = None) -> History:
+def history_of(
+    library: Library, players: Collection[Player], position: int | None = None, *, model: Model | None = None
+) -> CorrectedHistory:
     """Return ``history_at`` for these players, any of whom may be a stand-in."""
     members = {
         player: find_group(library, player.name, where=HandFilter(site=player.site)).members[:_MOST_MEMBERS]
@@ -37,7 +41,7 @@ def history_of(library: Library, players: Collection[Player], position: int | No
         if player.name.startswith(PREFIX) and player.site and not _is_real(library, player)
     }
     everyone = [*players, *(member for some in members.values() for member in some)]
-    history = history_at(library, position, players=everyone)
+    history = history_at(library, position, players=everyone, model=model)
     for player, some in members.items():
         for game in map(int, Game):
             if rows := [history.player_rows[one, game] for one in some if (one, game) in history.player_rows]:

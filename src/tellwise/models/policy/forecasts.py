@@ -19,6 +19,7 @@ from tellwise.models.policy.network import (
     EMBEDDING,
     Floats,
     Network,
+    apply_shift,
     forward,
 )
 from tellwise.models.policy.strategy import STRATEGY, embed_all, narrow, weigh_choices, weigh_sizes
@@ -86,6 +87,7 @@ def _forecast(
             activations.inputs[column] = inputs[index, column]
         activations.options = row
         forward(network, activations)
+        apply_shift(activations)
         weigh_choices(activations, table, weights, strategy)
         for choice in range(3):
             forecast.triple[choice] = strategy.choice_frequencies[choice]

@@ -15,12 +15,13 @@ from numpy.typing import NDArray
 from tellwise.cards.combos import COMBO_CLASS
 from tellwise.features.combo import N_COMBO_FEATURES, fill_combo
 from tellwise.features.decisions import DECISION, note_options
-from tellwise.features.habits import Reads
+from tellwise.features.habits import N_TERMS, Reads
 from tellwise.features.inputs import N_INPUTS, fill_inputs
 from tellwise.features.sizes import N_SIZES
 from tellwise.game.batch import Record
 from tellwise.game.play import CALL, FOLD, RAISE
 from tellwise.jit import kernel
+from tellwise.models.policy.correction import find_shift
 
 Floats: TypeAlias = NDArray[np.float32]
 
@@ -60,6 +61,7 @@ ACTIVATIONS = np.dtype(
         ("first", "f4", (MAX_HIDDEN,)),
         ("second", "f4", (MAX_HIDDEN,)),
         ("weights", "f4", (N_OUTPUTS * EMBEDDING,)),
+        ("terms", "f4", (N_TERMS,)),  # of the pool's correction
         ("combo", "f4", (N_COMBO_FEATURES,)),
         ("combo_hidden", "f4", (COMBO_HIDDEN,)),
     ],
@@ -102,11 +104,26 @@ def forward(network: Network, activations: Record) -> None:
 
 
 @kernel
+def apply_shift(activations: Record) -> None:
+    """After ``forward``, add the ``shift`` of the options to every combo's logits."""
+    activations.weights[0] += activations.options.shift[0]
+    activations.weights[EMBEDDING] += activations.options.shift[1]
+
+
+@kernel
+def correct(network: Network, activations: Record, player: Record, pool: Record) -> None:
+    """After ``forward``, move the logits by what the model has got wrong about this player and pool."""
+    find_shift(activations, network.second.shape[1], player, pool)
+    apply_shift(activations)
+
+
+@kernel
 def forward_at(network: Network, activations: Record, betting: Record, board: Record, reads: Reads) -> None:
-    """Make the forward pass for the actor's decision."""
+    """Make the forward pass for the actor's decision, and correct it."""
     fill_inputs(activations.inputs, betting, board, reads)
     note_options(activations.options, betting)
     forward(network, activations)
+    correct(network, activations, reads.habits[reads.rows[betting.state.actor]], reads.pool)
 
 
 @kernel(fastmath=True)

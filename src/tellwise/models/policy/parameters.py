@@ -1,6 +1,7 @@
 """One fitted policy: its parameters by name, and the form in which kernels run it."""
 
 import functools
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -53,6 +54,10 @@ def embedding(parameters: Mapping[str, Any], kind: str, features: Any, xp: Any) 
 class Policy:
     parameters: Mapping[str, Floats]
     fitted_on: Fingerprints = field(default_factory=lambda: np.empty(0, np.uint32))
+
+    @functools.cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(b"".join(array.tobytes() for array in self.network)).hexdigest()
 
     @functools.cached_property
     def network(self) -> Network:

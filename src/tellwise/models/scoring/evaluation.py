@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.errors import InputError
-from tellwise.features.decisions import Decisions, describe, has_size
-from tellwise.features.timeline import history_at
+from tellwise.features.decisions import Decisions, has_size
 from tellwise.game.batch import Records
 from tellwise.game.hand import Street
 from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model, forecast_all, was_fitted_on
 from tellwise.models.scoring import baselines
 from tellwise.models.scoring.metrics import calibration_bins, calibration_error, log_losses, mean_interval
+from tellwise.models.timeline import history_at
 from tellwise.models.training.dataset import CardsUsed, cards_count
 from tellwise.models.training.train import fit_library, split_at
 from tellwise.progress import Progress, portion
@@ -164,7 +164,7 @@ def evaluate(
     else:
         about = "the model as given"
 
-    decisions = describe(batch, history_at(library, start))
+    decisions = history_at(library, start, model=model).describe(batch)
     first = int(np.searchsorted(decisions.rows["hand"], cut))
     rows = decisions.rows[first:]
     forecasts = forecast_all(

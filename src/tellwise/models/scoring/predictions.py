@@ -10,7 +10,6 @@ import polars as pl
 
 from tellwise.features.decisions import Decisions
 from tellwise.features.sizes import N_SIZES, NO_SIZE
-from tellwise.features.timeline import described
 from tellwise.game.batch import Records
 from tellwise.game.hand import Move, Street
 from tellwise.game.play import CALL, FOLD, RAISE
@@ -18,6 +17,7 @@ from tellwise.library.export import inert
 from tellwise.library.files import replacing
 from tellwise.library.library import Library
 from tellwise.models.model import Model, forecast_all, was_fitted_on
+from tellwise.models.timeline import described
 from tellwise.models.training.train import split_at
 
 _SIZE_KEYS = (
@@ -81,7 +81,7 @@ def _frames(
 ) -> Iterator[pl.DataFrame]:
     model, total = model or Model.of(library), len(library)
     start, done, seen = split_at(total, 1 - last), 0, False
-    for decisions in described(library, start=start):
+    for decisions in described(library, model, start=start):
         yield _frame(decisions, forecast_all(model, decisions))
         done += len(decisions.batch)
         seen = seen or was_fitted_on(model, decisions.batch)

@@ -3,17 +3,17 @@
 import math
 import os
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.errors import InputError
-from tellwise.features.decisions import Decisions
-from tellwise.features.history import Game, games_of
-from tellwise.features.timeline import described
-from tellwise.library.library import Library
+from tellwise.features.decisions import Decisions, describe
+from tellwise.features.history import Game, History, games_of
+from tellwise.library.library import Library, batches_of
+from tellwise.models.corrections import CorrectedHistory
 from tellwise.models.fingerprints import Fingerprints, fingerprints
 from tellwise.models.model import Model, forecast_all, model_path, policy_for, with_policies
 from tellwise.models.policy.parameters import Policy
@@ -76,13 +76,22 @@ class Corpus:
         return [game for game in sorted(self._parts) if self.size(game) >= MIN_DECISIONS]
 
     def fit(
-        self, game: Game, *, start: Policy | None = None, seed: int = 0, progress: Progress | None = None
+        self,
+        game: Game,
+        *,
+        start: Policy | None = None,
+        seed: int = 0,
+        fits: int | None = None,
+        progress: Progress | None = None,
     ) -> Policy:
+        """``fits`` overrules how many networks are averaged."""
         from tellwise.models.training.fitting import fit_policy, recipe_for  # JAX takes a second to load
 
         data = Lines.concat(lines for lines, _ in self._parts[game])
         recipe = recipe_for(len(data.decisions), adapting=start is not None)
-        policy = fit_policy(data, recipe, start=start, seed=seed, progress=progress)
+        policy = fit_policy(
+            data, replace(recipe, fits=fits or recipe.fits), start=start, seed=seed, progress=progress
+        )
         seen = [each for _, each in self._parts[game]] + ([start.fitted_on] if start else [])
         return Policy(policy.parameters, np.unique(np.concatenate(seen)))
 
@@ -101,17 +110,19 @@ def fit_library(
     if cards not in ("all", "showdown"):
         raise InputError(f"cards must be 'all' or 'showdown', not {cards!r}.")
     checked = 0 if base is None else min(split_at(stop, _CHECKED_SHARE), _MAX_CHECKED_HANDS)
-    corpus = Corpus(cards=cards)
-    for decisions in described(library, stop=stop - checked):
-        corpus.add(decisions)
+    corpus, history = Corpus(cards=cards), History()
+    lately: deque[Decisions] = deque(maxlen=2)
+    for batch in batches_of(library, stop=stop - checked):
+        lately.append(describe(batch, history))
+        corpus.add(lately[-1])
     games = _games_of(corpus)
     if base is None:
         model = Model(_fit_each(corpus, games, None, seed, progress))
         return Training(model, tuple(Fit(game.name.lower(), corpus.size(game), kept=True) for game in games))
 
     policies = _fit_each(corpus, games, base, seed, portion(progress, 0, 0.5))
-    later = list(described(library, start=stop - checked, stop=stop))
-    before, after = (_losses_by_game(model, later) for model in (base, with_policies(base, policies)))
+    later = [describe(batch, history) for batch in batches_of(library, start=stop - checked, stop=stop)]
+    before, after = (_losses_by_game(model, lately, later) for model in (base, with_policies(base, policies)))
     for decisions in later:
         corpus.add(decisions)
     better = [game for game in games if game in after and after[game] < before[game]]
@@ -173,7 +184,12 @@ def _games_of(corpus: Corpus) -> list[Game]:
     return games
 
 
-def _losses_by_game(model: Model, parts: list[Decisions]) -> dict[Game, float]:
+def _losses_by_game(model: Model, earlier: Iterable[Decisions], later: list[Decisions]) -> dict[Game, float]:
+    """Score the model as it would be used: with the corrections that the hands before have taught."""
+    history = CorrectedHistory(model)
+    for part in earlier:
+        history.correct(part)
+    parts = [history.correct(part) for part in later]
     games = np.concatenate([games_of(part.batch)[part.rows["hand"]] for part in parts])
     losses = np.concatenate(
         [log_losses(forecast_all(model, part)["triple"], part.rows["choice"]) for part in parts]
