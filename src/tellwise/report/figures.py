@@ -27,6 +27,12 @@ STYLES = {
     "tight-passive": "Plays few hands, and often just calls.",
 }
 
+BASELINES = {
+    "sound play": "The solver's rate at 100 big blinds, in the same seats.",
+    "professionals": "The rate in 10,000 six-handed hands between professionals and the bot Pluribus.",
+    "winners": "Regulars of this library whose way of playing wins here, in the same games and seats.",
+}
+
 
 def stat_keys(*, main: bool, groups: Collection[str]) -> list[str]:
     return [key for key, kind in STATS.items() if kind.main == main and kind.group in groups]
@@ -120,6 +126,7 @@ FOR_TEMPLATES = {
     "STATS": STATS,
     "STYLES": STYLES,
     "TRACKED": TRACKED,
+    "BASELINES": BASELINES,
     "COST_METHOD": COST_METHOD,
     "group_title": title_of,
     "worth_text": worth_text,

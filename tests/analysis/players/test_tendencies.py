@@ -129,7 +129,7 @@ def test_any_group_can_be_the_baseline_and_has_a_plan(played):
     assert (note.key, note.more) == ("fold_to_cbet_flop", False)
     assert [each.title for each in note.baselines] == ["players labelled “soft”"]
     plan = tendencies(library, find_group(library, "soft"))
-    assert (plan.player.name, plan.found[0].title) == ("group:soft", "They fold to flop c-bets")
+    assert (plan.player.name, plan.found[0].title) == ("group:soft", "They over-fold to flop c-bets")
     assert "limp" in {
         each.key
         for note in tendencies(library, "Sound 0", against="sound").found

@@ -84,7 +84,7 @@ _PREFLOP = {
         "Before anyone has raised",
         "raise~ after limpers",
         _tip(
-            "attack~ limpers",
+            "raise~ limpers very wide",
             "Raise limpers with fewer weak hands, above all out of position.",
             ("3-bet light", MORE, "3-bet wider when they raise a limper"),
         ),
@@ -105,7 +105,7 @@ _PREFLOP = {
         _tip(
             "limp~ and then stay~ in",
             "Fold more of your limps to a raise.",
-            ("isolate larger", MORE, "make it larger when you raise their limp with a strong hand"),
+            ("isolate larger", MORE, "raise their limps larger, with hands that make a strong top pair"),
         ),
     ),
     "fold_to_steal": Words(
@@ -119,8 +119,8 @@ _PREFLOP = {
         _tip(
             "defend~ the blinds wide",
             "Fold more offsuit hands in the blinds, above all in the small blind.",
-            ("open larger", MORE, "raise larger with good hands when they are in the blinds"),
-            ("open", LESS, "drop your weakest steals"),
+            ("open", LESS, "drop your weakest steals when they are in the blinds"),
+            ("open larger", MORE, "size up when you open into their big blind"),
         ),
     ),
     "call_open": Words(
@@ -129,8 +129,7 @@ _PREFLOP = {
         _tip(
             "call~ opens wide",
             "Call fewer opens: 3-bet the best of those hands and fold the worst.",
-            ("open larger", MORE, "raise larger with good hands when they are still to act"),
-            ("squeeze", MORE, "squeeze for value when they have called"),
+            ("squeeze", MORE, "squeeze wider for value when they have called an open"),
         ),
         None,
     ),
@@ -154,7 +153,7 @@ _PREFLOP = {
         "Facing a 3-bet",
         "fold~ an open to a 3-bet",
         _tip(
-            "fold~ to 3-bets",
+            "over-fold~ to 3-bets",
             "Go on with more of your opens against a 3-bet, above all in position.",
             ("3-bet light", MORE, "3-bet their opens as a bluff more often"),
         ),
@@ -186,7 +185,7 @@ _PREFLOP = {
         "Facing a 4-bet",
         "fold~ a 3-bet to a 4-bet",
         _tip(
-            "fold~ to 4-bets",
+            "over-fold~ to 4-bets",
             "Go on with more hands against a 4-bet, or 3-bet fewer that cannot.",
             ("4-bet light", MORE, "4-bet them as a bluff, best with an ace or a king in your hand"),
         ),
@@ -200,8 +199,8 @@ _PREFLOP = {
 }
 
 _RAISES_A_LOT = (
-    ("answer {} raises", MORE, "go on wider against their {} raises"),
     ("{} thin value", LESS, "check more middling hands on the {}"),
+    ("answer {} raises", MORE, "go on wider against their {} raises if the hands show bluffs"),
 )
 _SELDOM_RAISES = (
     ("answer {} raises", LESS, "fold your bluff-catchers to their {} raises"),
@@ -255,7 +254,7 @@ _POSTFLOP = {
         "Facing a {} bet",
         "fold~ to a {} c-bet",
         _tip(
-            "fold~ to {} c-bets",
+            "over-fold~ to {} c-bets",
             "Go on with more hands against {} c-bets, above all small ones.",
             ("{} bluffs", MORE, "c-bet the {} with more bluffs"),
         ),
@@ -299,7 +298,7 @@ _POSTFLOP = {
         "Facing a {} raise",
         "fold~ a {} bet to a raise",
         _tip(
-            "fold~ to {} raises",
+            "over-fold~ to {} raises",
             "Go on with more hands when your {} bet is raised, or bet fewer that cannot.",
             ("{} bluff raises", MORE, "raise their {} bets as a bluff more often"),
         ),
@@ -310,6 +309,13 @@ _POSTFLOP = {
         ),
     ),
 }
+
+
+# A river lead can be common and still be all value, so the sure gain is against the checks that it leaves.
+_AGAINST_RIVER_LEADS = (
+    Step("river thin value", MORE, "bet the river thinner when they check"),
+    Step("answer river leads", MORE, "call their leads wider only if the hands show bluffs"),
+)
 
 
 def _on(street: str, words: Words) -> Words:
@@ -327,6 +333,9 @@ WORDS = _PREFLOP | {
     for name, words in _POSTFLOP.items()
 }
 """By the keys of ``STATS``, in the order of play."""
+WORDS["donk_river"] = WORDS["donk_river"]._replace(
+    more=WORDS["donk_river"].more._replace(steps=_AGAINST_RIVER_LEADS)
+)
 
 
 def said_of(text: str, pronoun: str = "") -> str:
