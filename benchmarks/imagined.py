@@ -27,7 +27,7 @@ from tellwise.play.luck import board_luck
 from tellwise.play.model_bots import PlanBot, decision_of
 from tellwise.play.styles import MANIAC, STATION
 
-OTHER_CARDS, DEALS = 150, 48
+OTHER_CARDS, DEALS = 150, 32
 HELD = 1e-3  # of the likeliest combo's weight
 
 Ranges = dict[tuple[str, int], np.ndarray]

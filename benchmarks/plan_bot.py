@@ -4,6 +4,7 @@ python benchmarks/plan_bot.py [--scale 1] [--jobs N]
 
 A hand of the plan takes seconds, and a read takes hundreds of hands. So against the styles a simple regular
 plays the first hands of each sitting, which are not scored, and the plan takes over with what they showed.
+Results are those of imagined.py, and then the arena's own, as dealt.
 """
 
 import argparse
@@ -23,13 +24,13 @@ from tellwise.play.styles import REGULAR
 # Scored deals, each played from both seats, and the seed.
 # More hands go where they are cheap; other seeds make the matches independent.
 STYLES = {
-    "station": (48, 1),
-    "maniac": (52, 2),
-    "nit": (110, 3),
-    "fit-or-fold": (60, 4),
-    "rules": (72, 5),
+    "station": (22, 1),
+    "maniac": (26, 2),
+    "nit": (44, 3),
+    "fit-or-fold": (26, 4),
+    "rules": (32, 5),
 }
-AGAINST_ADAPTIVE = (72, 6)
+AGAINST_ADAPTIVE = (26, 6)
 WATCHED = 200
 
 
