@@ -45,7 +45,7 @@ def test_every_linked_count_under_a_filter_leads_to_that_many_hands(client, path
 def test_the_filter_is_shown_travels_and_is_cleared(client):
     tree = page(client, url("/player", name=FEATURED, **FILTER))
     onward = tree.xpath("//a[not(@id='clear')]/@href | //@data-load")
-    assert all("depth=50" in link for link in onward if re.match("/(player|hand|me)", link))
+    assert all("depth=50" in link for link in onward if re.match("/(player|hand|me|research)", link))
     assert "depth" not in tree.xpath("string(//*[@id='clear']/@href)")
     hands = re.search(r"[\d,]+ hands", tree.xpath("string(//header/div/p)"))[0]
     [saved] = tree.xpath("//a[@download]/@href")

@@ -29,6 +29,7 @@ FILTERED_PAGES = (
     "/player",
     "/hands",
     "/hand",
+    "/research",
     "/me",
     "/session",
     "/home",
