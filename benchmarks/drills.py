@@ -1,6 +1,6 @@
 """What a drill's spot costs to prepare, how long the next one keeps a user waiting, and how its grades hold.
 
-python benchmarks/drills.py DATA_FOLDER [--spots 4]
+python benchmarks/drills.py DATA_FOLDER [--spots 3]
 
 Each option of each spot is graded as the drill does, and again by ``advise`` with ``quick`` and without.
 """
@@ -81,9 +81,9 @@ def settle() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_arguments(parser)
-    parser.add_argument("--spots", type=int, default=4, help="for each street")
+    parser.add_argument("--spots", type=int, default=3, help="for each street")
     arguments = parser.parse_args()
-    library = open_set("ipoker-2022", arguments)
+    library = open_set("pokerstars-2021", arguments)
     opponent = next(each.player.name for each in library.players() if not each.hero)
     grades(library, opponent, arguments.spots)
     waiting(library, opponent)

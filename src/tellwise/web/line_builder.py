@@ -62,7 +62,9 @@ class Builder:
         self._street = street_of(self.question)
         self._before, self.move = split_line(self.question)
 
-    def link(self, path: str = "/research", question: LineQuestion | None = None, **changes: object) -> str:
+    def link(
+        self, path: str = "/research", question: LineQuestion | None = None, /, **changes: object
+    ) -> str:
         fields = dict.fromkeys(QUESTION_FIELDS) | fields_of(question or self.question)
         return url(path, **self.who | fields | changes)
 

@@ -164,4 +164,4 @@ def saved_query(saved: SavedQuestion, who: PlayerQuery) -> LineQuery:
     fields = dataclasses.asdict(saved.question) | {"depth": saved.depth}
     fields["board"] = [fields["board"]] if fields["board"] else ""
     own = who.model_dump(include=set(PlayerQuery.model_fields), exclude_defaults=True)
-    return LineQuery(**own | {name: value for name, value in fields.items() if value})
+    return LineQuery.model_validate(own | {name: value for name, value in fields.items() if value})

@@ -123,7 +123,7 @@ class Drill:
         add_to_tally(
             root, DrillDay(day=day, kind="decide", street=street, right=int(right), loss_bb=graded.loss_bb)
         )
-        return graded, kept and kept.due
+        return graded, kept.due if kept else None
 
     def restart(self) -> None:
         """Let spots that were dealt but never answered come again."""

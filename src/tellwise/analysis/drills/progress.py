@@ -125,9 +125,23 @@ def _write_spots(root: Path, spots: dict[Source, KeptSpot]) -> None:
 
 
 def _spot(row: dict[str, Any]) -> KeptSpot:
-    due = row["due"] and datetime.fromisoformat(row["due"]).astimezone(UTC)
-    return KeptSpot(**row | {"source": Source(**row["source"]), "due": due})
+    return KeptSpot(
+        source=Source(**row["source"]),
+        topic=str(row["topic"]),
+        cards=str(row["cards"]),
+        streak=int(row["streak"]),
+        due=datetime.fromisoformat(row["due"]).astimezone(UTC) if row["due"] else None,
+    )
 
 
 def _day(row: dict[str, Any]) -> DrillDay:
-    return DrillDay(**row | {"day": date.fromisoformat(row["day"])})
+    return DrillDay(
+        day=date.fromisoformat(row["day"]),
+        kind=str(row["kind"]),
+        street=str(row["street"]),
+        answers=int(row["answers"]),
+        right=int(row["right"]),
+        loss_bb=float(row["loss_bb"]),
+        points=float(row["points"]),
+        model_points=float(row["model_points"]),
+    )
