@@ -24,6 +24,7 @@ from tellwise.game.hand import Hand, Move, Street
 from tellwise.game.payoff import baseline, showdown_values
 from tellwise.game.play import CALL, FOLD, Play
 from tellwise.library.library import load_batch
+from tellwise.models.corrections import CorrectedHistory
 from tellwise.models.model import Model
 from tellwise.models.training.dataset import lines_of
 from tellwise.models.training.fitting import fit_policy, recipe_for
@@ -57,12 +58,15 @@ def spots(batch: HandBatch, most: int | None) -> Iterator[Spot]:
     bets = [(index, step) for index, hand in enumerate(batch) if (step := facing_step(hand))]
     print(f"  {len(bets):,} heads-up river bets", flush=True)
     second_half = np.arange(len(batch)) >= len(batch) // 2
-    models = [fitted(batch, second_half), fitted(batch, ~second_half)]
-    history, learned = History(), 0
-    for index, step in sorted(random.Random(SEED).sample(bets, min(most or len(bets), len(bets)))):
-        history.learn(batch.take(slice(learned, index)))
-        learned = index
-        yield Spot.of(batch[index], history, models[int(second_half[index])]).at(step)
+    chosen = sorted(random.Random(SEED).sample(bets, min(most or len(bets), len(bets))))
+    for half in (~second_half, second_half):
+        model = fitted(batch, ~half)
+        history, learned = CorrectedHistory(model), 0
+        for index, step in chosen:
+            if half[index]:
+                history.learn(batch.take(slice(learned, index)))
+                learned = index
+                yield Spot.of(batch[index], history, model).at(step)
 
 
 def results(spot: Spot) -> list[float]:
