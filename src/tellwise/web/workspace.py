@@ -105,7 +105,7 @@ class Workspace:
         """Find a player as the library does, but at once if the name is exact."""
         if site and (exact := Player(site, name)) in self.roster:
             return exact
-        return self.library.player(name, site=site)
+        return self.kept(("player", name, site), lambda: self.library.player(name, site=site))
 
     def named(self, name: str | None, site: str | None) -> Player | None:
         return self.player(name, site) if name else None
