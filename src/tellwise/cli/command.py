@@ -21,7 +21,7 @@ class Command(TyperCommand):
         for parameter in self.params:
             value = ctx.params.get(parameter.name)
             if isinstance(value, int) and abs(value) > _MAX_COUNT and parameter.name != "seed":
-                raise typer.BadParameter(f"{value} is too large.", ctx, parameter)
+                raise typer.BadParameter(f"{value} is too large.", ctx, param_hint=parameter.opts)
         return rest
 
     def _hint_at_names(self, error: Any, ctx: Any, given: list[str]) -> None:
