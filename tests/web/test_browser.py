@@ -134,7 +134,7 @@ def study_the_opponent(page):
     expect(page.locator("p.note")).to_have_text("Bets small when weak")
     settled(page)
     keep_the_notes_of_two_tabs(page)
-    page.get_by_role("link", name="See the hands").first.click()
+    page.get_by_role("link", name="The hands:").first.click()
     fits_a_phone(page)
 
 
