@@ -65,7 +65,7 @@ def run(
         raise InputError("Give the number of the tournament to correct.")
     found = list_tournaments(library, player, where=filters.chosen(ctx))
     found = [each for each in found if each.profit is None or not unknown]
-    totals = tournament_results(library, found, by=by and by.value)
+    totals = tournament_results(library, found, by=by.value if by else None)
     if as_json:
         terminal.print_json(
             {

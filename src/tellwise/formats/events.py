@@ -95,12 +95,12 @@ def read_buy_in(text: str, *, parts: Iterable[Decimal] | None = None) -> dict[st
     if not amounts or _POINTS.search(text):
         return {"buy_in": 0, "fee": 0}
     currency = find_currency(text) or (None if "\ufffd" in text or not any(amounts) else PLAY)
-    fee, *bounty = sorted(amounts[1:]) or [None]
+    extras = [hundredths(each) for each in sorted(amounts[1:])]
     return {
         "currency": currency,
         "buy_in": hundredths(sum(amounts, Decimal(0))),
-        "fee": None if fee is None else hundredths(fee),
-        "bounty": hundredths(bounty[0]) if bounty else None,
+        "fee": extras[0] if extras else None,
+        "bounty": extras[1] if extras[1:] else None,
     }
 
 
