@@ -30,15 +30,25 @@ from tellwise.solver.preflop import hedge
 from tellwise.solver.preflop.endings import depth_weights
 from tellwise.solver.preflop.options import plays_with, situation, usual_plays
 from tellwise.solver.preflop.sound import PreflopLine, solve_subgame
-from tellwise.solver.preflop.sweep import new_sweep
-from tellwise.solver.preflop.tables import REALISATION_FILE, Realisation, Tables, equities, tables_with
+from tellwise.solver.preflop.sweep import Game, new_sweep
+from tellwise.solver.preflop.tables import (
+    FOUR_BET,
+    N_KINDS,
+    REALISATION_FILE,
+    Realisation,
+    Tables,
+    equities,
+    tables_with,
+)
+from tellwise.solver.preflop.tree import Tree
 
 TRAINING_SHARE = 0.8
 ROUNDS = 8
-COMMON = 80  # decisions that a line needs to be fitted
+COMMON = 6  # decisions that a line needs to be fitted
 NOISE = 0.03  # in pots, before fitting: a play worth this much less is e times less likely
 LAPSES = 0.01  # the share of choices that are taken to be random
-CHOICE_WEIGHT = 0.05  # choices are not independent: the same few players make them
+MOST_CHOICES = 300  # that a line counts as: the same few players make them all, with the same errors
+SHOVE = 3  # in a line, a raise of over half the stack
 KEPT = 0.8  # of the way from the prior: these players call with more small suited hands than solvers do
 
 # Where the fit starts, and is drawn back to: (shallow, deep), as in a game of bets of about half the pot.
@@ -53,20 +63,38 @@ PRIOR = {
     "stays to stacks": (0.0, 0.6),
 }
 SEATING_PRIOR = (0.04, 0.04, 0.02, 0.0)
+SEATING_SPREAD = (0.04, 0.04, 0.03, 0.03)
+# Each kind of pot has the shallow weights of a raised pot, and so much of each departure from them.
+DEPARTURES = {
+    "limped": (1, 0, 0, 0, 0, 0),
+    "re-raised": (0, 0, 0.4, 1, 0, 0.6),
+    "multiway": (0, 0, 0, 0, 1, 1),
+}
+DEPARTURE_SPREAD = 0.2
 
 
 class Model:
-    """The weights are those of the shallow patterns, the deep ones, and then the four of seating."""
+    """Weights are rows: shallow, deep, then each departure. A row has the patterns, position, initiative."""
 
     def __init__(self, named: dict[str, np.ndarray]) -> None:
-        self.names, self.patterns = list(named), np.array(list(named.values()))
-        pairs = np.array([PRIOR.get(name, (0, 0)) for name in named])
-        self.prior = np.array([*pairs.T.ravel(), *SEATING_PRIOR])
-        self.spread = np.array([*np.maximum(0.1, pairs.T.ravel() / 2), 0.04, 0.04, 0.03, 0.03])
+        self.names, self.patterns = [*named, "position", "initiative"], np.array(list(named.values()))
+        pairs = np.array([PRIOR.get(name, (0, 0)) for name in named]).T
+        prior, spread = np.zeros((2, 2 + len(DEPARTURES), len(self.names)))
+        prior[:2] = np.hstack([pairs, np.reshape(SEATING_PRIOR, (2, 2)).T])
+        spread[:2] = np.hstack([np.maximum(0.1, pairs / 2), np.reshape(SEATING_SPREAD, (2, 2)).T])
+        spread[2:] = np.append(np.maximum(DEPARTURE_SPREAD, pairs[0] / 2), spread[0, -2:])
+        spread[-1, -1] = 0.005  # else the few multiway choices would put all down to initiative
+        self.prior, self.spread = prior.ravel(), spread.ravel()
+        self.is_seating = np.tile(np.arange(len(self.names)) >= len(named), len(prior))
+        self.shallow_rows = np.array([np.ones(N_KINDS), np.zeros(N_KINDS), *DEPARTURES.values()]).T
 
     def realisation(self, weights: np.ndarray) -> Realisation:
-        shallow, deep = np.tensordot(weights[:-4].reshape(2, -1), self.patterns, 1)
-        return Realisation(shallow, deep, weights[-4:])
+        rows = weights.reshape(-1, len(self.names))
+        shallow, deep = self.shallow_rows @ rows, rows[1]
+        seating = np.array([[each[-2], deep[-2], each[-1], deep[-1]] for each in shallow])
+        return Realisation(
+            *(np.tensordot(each[..., :-2], self.patterns, 1) for each in (shallow, deep)), seating
+        )
 
 
 def training_hands(library: Library) -> list[Hand]:
@@ -93,9 +121,11 @@ def flop_results(hands: list[Hand], model: Model) -> tuple[np.ndarray, np.ndarra
         raiser = next((action.seat for action in reversed(before) if action.move == Move.RAISE), None)
         pair = hand_of(hand, seats[1]), hand_of(hand, seats[0])
         initiative = (raiser == seats[1]) - (raiser == seats[0])
-        row = [*np.outer(depths, model.patterns[:, *pair]).ravel(), *depths, *initiative * depths]
+        kind = min(sum(action.move == Move.RAISE for action in before), FOUR_BET)
+        rows = depths[0] * model.shallow_rows[kind] + depths[1] * np.eye(2 + len(DEPARTURES))[1]
+        row = np.outer(rows, [*model.patterns[:, *pair], 1, initiative]).ravel()
         noise = 0.5 + 3 * depths[1]
-        inputs.append(np.array(row) / noise)
+        inputs.append(row / noise)
         results.append((0.5 + (last.net - first.net) / (2 * pot) - equity[pair]) / noise)
     return np.array(inputs), np.array(results)
 
@@ -113,8 +143,9 @@ class Lines:
                 if action.street == Street.PREFLOP:
                     choice = int(CHOICE_OF_MOVE[action.move])
                     self.counts[line][choice, hand_of(hand, action.seat)] += 1
-                    self.sizes[line] += [action.to] * (choice == RAISE)
-                    line += (choice,)
+                    shove = choice == RAISE and 2 * action.to > hand.seats[action.seat].stack
+                    self.sizes[line] += [action.to] * (choice == RAISE and not shove)
+                    line += (SHOVE if shove else choice,)
 
 
 class Choices(NamedTuple):
@@ -129,30 +160,47 @@ class Choices(NamedTuple):
     """``[play, hand, weight]``."""
 
 
+class Probes:
+    """Tables with no realisation, and with each weight alone. They give the slopes of the values."""
+
+    def __init__(self, model: Model) -> None:
+        self.none = tables_with(model.realisation(np.zeros(len(model.prior))))
+        self.each = [tables_with(model.realisation(unit)) for unit in np.eye(len(model.prior))]
+        self.is_seating = model.is_seating
+
+    def games(self, tree: Tree, blind: int) -> Iterator[Game]:
+        yield (plain := hedge.game_of(tree, CHIPS, self.none, blind=blind))
+        for tables, seating in zip(self.each, self.is_seating, strict=True):
+            yield (
+                hedge.game_of(tree, CHIPS, tables, blind=blind) if seating else plain._replace(tables=tables)
+            )
+
+
 def solve_lines(
-    lines: Lines, tables: list[Tables], line: tuple[int, ...], state: Record, ranges: np.ndarray
+    lines: Lines, tables: Tables, probes: Probes, line: tuple[int, ...], state: Record, ranges: np.ndarray
 ) -> Iterator[Choices]:
-    """Solve a line and all common ones after it. After the first, each of ``tables`` adds 1 to a weight."""
+    """Solve a line and all common ones after it."""
     if lines.counts[line].sum() < COMMON:
         return
     now, sizes = situation(state, lines.blind), lines.sizes[line]
     plays = usual_plays(state, now)
     if len(sizes) >= 5 and plays[-1].choice == RAISE:
         plays = plays_with(state, now, Play(RAISE, max(int(np.median(sizes)), 2 * int(state["bet"]))))
-    tree, game, _, solved, _, unit = solve_subgame(state, lines.blind, plays, ranges, CHIPS, tables[0])
+    tree, game, _, solved, _, unit = solve_subgame(state, lines.blind, plays, ranges, CHIPS, tables)
     first, sweep, strategy = tree.children_of(0), new_sweep(game, ranges), hedge.with_slips(game, *solved)
-    games = (hedge.game_of(tree, CHIPS, each, blind=lines.blind) for each in tables)
+    games = (game, *probes.games(tree, lines.blind))
     values = np.array([hedge.evaluate(each, strategy, sweep).values[first] for each in games], float)
     values *= unit / (NOISE * (state["pot"] + now.price))
     choices = np.array([play.choice for play in plays])
-    slopes = (values[1:] - values[0]).transpose(1, 2, 0)
+    slopes = (values[2:] - values[1]).transpose(1, 2, 0)
     yield Choices(lines.counts[line], choices, solved.strategy[first], values[0], slopes)
-    for index in np.unique(choices, return_index=True)[1]:
+    for play, node in zip(plays, first, strict=True):
         after, narrowed = state.copy(), ranges.copy()
-        make_play(after, *plays[index])
-        if choices[index] != FOLD:
-            narrowed[now.seat] *= strategy[first[index]]
-        yield from solve_lines(lines, tables, (*line, int(choices[index])), after, narrowed)
+        make_play(after, *play)
+        if play.choice != FOLD:
+            narrowed[now.seat] *= strategy[node]
+        symbol = SHOVE if 2 * play.to > now.effective else play.choice
+        yield from solve_lines(lines, tables, probes, (*line, symbol), after, narrowed)
 
 
 def refit(
@@ -169,9 +217,10 @@ def refit(
             scores = factor * (values + slopes @ (new - weights))
             chances = softmax(scores, axis=0)
             of_choice = np.eye(3)[choices].T @ chances + LAPSES
-            total -= CHOICE_WEIGHT * (counts * np.log(of_choice)).sum()
+            weight = 1 / (1 + counts.sum() / MOST_CHOICES)
+            total -= weight * (counts * np.log(of_choice)).sum()
             pull = (counts / of_choice)[choices] * chances
-            by_score = CHOICE_WEIGHT * (chances * pull.sum(axis=0) - pull)
+            by_score = weight * (chances * pull.sum(axis=0) - pull)
             slope += factor * np.tensordot(by_score, slopes, 2)
             by_line.append((by_score * scores).sum())
         return total + found @ found / 2, np.append(slope * model.spread, by_line) + found
@@ -183,10 +232,11 @@ def refit(
 def fit(model: Model, strong: list[Hand], others: list[Hand], weights: np.ndarray, rounds: int) -> np.ndarray:
     lines, (inputs, results) = Lines(strong), flop_results(strong + others, model)
     print(f"{len(results):,} heads-up flops")
+    probes = Probes(model)
     for _ in range(rounds):
-        tables = [tables_with(model.realisation(each)) for each in (weights, *weights + np.eye(len(weights)))]
+        tables = tables_with(model.realisation(weights))
         everything = np.ones((len(strong[0].seats), N_CLASSES), np.float32)
-        decisions = list(solve_lines(lines, tables, (), lines.start, everything))
+        decisions = list(solve_lines(lines, tables, probes, (), lines.start, everything))
         total = sum(each.counts.sum() for each in decisions)
         agreed = sum((each.counts[each.choices] * each.frequencies).sum() for each in decisions)
         print(
@@ -201,9 +251,9 @@ def save(model: Model, weights: np.ndarray) -> None:
     fitted = model.realisation(weights)._asdict()
     save_file({name: table.astype(np.float16) for name, table in fitted.items()}, REALISATION_FILE)
     REALISATION_FILE.chmod(0o644)
-    for name, shallow, deep in zip(model.names, *weights[:-4].reshape(2, -1), strict=True):
-        print(f"{name:22}{shallow:7.2f}{deep:7.2f}")
-    print("position and initiative", weights[-4:].round(3))
+    print(" " * 22, *(f"{name:>9}" for name in ("shallow", "deep", *DEPARTURES)))
+    for name, column in zip(model.names, weights.reshape(-1, len(model.names)).T, strict=True):
+        print(f"{name:22}", *(f"{weight:9.2f}" for weight in column))
 
 
 if __name__ == "__main__":

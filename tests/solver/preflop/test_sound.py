@@ -12,6 +12,7 @@ from tellwise.game.table import Table, make_move
 from tellwise.solver.preflop import hedge
 from tellwise.solver.preflop.options import situation, usual_plays
 from tellwise.solver.preflop.sound import PreflopLine, solve_subgame
+from tellwise.solver.preflop.sweep import new_sweep
 from tellwise.solver.preflop.tables import COMBOS, bundled_tables, equities
 from tests.solver.preflop.lines import chance, decide, hand_index, line_of, table_after
 
@@ -66,6 +67,16 @@ def test_weak_hands_do_not_four_bet_an_early_open():
     assert chance(decide("2.5 7.5 f"), FOLD, "K9o") == chance(decide("2.5 7.5 f f f f"), FOLD, "K9o") == 1
 
 
+@pytest.mark.parametrize("actions", ["2.5 7.5 f f f f 20 100", "2.5 c f f 12 f 100 f"])
+def test_kings_call_a_shove_that_sound_play_seldom_makes(actions):
+    assert chance(decide(actions), CALL, "KK") == chance(decide(actions), FOLD, "AJs") == 1
+
+
+def test_the_big_blind_checks_middling_hands_behind_a_limp_and_takes_a_good_price_with_pairs():
+    assert min(chance(decide("f f f f c"), CALL, hand) for hand in ("K4s", "A6o", "Q8o")) > 0.5
+    assert min(chance(decide("f 2.5 c c c"), CALL, hand) for hand in ("22", "55")) > 0.5
+
+
 def test_strong_hands_raise_over_a_limper():
     assert min(chance(decide("f c"), RAISE, hand) for hand in ("AA", "KK", "AKo", "AQs")) > 0.9
 
@@ -93,10 +104,28 @@ def test_the_value_of_calling_an_all_in_is_its_equity_less_the_price():
     assert line.decision(5).values[1, hand_index("AJo")] == pytest.approx(expected, abs=2)
 
 
+@pytest.mark.parametrize("hand", ["AKs", "AKo", "AQs", "KK", "76s"])
+def test_a_call_of_two_all_ins_is_worth_about_its_equity_also_against_its_own_kind(hand):
+    line = line_of("2.5 c f f 12 f 100 f")
+    state, ranges = line_of("100 c f f f").state(5), line.ranges().astype(np.float32)
+    ranges[1], ranges[3] = 1, ranges[2]
+    plays = usual_plays(state, situation(state, 100))
+    game = solve_subgame(state, 100, plays, ranges, CHIPS, bundled_tables())
+    called = hedge.evaluate(game.game, game.solved.strategy, new_sweep(game.game, ranges)).values[-1]
+    rival = Range(ranges[2][COMBO_CLASS])
+    share = equity([hand, rival, rival], samples=20_000).equities[0]
+    assert (called[hand_index(hand)] + 99) / 300.5 == pytest.approx(share, abs=0.06)
+
+
 def test_a_short_stack_pushes_or_folds():
     decision = decide("", (10, 10))
     assert decision.plays == (Play(FOLD), Play(RAISE, 1000))
     assert chance(decision, RAISE) == pytest.approx(0.584, abs=0.01)
+
+
+def test_a_short_stack_goes_all_in_rather_than_call_off_much_of_it():
+    assert chance(decide("f f 2", (30, 30, 30, 30, 30, 5)), RAISE, "99") == 1
+    assert chance(decide("f f 2 f f", (30, 6, 30, 30, 30, 30)), CALL, "T6s") == 1
 
 
 def test_rake_tightens_and_antes_loosen():

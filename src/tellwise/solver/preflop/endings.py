@@ -15,7 +15,18 @@ from tellwise.game.payoff import Payoff, baseline, settle
 from tellwise.game.payout import claim
 from tellwise.game.rules import NOBODY, count_live, is_live
 from tellwise.jit import kernel
-from tellwise.solver.preflop.tables import DEEP_EDGE, EQUITY, FIRST_BAND, SHALLOW_EDGE, TIE, Floats
+from tellwise.solver.preflop.tables import (
+    DEEP_EDGE,
+    EQUITY,
+    FIRST_BAND,
+    FOUR_BET,
+    MULTIWAY,
+    MULTIWAY_RERAISED,
+    RAISED,
+    SHALLOW_EDGE,
+    TIE,
+    Floats,
+)
 
 TERM = np.dtype([("seat", "i4"), ("rivals", "i4"), ("table", "i4"), ("weight", "f4")], align=True)
 """``weight`` times a table's mean over the range of one rival, or for FIRST_BAND, the chance to beat all."""
@@ -23,7 +34,9 @@ TERM = np.dtype([("seat", "i4"), ("rivals", "i4"), ("table", "i4"), ("weight", "
 HALF_SHALLOW, HALF_DEEP = 1.5, 15.0
 """The stack-to-pot ratios at which the two parts of realisation count half."""
 _LIMIT_BIG_BETS = 3  # in fixed limit, the most that play after the flop is taken to put in
-_CROWDING = 0.6  # against n rivals, each edge counts n ** -_CROWDING
+# Against n rivals, each edge of the hand counts n ** -_CROWDING: as in a pot of just those two. An edge
+# of the seat counts that twice over, since it is a part of the hand's share of the pot, which shrinks too.
+_CROWDING = 0.6
 
 
 class Endings(NamedTuple):
@@ -92,26 +105,31 @@ def _pots(
 
 
 @kernel
+def _kind_of_pot(state: Record, raises: int) -> int:
+    heads_up = RAISED if state.structure == Structure.FIXED_LIMIT else min(raises, FOUR_BET)
+    if count_live(state) <= 2:
+        return heads_up
+    return MULTIWAY if heads_up <= RAISED else MULTIWAY_RERAISED
+
+
+@kernel
 def _realisation(
-    state: Record, seat: int, raiser: int, pot: float, seating: Floats, terms: Records, count: int
+    state: Record, seat: int, raiser: int, kind: int, pot: float, seating: Floats, terms: Records, count: int
 ) -> tuple[int, float]:
     """Add the terms for play after the flop. Also return what position and initiative are worth."""
-    edge, pot = 0.0, pot * max(1, count_live(state) - 1) ** -_CROWDING
+    edge, crowding = 0.0, max(1, count_live(state) - 1) ** -_CROWDING
     for other in range(state.n_seats):
         if other != seat and is_live(state, other):
             behind = min(state.stack[seat], state.stack[other])
             if state.structure == Structure.FIXED_LIMIT:
                 behind = min(behind, _LIMIT_BIG_BETS * state.big_bet)
             shallow, deep = depth_weights(behind / state.pot)
-            count = _add(terms, count, seat, 1 << other, SHALLOW_EDGE, pot * shallow)
-            count = _add(terms, count, seat, 1 << other, DEEP_EDGE, pot * deep)
-            edge += pot * np.sign(seat - other) * (seating[0] * shallow + seating[1] * deep)
-            edge += (
-                pot
-                * (int(raiser == seat) - int(raiser == other))
-                * (seating[2] * shallow + seating[3] * deep)
-            )
-    return count, edge
+            count = _add(terms, count, seat, 1 << other, SHALLOW_EDGE + kind, pot * crowding * shallow)
+            count = _add(terms, count, seat, 1 << other, DEEP_EDGE, pot * crowding * deep)
+            initiative = int(raiser == seat) - int(raiser == other)
+            edge += np.sign(seat - other) * (seating[kind, 0] * shallow + seating[kind, 1] * deep)
+            edge += initiative * (seating[kind, 2] * shallow + seating[kind, 3] * deep)
+    return count, edge * pot * crowding**2
 
 
 @kernel
@@ -119,6 +137,7 @@ def value_endings(
     states: Records,
     actor: NDArray[np.int64],
     raiser: NDArray[np.int64],
+    raises: NDArray[np.int64],
     payoff: Payoff,
     unit: float,
     seating: Floats,
@@ -135,13 +154,16 @@ def value_endings(
         start[seat] = baseline(states[0], payoff, seat) / unit
     for node in range(n_nodes):
         state = states[node]
+        kind = _kind_of_pot(state, raises[node])
         for seat in range(n_seats):
             if not is_live(state, seat):
                 if not payoff.chip_worth:  # in prizes, ``if_won`` has its value
                     floor[node, seat] = baseline(state, payoff, seat) / unit - start[seat]
             elif actor[node] == NOBODY:
                 count, best, worst = _pots(state, payoff, seat, unit, terms, count)
-                count, edge = _realisation(state, seat, raiser[node], best - worst, seating, terms, count)
+                count, edge = _realisation(
+                    state, seat, raiser[node], kind, best - worst, seating, terms, count
+                )
                 floor[node, seat] = worst + edge - start[seat]
                 _settle_with(state, payoff, seat, seat, values)
                 for other in range(n_seats):

@@ -33,7 +33,10 @@ _UNREACHED = np.float32(1e-6)  # gives a hand that never gets to a node a strate
 
 def game_of(tree: Tree, payoff: Payoff, tables: Tables, *, blind: int) -> Game:
     """Value a tree in blinds. In prizes, a seat's value changes after it has folded."""
-    endings = value_endings(tree.states, tree.actor, tree.raiser, payoff, float(blind), tables.seating)
+    raises = np.maximum(tree.states["n_bets"][tree.parent].astype(np.int64) - 1, 0)
+    endings = value_endings(
+        tree.states, tree.actor, tree.raiser, raises, payoff, float(blind), tables.seating
+    )
     live = tree.states["live"].copy()
     valued = tree.acted if payoff.chip_worth else tree.acted & live
     rows, needs = list_rows(tree.actor, tree.parent, valued, endings)

@@ -97,9 +97,18 @@ def usual_raises(state: Record, now: Situation) -> list[int]:
 def may_call(state: Record, now: Situation) -> bool:
     """Tell whether a check or call can be sound.
 
-    A limp can from the small blind, behind two limpers, and in fixed limit behind one.
+    A limp can from the small blind, behind two limpers, and in fixed limit behind one. A short stack does not
+    call a raise for much of what it has, and keep the rest.
     """
     fixed = int(state["structure"]) == Structure.FIXED_LIMIT
+    if (
+        now.raises
+        and not fixed
+        and now.effective <= PUSH_OR_FOLD_BB * now.blind
+        and state["stack"][now.raiser]
+    ):
+        left = now.effective - int(state["street_bet"][now.seat])
+        return now.price <= _COMMITTED * left or not rules.can_raise(state)
     if now.raises or not now.price or now.callers > 1 - fixed or not rules.can_raise(state):
         return True
     return bool(state["street_bet"][now.seat]) and (now.effective > PUSH_OR_FOLD_BB * now.blind or fixed)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.cards.combos import N_CLASSES
+from tellwise.cards.combos import CLASS_NAMES, N_CLASSES
 from tellwise.errors import NotFoundError
 from tellwise.game import rules
 from tellwise.game.batch import HandBatch, Record
@@ -20,6 +20,7 @@ from tellwise.game.payoff import CHIPS, Payoff
 from tellwise.game.play import CALL, FOLD, RAISE, Play, play_of
 from tellwise.solver.preflop import hedge
 from tellwise.solver.preflop.options import (
+    PUSH_OR_FOLD_BB,
     Situation,
     all_in_size,
     may_call,
@@ -37,6 +38,11 @@ ITERATIONS = 64
 KEPT_SOLUTIONS = 4096
 """At about 15 kB each."""
 _NOISE = 0.02  # a smaller frequency is what is left of the first iterations
+_NEAR_MISS = 0.2  # how often a strong hand is taken to make a play that is all but its best
+_STRONG = 0.25  # a hand is strong if it is worth this much of the pot
+_DOUBT_OF_POT, _DOUBT_OF_VALUE = 0.03, 0.15  # together, about the error of a value that counts on a flop
+# The least chance that a hand goes all-in over a re-raise. Strong players do with these more than with aces.
+_SHOVED = 0.35 * np.isin(CLASS_NAMES, ("KK", "QQ", "AKs", "AKo"))
 
 
 @dataclass(frozen=True)
@@ -88,21 +94,43 @@ def without_noise(frequencies: Floats) -> NDArray[np.float64]:
 class _Root(NamedTuple):
     frequencies: NDArray[np.float64]
     values: NDArray[np.float64]
-    slips: Floats
+    reading: Floats
+    """``[play, hand]``: the chances by which a range is narrowed."""
 
 
 @functools.lru_cache(maxsize=KEPT_SOLUTIONS)
 def _solve_root(packed: bytes, blind: int, plays: tuple[Play, ...], held: bytes, payoff: Payoff) -> _Root:
     state = np.frombuffer(bytearray(packed), rules.STATE)[0]
     ranges = np.frombuffer(held, np.uint16).reshape(-1, N_CLASSES).astype(np.float32)
-    tree, game, _, solved, _, unit = solve_subgame(
+    tree, game, _, solved, barred, unit = solve_subgame(
         state, blind, list(plays), ranges, payoff, bundled_tables()
     )
     slipping, first = hedge.with_slips(game, *solved), tree.children_of(0)
     values = hedge.evaluate(game, slipping, new_sweep(game, ranges), best=True).values[first].astype(float)
     if plays[0].choice == FOLD:
         values -= values[0]
-    return _Root(without_noise(solved.strategy[first]), values * unit, solved.slips)
+    chosen, now = solved.strategy[first], situation(state, blind)
+    # What counts as noise depends on the play: a rare one may be balanced by a little of many hands.
+    commonest = (chosen * ranges[now.seat] / ranges[now.seat].max()).max(axis=1, keepdims=True)
+    reading = np.where(chosen < _NOISE * commonest, 0, chosen) + solved.slips
+    if now.effective > PUSH_OR_FOLD_BB * blind:
+        misses = _near_misses(values, (int(state["pot"]) + now.price) / blind)
+        reading = np.maximum(reading, misses * (np.array(first) != barred)[:, None])
+        if now.raises > 1 and plays[-1].to >= now.effective:
+            reading[-1] = np.maximum(reading[-1], _SHOVED)
+    return _Root(without_noise(chosen), values * unit, reading.astype(np.float32))
+
+
+def _near_misses(values: NDArray[np.float64], pot: float) -> NDArray[np.float64]:
+    """Return the least chance of each play in a range that is read from it.
+
+    Values are estimates. Without this a range could lose all its best hands to a play that is hardly better,
+    and the answer to it would rest on that.
+    """
+    best = values.max(axis=0)
+    doubt = _DOUBT_OF_POT * pot + _DOUBT_OF_VALUE * np.maximum(best, 0)
+    chances = _NEAR_MISS * np.clip(best / (_STRONG * pot), 0, 1) * np.exp((values - best) / doubt)
+    return np.where(chances < _NOISE, 0, chances)
 
 
 class PreflopLine:
@@ -162,8 +190,8 @@ class PreflopLine:
         for at in range(len(self._ranges) - 1, stop):
             ranges = self._ranges[at].copy()
             if self._played[at].choice != FOLD:
-                decision, slips = self._solve(at, self._played[at])
-                after = ranges[decision.seat] * (decision.frequencies + slips)[decision.played]
+                decision, reading = self._solve(at, self._played[at])
+                after = ranges[decision.seat] * reading[decision.played]
                 ranges[decision.seat] = after / after.max()
             self._ranges.append(ranges)
         return self._ranges[stop].copy()
@@ -182,7 +210,7 @@ class PreflopLine:
         index = plays.index(played) if played else None
         return SoundDecision(
             now.seat, plays, root.frequencies.copy(), root.values / spot.scale, index
-        ), root.slips
+        ), root.reading
 
 
 def _options(spot: Spot, state: Record, now: Situation, played: Play | None) -> dict[Play, Play]:

@@ -22,7 +22,7 @@ _PER_CARD = (COMBOS / 4).astype(np.float32)  # a hand's combos that hold one giv
 _TINY = np.float32(1e-18)
 _NEGLIGIBLE = np.float32(3e-5)  # of the sum of a range's weights
 _ONE = np.float32(1)
-_SHARED_OUTS = np.float32(0.045)  # rivals hold each other's outs, which helps a hand against them all
+_SHARED_OUTS = np.float32(0.1)  # rivals hold each other's outs, which helps a hand against them all
 
 
 class Game(NamedTuple):

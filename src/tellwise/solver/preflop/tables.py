@@ -19,8 +19,13 @@ BAND_EDGES = np.array([0.5, 0.75, 0.88, 0.95])
 """A hand's band on the river is the interval that holds the share of all combos that it beats."""
 N_BANDS = len(BAND_EDGES) + 1
 
-EQUITY, TIE, SHALLOW_EDGE, DEEP_EDGE, FIRST_BAND = range(5)
-"""The tables of ``Tables.matchups``."""
+LIMPED, RAISED, THREE_BET, FOUR_BET, MULTIWAY, MULTIWAY_RERAISED = range(6)
+"""The kinds of pot that see a flop. The first four are heads-up. A hand plays differently in each."""
+N_KINDS = 6
+
+EQUITY, TIE, DEEP_EDGE, SHALLOW_EDGE = range(4)
+"""The tables of ``Tables.matchups``. There is a shallow edge for each kind of pot, and then the bands."""
+FIRST_BAND = SHALLOW_EDGE + N_KINDS
 N_TABLES = FIRST_BAND + N_BANDS
 
 COMBOS: Floats = np.bincount(COMBO_CLASS).astype(np.float32)
@@ -39,11 +44,11 @@ class Realisation(NamedTuple):
     """What play after the flop adds to a hand's equity against one rival, in pots. It sums to zero."""
 
     shallow: Floats
-    """``[hand, rival]``. It counts in full once the stacks are a few pots deep."""
+    """``[kind, hand, rival]``. It counts in full once the stacks are a few pots deep."""
     deep: Floats
     """``[hand, rival]``. It goes on growing with the stacks: implied odds."""
     seating: Floats
-    """For acting last, at both depths, and for having raised last, at both depths."""
+    """For each kind of pot: for acting last, at both depths, and for having raised last, at both depths."""
 
 
 class Tables(NamedTuple):
@@ -70,8 +75,12 @@ def equities() -> NDArray[np.float64]:
 def tables_with(realisation: Realisation) -> Tables:
     stored = _all_in()
     ties = 1 - stored["wins"] - stored["wins"].T
-    by_band = stored["wins_by_band"] * (equities() / stored["wins"]) / stored["bands"][:, :, None]
-    stacked = np.array([equities(), ties, realisation.shallow, realisation.deep, *by_band])
+    bands = stored["bands"][:, :, None]
+    by_band = stored["wins_by_band"] / bands
+    # Half of each tie is won too. Ties are taken to fall where the hand does not win outright.
+    room = np.maximum(1 - by_band, 0)
+    by_band += ties / 2 * room / (room * bands).sum(axis=0)
+    stacked = np.array([equities(), ties, realisation.deep, *realisation.shallow, *by_band])
     dealt = PAIRINGS / PAIRINGS.sum(axis=1, keepdims=True)
     return Tables(
         np.ascontiguousarray((stacked * dealt).transpose(0, 2, 1), np.float32),
