@@ -16,9 +16,8 @@ from tellwise.models.policy.tree_strategy import Decisions, chances_at
 from tellwise.solver.preflop.options import situation, usual_plays
 from tellwise.solver.preflop.response import LockableGame, PreflopResponse, RivalNode
 from tellwise.solver.preflop.sound import PreflopLine, solve_subgame
-from tellwise.solver.preflop.tables import bundled_tables
+from tellwise.solver.preflop.tables import ONE_COMBO, bundled_tables
 
-_ONE_OF_EACH = np.unique(COMBO_CLASS, return_index=True)[1].astype(np.uint16)
 _WORTH_ASKING = 0.001  # the chance of a node; at rarer ones the others play soundly
 
 
@@ -42,6 +41,11 @@ class BeforeFlopPlanner:
         )
         sound = self._game.respond({}, trust=0)
         self.sound, self.sound_values = sound.frequencies[:, COMBO_CLASS], sound.values[:, COMBO_CLASS]
+        if Play(CALL) in self.plays and Play(CALL) not in usual:
+            # An unsound call can beat the sound plays only until the others see which hands make it.
+            call = self.plays.index(Play(CALL))
+            others = np.delete(self.sound_values, call, axis=0).max(axis=0)
+            self.sound_values[call] = np.minimum(self.sound_values[call], others)
 
     def sound_folds(self, index: int) -> float | None:
         chance = 1.0
@@ -82,9 +86,9 @@ class BeforeFlopPlanner:
         # The model may want a call that the tree lacks. That chance is left out, and the others grow.
         offered = [sorted({*each.plays, Play(CALL)}) for each in self._nodes]
         asked = [(betting_after(each.path), plays) for each, plays in zip(self._nodes, offered, strict=True)]
-        rows = iter(chances_at(node.policy, node.reads, Decisions.of(asked), (), _ONE_OF_EACH))
+        rows = iter(chances_at(node.policy, node.reads, Decisions.of(asked), (), ONE_COMBO.astype(np.uint16)))
         locks = {}
         for each, plays in zip(self._nodes, offered, strict=True):
             chances = {play: next(rows) for play in plays}
             locks[each.node] = np.array([chances[play] for play in each.plays])
-        return self._game.respond(locks, trust=trust, ranges=node.ranges[:, _ONE_OF_EACH])
+        return self._game.respond(locks, trust=trust, ranges=node.ranges[:, ONE_COMBO])

@@ -119,9 +119,9 @@ class Planning:
 
     @functools.cached_property
     def _default_trust(self) -> float:
-        """That of the evidence. Heads-up after the flop it is lowered until the risk is within bounds."""
+        """That of the evidence. Where the risk is known, it is lowered until that is within bounds."""
         trust, bound = self.evidence.trust, MOST_RISK * int(self.spot.node.state["pot"])
-        while self.method == "solver" and (risk := self.respond(trust).risk or 0) > bound:
+        while self.method != "simulation" and (risk := self.respond(trust).risk or 0) > bound:
             odds = 0.9 * trust / (1 - trust) * math.sqrt(bound / risk)  # risk grows about as their square
             trust = math.floor(100 * odds / (1 + odds)) / 100
         return trust
