@@ -1,35 +1,35 @@
 """Sound play before the flop, against strong players' choices and a solver's answers, and what it costs.
 
-    python benchmarks/preflop.py DATA [--only frequencies agreement cost equities push-fold]
+    python benchmarks/preflop.py DATA [--only PART ...]
 
-The rival baseline is the policy network, fitted to the same first four fifths of ``pluribus`` and asked
-what Pluribus would do. The blend is the mean of the two.
+The rival baseline is the bundled model, asked what strong players would do. The blend is the mean of the two.
 """
 
 import argparse
 import itertools
 import json
 import lzma
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
-from public_sets import add_arguments, fit_across, open_set
+from public_sets import add_arguments, open_set
 
+from tellwise.analysis.advice.planning import Planning
+from tellwise.analysis.advice.strong_players import as_strong
 from tellwise.analysis.spots.spot import Spot
 from tellwise.cards.card import parse_cards
 from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS, COMBO_INDEX
 from tellwise.cards.equity import equity
 from tellwise.cards.range import Range
-from tellwise.features.history import Game
+from tellwise.features.history import History
 from tellwise.formats.phh import parse_spot
-from tellwise.game.hand import Hand, Player
+from tellwise.game.hand import Hand
 from tellwise.game.play import CALL, FOLD, RAISE
-from tellwise.library.library import Library
+from tellwise.game.table import Table
 from tellwise.models.model import Model
-from tellwise.models.timeline import history_at
+from tellwise.solver import pushfold
 from tellwise.solver.preflop.sound import PreflopLine, SoundDecision
 from tellwise.solver.preflop.sweep import beat_all
 from tellwise.solver.preflop.tables import COMBOS, PAIRINGS, bundled_tables
@@ -61,15 +61,15 @@ def pokerbench_cases(arguments: argparse.Namespace) -> Iterator[Case]:
                 yield hand, PreflopLine(hand), len(hand.decisions), combo, CHOICES[row["answer"]]
 
 
-def split_pluribus(arguments: argparse.Namespace) -> tuple[list[Hand], list[Hand]]:
+def unseen_hands(arguments: argparse.Namespace) -> list[Hand]:
     hands = list(open_set("pluribus", arguments).hands())
-    return hands[: int(TRAINING_SHARE * len(hands))], hands[int(TRAINING_SHARE * len(hands)) :]
+    return hands[int(TRAINING_SHARE * len(hands)) :]
 
 
 def frequencies(arguments: argparse.Namespace) -> None:
     """The solver's mean chances with the hands really held, beside what was done, on the last fifth."""
     rows = defaultdict(list)
-    for hand, line, step, combo, choice in played_cases(split_pluribus(arguments)[1]):
+    for hand, line, step, combo, choice in played_cases(unseen_hands(arguments)):
         before = [line.played(at).choice for at in range(step)]
         if CALL not in before and before.count(RAISE) < 3:
             seat = hand.decisions[step].seat
@@ -83,35 +83,44 @@ def frequencies(arguments: argparse.Namespace) -> None:
         print(f"{spot:16}{position:4}{len(each):6}", *(f"{share:7.1%}" for share in np.mean(each, axis=0)))
 
 
-def agreement(arguments: argparse.Namespace) -> None:
-    earlier, later = split_pluribus(arguments)
-    with tempfile.TemporaryDirectory() as folder:
-        library = Library(folder)
-        library.add(earlier)
-        model = Model({Game.BIG_BET: fit_across([library], Game.BIG_BET, most=len(earlier))})
-        history = history_at(library, model=model)
-    bots = [Player(earlier[0].site, "Pluribus")] * 6
-    for name, cases in (
-        ("pluribus, last fifth", played_cases(later)),
-        ("pokerbench", pokerbench_cases(arguments)),
-    ):
-        agreed = []
-        for hand, line, step, combo, choice in cases:
-            solver = by_choice(line.decision(step))[:, COMBO_CLASS[combo]]
-            spot = Spot.of(hand, history, model, players=bots).at(
-                step if step < len(hand.decisions) else None
-            )
-            policy = spot.node.strategy.choices[combo]
-            agreed.append([each.argmax() == choice for each in (solver, policy, solver + policy)])
-        shares = np.mean(agreed, axis=0)
-        errors = 1.96 * np.sqrt(shares * (1 - shares) / len(agreed))
-        rivals = zip(("solver", "policy", "blend"), shares, errors, strict=True)
-        print(f"{name}, {len(agreed):,} decisions:", *(f"{a} {b:.1%} ±{c:.1%} " for a, b, c in rivals))
+def strangers(_: argparse.Namespace) -> None:
+    """How often the whole range raises at the default trust: first in, and against an open to 2.5."""
+    for line in ("", "f", "ff", "fff", "ffff", "r", "frf", "ffr", "fffr", "fffrf"):
+        table = Table.deal([10_000] * 6, small_blind=50, big_blind=100)
+        for move in line:
+            table.fold() if move == "f" else table.bet_or_raise(250)
+        plan = Planning(Spot.of(hand := table.spot(), History(), Model.bundled())).plan()
+        raises = [(each.frequency, each.sound_frequency) for each in plan.actions if each.action == "raise"]
+        planned, sound = np.sum(raises, axis=0)
+        print(f"{hand.positions[plan.seat]:4}after {line:6} plan {planned:.1%}, sound play {sound:.1%}")
+
+
+def _share(agreed: list[bool]) -> str:
+    return f"{np.mean(agreed):.1%} ±{1.96 * np.std(agreed) / len(agreed) ** 0.5:.1%}"
+
+
+def pluribus(arguments: argparse.Namespace) -> None:
+    """The solver's likeliest choice on the last 500 hands. The policy was fitted on them, and is left out."""
+    agreed = [
+        by_choice(line.decision(step))[:, COMBO_CLASS[combo]].argmax() == choice
+        for _, line, step, combo, choice in played_cases(unseen_hands(arguments)[-500:])
+    ]
+    print(f"pluribus, {len(agreed):,} decisions: solver {_share(agreed)}")
+
+
+def pokerbench(arguments: argparse.Namespace) -> None:
+    agreed, model = defaultdict(list), Model.bundled()
+    for hand, line, step, combo, choice in pokerbench_cases(arguments):
+        solver = by_choice(line.decision(step))[:, COMBO_CLASS[combo]]
+        policy = as_strong(Spot.of(hand, History(), model).node, np.ones((6, 1326))).strategy.choices[combo]
+        for name, chances in (("solver", solver), ("policy", policy), ("blend", solver + policy)):
+            agreed[name].append(chances.argmax() == choice)
+    print("pokerbench:", ", ".join(f"{name} {_share(each)}" for name, each in agreed.items()))
 
 
 def cost(arguments: argparse.Namespace) -> None:
     """Time the hero's decisions, in order, as a review would ask for them."""
-    hands = list(itertools.islice(open_set("ipoker-2022", arguments).hands(), 1001))
+    hands = list(itertools.islice(open_set("ipoker-2022", arguments).hands(), 601))
     PreflopLine(hands.pop()).ranges()
     seconds = []
     for hand in hands:
@@ -151,7 +160,23 @@ def equities(_: argparse.Namespace) -> None:
         print(f"against {rivals}: mean {np.mean(errors):+.3f}, root mean square {spread:.3f}")
 
 
-PARTS = {"frequencies": frequencies, "agreement": agreement, "cost": cost, "equities": equities}
+def push_fold(_: argparse.Namespace) -> None:
+    print("heads-up at 10 bb:", *(f"{each.share:.1%}" for each in pushfold.push_fold([10, 10]).decisions))
+    uneven = [12, 8, 25, 3, 15, 10, 18, 6, 14]
+    for stacks, payouts in (
+        ([10] * 2, ()),
+        ([10] * 6, ()),
+        ([10] * 9, ()),
+        (uneven, (40, 25, 15, 9, 5, 3, 2, 1)),
+    ):
+        start = time.process_time()
+        gains = pushfold.push_fold(stacks, ante=0.125, payouts=payouts).exploitability_bb
+        print(f"{stacks}, {payouts}: {time.process_time() - start:.2f} s, at most {max(gains):.5f} bb")
+
+
+PARTS = {
+    part.__name__: part for part in (frequencies, strangers, pluribus, pokerbench, cost, equities, push_fold)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
