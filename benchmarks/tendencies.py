@@ -116,7 +116,8 @@ def planted(folder: Path) -> None:
     leaks = {f"{leak} {copy}": leak for leak in LEAKS for copy in range(3)}
     sound = dict.fromkeys(f"sound {copy}" for copy in range(102))
     library = Library(folder / "planted")
-    library.add(simulate(leaks | sound, 30_000, seed=1))
+    if not len(library):
+        library.add(simulate(leaks | sound, 30_000, seed=1))
     found = {name: tendencies(library, Player("simulated", name)).found for name in leaks | sound}
     first = sum([each.key for each in found[name][:1]] == [leak] for name, leak in leaks.items())
     print(f"bots, about 1,500 hands each: planted leak ranked first for {first} of {len(leaks)}")
@@ -194,7 +195,7 @@ def main() -> None:
             on_later_hands(name, library)
             variety(library)
             groups_on_later_hands(library)
-        planted(Path(folder))
+        planted(arguments.libraries or Path(folder))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from tellwise.analysis.stats.summary import player_stats
 from tellwise.game.hand import Move
 from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library
-from tests.analysis.stats.scripted import scripted, with_seat
+from tests.analysis.stats.scripted import NAMES, scripted, with_seat
 
 LEAKY = {"Pushover": "fold_to_cbet_flop", "Hothead": "three_bet", "Timid": "cbet_flop"}
 SOUND = dict.fromkeys(f"Sound {number}" for number in range(21))
@@ -105,6 +105,19 @@ def test_one_decision_is_one_note_held_against_sound_play(tmp_path):
     assert baseline.title == "sound play"
     assert 0.4 < baseline.rate == folding.stat.pool < 0.65
     assert folding.sentence.startswith("Folds a blind to a steal 100% of the time (200 of 200), against")
+
+
+def test_a_sound_rate_over_both_blinds_does_not_hide_giving_up_the_big_one(tmp_path):
+    def steals(name, seat, folds):
+        names = [name if each == seat else "other " + each for each in NAMES]
+        lines = ("f f", "r20 f f") if seat == "sb" else ("f f", "f r20 f")
+        return [scripted("f f f r5 " + lines[n >= folds], names=names) for n in range(100)]
+
+    library = Library(tmp_path / "library")
+    library.add([*steals("Tight", "sb", 55), *steals("Tight", "bb", 85)])
+    library.add([*steals("Loose", "sb", 5), *steals("Loose", "bb", 0), *steals("Wild", "bb", 0)])
+    found = [each for note in tendencies(library, "Tight").found for each in (note, *note.also)]
+    assert ("fold_to_steal", True) in [(each.key, each.more) for each in found]
 
 
 def test_the_user_is_spoken_to(tmp_path):

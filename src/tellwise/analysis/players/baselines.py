@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import polars as pl
+from scipy.special import betainc
+
 from tellwise.analysis.players.sound_play import professional_rates, sound_rates
 from tellwise.analysis.stats.definitions import INDEX
 from tellwise.analysis.stats.groups import (
@@ -16,10 +19,10 @@ from tellwise.analysis.stats.groups import (
     player_groups,
 )
 from tellwise.analysis.stats.pool import Comparison
-from tellwise.analysis.stats.rows import NET
+from tellwise.analysis.stats.rows import NET, Totals
 from tellwise.analysis.stats.store import counts_of
 from tellwise.analysis.stats.summary import compared
-from tellwise.game.hand import Player
+from tellwise.game.hand import POSITIONS, Player
 from tellwise.library.filter import HandFilter, on_play
 from tellwise.library.library import Library
 
@@ -31,6 +34,7 @@ _SOLVER_CHANCES = (
     2000.0  # the solver's rates are for other sizes and ranges than were met: a point either way
 )
 _BESIDE_A_GROUP = 500  # chances of the professionals: fewer would only blur what good players here show
+_DEFENCE, _BY_CHANCE = "fold_to_steal", 0.025
 _MOSTLY_HEADS_UP = 0.4  # the share of flops that a player of the pool wins
 
 
@@ -72,13 +76,19 @@ def baselines_for(
         asked = find_group(library, against, where=where)
         return Baselines(asked, compared(counts, who, where, asked), {})
     group = None if sound_only else _best_group(library, who, where)
-    solved = {}
+    beside, solved = group and compared(counts, who, where, group), {}
     if not on_play(where):
         totals = (
             counts.totals(who, where) if isinstance(who, Player) else counts.pool_totals(where, keys_of(who))
         )
         rates = sound_rates(totals)
         solved = {key: Baseline(SOUND_PLAY, rate, _SOLVER_CHANCES) for key, rate in rates.items()}
+        if (
+            beside
+            and 0 < beside.pool[INDEX[_DEFENCE]] < rates.get(_DEFENCE, 0)
+            and _gives_up_big_blind(totals)
+        ):
+            del solved[_DEFENCE]
         if _mostly_heads_up(compared(counts, who, where)):
             fewest = _BESIDE_A_GROUP if group and group.name != POOL else 0
             solved |= {
@@ -88,7 +98,7 @@ def baselines_for(
             }
     # What the whole pool gets wrong is on its own page, not each opponent's. It is no excuse for the user.
     solver_alone = hero and group is not None and group.name == POOL
-    return Baselines(group, group and compared(counts, who, where, group), solved, solver_alone)
+    return Baselines(group, beside, solved, solver_alone)
 
 
 def _best_group(library: Library, who: Player | Group, where: HandFilter) -> Group | None:
@@ -102,6 +112,14 @@ def _best_group(library: Library, who: Player | Group, where: HandFilter) -> Gro
         if compared(counts_of(library), who, where, group).pool_chances[NET] >= _FEWEST_HANDS:
             return group
     return None if isinstance(who, Group) and who.name == POOL else groups[POOL]
+
+
+def _gives_up_big_blind(totals: Totals) -> bool:
+    """Sound play folds far more in the small blind, so its rate over both blinds is no excuse for this."""
+    big_blind = totals.where(pl.col("position") == POSITIONS.index("BB"))
+    folds, chances = big_blind.sums[:, :, INDEX[_DEFENCE]].sum(axis=0)
+    rate = sound_rates(big_blind).get(_DEFENCE)
+    return bool(rate and folds and betainc(folds, chances - folds + 1, rate) < _BY_CHANCE)
 
 
 def _mostly_heads_up(comparison: Comparison) -> bool:
