@@ -95,7 +95,8 @@ def _fill_table(x: Record, betting: Record, rival: int) -> None:
     x.straddled = 0
     for other in range(n_seats):
         dead += state.dead[other]
-        x.straddled = max(x.straddled, betting.posted[other] > 1)
+        if betting.posted[other] > 1:
+            x.straddled = 1
         if other != seat and is_live(state, other):
             live += 1
             behind += other > seat
