@@ -78,7 +78,7 @@ def test_results_in_total_and_by_group(source):
 
 def test_remove_asks_first(source):
     tellwise("import", source)
-    assert tellwise("remove", "--file", source, "--json") == {"removed": 0, "matching": 3}
+    assert tellwise("remove", "--file", source, "--json") == {"removed": 0, "matching": 3, "summaries": 0}
     declined = CliRunner().invoke(app, ["remove", "--import", "1"], input="n\n")
     assert "Remove 3 hands" in declined.output and tellwise("remove", "--list", "--json")[0]["hands"] == 3
     assert tellwise("remove", "--until", "2024-03-01 12:02", "--yes", "--json")["removed"] == 2
