@@ -12,7 +12,7 @@ from tellwise.analysis.advice.review_verdict import Column, Weighing
 from tellwise.cards.card import parse_cards
 from tellwise.cli.app import app
 from tellwise.errors import NotFoundError
-from tellwise.game.hand import Move
+from tellwise.game.hand import Move, Player
 from tellwise.game.play import CALL, FOLD, RAISE, Play
 from tellwise.game.table import Table
 from tellwise.library.filter import EVERY_HAND, HandFilter
@@ -92,6 +92,10 @@ def test_a_review_knows_why_it_is_out_of_date(library, hands):
     assert then.changes(now()) == ("Earlier hands have been added or removed.",)
     library.add(hands[-1:])
     assert then.changes(now()) == ("There are new hands.",)
+    library.add([dataclasses.replace(hands[0], site="elsewhere")])
+    then, name = now(), hands[0].seats[0].name
+    library.merge_players(Player("simulated", name), Player("elsewhere", name))
+    assert then.changes(now()) == ("Names have been merged or split.",)
 
 
 def test_review_needs_a_hero(tmp_path):

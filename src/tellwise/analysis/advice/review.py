@@ -21,8 +21,10 @@ from tellwise.analysis.spots.stakes import with_prizes
 from tellwise.analysis.spots.usual_rake import usual_rake
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Player
+from tellwise.library.files import digest
 from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
+from tellwise.library.tournament_stage import stage_of
 from tellwise.models.model import Model
 from tellwise.parallel import workers
 
@@ -52,17 +54,28 @@ class Basis:
     latest_hand: str
     position: int
     """Of that hand in the library."""
+    payouts: str
+    """Of that hand's tournament. This and the rest are digests."""
+    aliases: str
     model: str
     method: str
 
     @classmethod
     def of(cls, library: Library, player: Player | None, where: HandFilter) -> "Basis":
-        latest, position = "", -1
+        latest, position, stage = "", -1, None
         for segment, seats in latest_seats(library, player, where, 1):
             batch = segment.load()
             row = int(batch.hand_of_seats()[seats[0]])
             latest, position = batch.texts["hand_id"][row], segment.start + row
-        return cls(latest, position, model_digest(Model.of(library)), method_digest())
+            stage = stage_of(library, batch[row])
+        return cls(
+            latest_hand=latest,
+            position=position,
+            payouts=digest(repr(stage).encode()),
+            aliases=digest(repr(sorted(map(repr, library.aliases().items()))).encode()),
+            model=model_digest(Model.of(library)),
+            method=method_digest(),
+        )
 
     def changes(self, now: "Basis") -> tuple[str, ...]:
         """Say why a review on this basis is out of date; nothing if it is not."""
@@ -70,6 +83,8 @@ class Basis:
         sentences = {
             "There are new hands.": not same_hand,
             "Earlier hands have been added or removed.": same_hand and self.position != now.position,
+            "What is known of the tournament has changed.": same_hand and self.payouts != now.payouts,
+            "Names have been merged or split.": self.aliases != now.aliases,
             "The model has changed.": self.model != now.model,
             "Tellwise has been updated.": self.method != now.method,
         }
