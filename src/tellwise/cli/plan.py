@@ -42,8 +42,9 @@ def run(
     held = parse_cards(cards or "")
     if len(held) not in (0, 2):
         raise InputError(f"A player holds two cards, not {len(held)}.")
+    arguments["quick"] = quick or is_hurried(seconds, precision)
     with terminal.status("Working out the plan"):
-        found = plan(**arguments | {"quick": quick or is_hurried(seconds, precision)})
+        found = plan(**arguments)
     if as_json:
         terminal.print_json(_document(found, record))
     else:

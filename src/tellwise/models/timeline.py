@@ -191,7 +191,7 @@ def _frame(
     players, pools = set(players), set(pools)
     named = {key: row for key, row in history.player_rows.items() if row in players}
     records = history.players.take(list(named.values()))[list(dtype.names or ())].astype(dtype)
-    rows = [
+    rows: list[tuple[Any, ...]] = [
         (mark, player.name, player.site, game, None, None, record.tobytes())
         for (player, game), record in zip(named, records, strict=True)
     ]

@@ -38,7 +38,7 @@ class Layout:
 
     @property
     def bytes(self) -> int:
-        return bytes_needed(self.tree, self.boards, [np.count_nonzero(each) for each in self.weights])
+        return bytes_needed(self.tree, self.boards, [int(np.count_nonzero(each)) for each in self.weights])
 
     def build(self, threads: int | None = None) -> Engine:
         if threads is not None and threads < 1:

@@ -89,7 +89,7 @@ class Tree:
         self.ends: list[TreeNode] = []
         self._totals = totals
         self.root = self._grow(
-            TreeNode(DEAL, state.copy(), 0, like and like.parent, play=like and like.play), 0
+            TreeNode(DEAL, state.copy(), 0, like and like.parent, play=like.play if like else None), 0
         )
         contested = [end.payoffs for end in self.ends if end.payoffs[0, 0] != end.payoffs[0, 2]]
         self.cheapest = min(contested, key=lambda payoffs: payoffs[0, 2] - payoffs[0, 0])

@@ -57,7 +57,7 @@ class Place:
     def deal(self, card: Card) -> "Place":
         stand_in = functools.reduce(lambda each, swap: SWAPPED_CARDS[swap][each], self.swaps, card)
         board, swap = self.board.next(stand_in)
-        free = (card != COMBO_CARDS).all(axis=1)
+        free = np.not_equal(COMBO_CARDS, card).all(axis=1)
         reach = self.reach[0] * free, self.reach[1] * free
         return Place(
             self.engine, self.node.children[0], board, (*self.cards, card), (*self.swaps, swap), reach

@@ -1,6 +1,7 @@
 """Groups in the app: who a name stands for, what they are compared with, and the table of groups."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from tellwise.analysis.players.tendencies import Tendencies, tendencies
 from tellwise.analysis.spots.stand_ins import names_group
@@ -74,9 +75,9 @@ def group_rows(work: Workspace, site: str | None, where: HandFilter) -> list[Gro
     rows = []
     for group in groups_on(work, site, where):
         stats = stats_beside(work, group, replace(where, site=site), POOL)
-        observed = {key: stats.stats[key].observed for key in _LISTED}
-        sizes = {"players": len(group.members), "hands": stats.hands}
-        rows.append(GroupRow(site=site, name=group.name, title=group.title, **sizes, **observed))
+        figures: dict[str, Any] = {key: stats.stats[key].observed for key in _LISTED}
+        figures |= {"players": len(group.members), "hands": stats.hands}
+        rows.append(GroupRow(site=site, name=group.name, title=group.title, **figures))
     return rows
 
 

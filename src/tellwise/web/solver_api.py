@@ -260,7 +260,7 @@ def node_view(node: SolvedNode) -> NodeView:
                 hands.weights, strategy, node.board, values=values, equities=equities, equity=equity
             )
         )
-        if strategy is not None:
+        if strategy is not None and values is not None:
             value = float(np.nansum(strategy * values * shares))
     return NodeView(
         line=node.line,

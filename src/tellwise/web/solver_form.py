@@ -72,7 +72,8 @@ class SolveForm(BaseModel):
         fields = self.model_dump(exclude={"game", "quick", "accuracy", "cards"})
         fields |= {name: read_numbers(fields[name], name) for name in _LISTS}
         cap = math.inf if self.rake_cap is None else self.rake_cap
-        spot = PostflopSpot(**fields | {"structure": read_game(self.game), "rake_cap": cap})
+        fields |= {"structure": read_game(self.game), "rake_cap": cap}
+        spot = PostflopSpot(**fields)
         cards = format_cards(sorted(parse_cards(self.cards), reverse=True))
         return Order(spot=spot, quick=self.quick, accuracy=self.accuracy, cards=cards)
 

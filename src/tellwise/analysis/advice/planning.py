@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -34,6 +34,11 @@ from tellwise.library.library import Library
 from tellwise.models.model import Model
 
 MAX_SIZES_ASKED = 12
+_PLANNERS: dict[str, Callable[[Question], Planner]] = {
+    "solver": HeadsUpPlanner,
+    "preflop solver": BeforeFlopPlanner,
+    "simulation": MultiwayPlanner,
+}
 _HELD = 1e-3  # of the likeliest combo's weight: the others are in a range by a slip alone
 
 
@@ -110,8 +115,7 @@ class Planning:
 
     @functools.cached_property
     def planner(self) -> Planner:
-        kinds = {"solver": HeadsUpPlanner, "preflop solver": BeforeFlopPlanner, "simulation": MultiwayPlanner}
-        return kinds[self.method](self.question)
+        return _PLANNERS[self.method](self.question)
 
     @functools.cached_property
     def evidence(self) -> Evidence:

@@ -157,7 +157,7 @@ def _is_routine(spot: Spot, line: PreflopLine, step: int) -> bool:
     if frequency < MIXED:
         return False
     close = values >= values[decision.played] - _CLOSE * (state["pot"] + call_price(state))
-    return close.sum() == 1 or _stays_in_the_plan(frequency, Planning(spot.at(step)))
+    return close.sum() == 1 or _stays_in_the_plan(float(frequency), Planning(spot.at(step)))
 
 
 def _stays_in_the_plan(sound_frequency: float, planning: Planning) -> bool:

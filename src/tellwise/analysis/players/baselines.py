@@ -76,7 +76,8 @@ def baselines_for(
         asked = find_group(library, against, where=where)
         return Baselines(asked, compared(counts, who, where, asked), {})
     group = None if sound_only else _best_group(library, who, where)
-    beside, solved = group and compared(counts, who, where, group), {}
+    beside = compared(counts, who, where, group) if group else None
+    solved = {}
     if not on_play(where):
         totals = (
             counts.totals(who, where) if isinstance(who, Player) else counts.pool_totals(where, keys_of(who))

@@ -15,7 +15,7 @@ from tellwise.features.habits import N_TERMS
 from tellwise.features.inputs import INPUT_NAMES
 from tellwise.features.spots import FLOP_UNBET, GROUP_OF_SPOT, N_SPOTS
 from tellwise.game.batch import Record
-from tellwise.jit import kernel
+from tellwise.jit import as_int, kernel
 
 # The terms: the last hidden layer, folded to a fixed width; these inputs, less a usual value; and the spot.
 _CENTRES = {
@@ -44,7 +44,7 @@ FIRST_INPUT = FIRST_SPOT - len(_CENTRES)
 @kernel
 def shift_rows(options: Record) -> tuple[int, int]:
     """Return the two rows of a player's ``shifts`` that a ``DECISION`` belongs to."""
-    return np.int64(options.spot), N_SPOTS + 2 * min(1, options.street) + options.facing
+    return as_int(options.spot), N_SPOTS + 2 * min(1, options.street) + options.facing
 
 
 @kernel(fastmath=True)

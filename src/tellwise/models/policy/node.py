@@ -260,6 +260,6 @@ def nearest_raises(state: Record, plays: Sequence[Play]) -> NDArray[np.intp]:
     raises = np.flatnonzero([play.choice == RAISE for play in plays])
     if len(raises) == 1:
         return raises.repeat(N_SIZES)
-    offered = np.log([pot_share(state, plays[index].to) for index in raises])
+    offered = np.log([pot_share(state, plays[index].to) for index in raises.tolist()])
     typical = np.log([pot_share(state, typical_total(state, size)) for size in range(N_SIZES)])
     return raises[np.abs(typical[:, None] - offered).argmin(axis=1)]
