@@ -1,8 +1,8 @@
 """What a drill's spot costs to prepare, how long the next one keeps a user waiting, and how its grades hold.
 
-python benchmarks/drills.py DATA_FOLDER [--spots 3]
+python benchmarks/drills.py DATA_FOLDER [--spots 2]
 
-Each option of each spot is graded as the drill does, and again by ``advise`` with ``quick`` and without.
+Each option of each spot is graded as the drill does, and again from ``advise``.
 """
 
 import argparse
@@ -30,29 +30,20 @@ QUESTIONS = {
 def grades(library: Library, opponent: str, spots: int) -> None:
     for name, question in QUESTIONS.items():
         drill, seconds, counts = Drill(library, question, against=opponent, seed=0), [], Counter[str]()
+        gap = 0.0
         for _ in range(spots):
             start = time.process_time()
             spot = drill.deal()
             seconds.append(time.process_time() - start)
             assert spot
-            sizes = [
-                float(spot.hand.amount(each.to))
-                for each in spot.advice.options
-                if each.action in ("bet", "raise")
-            ]
-            quick, full = advise(library, spot.hand, quick=True), advise(library, spot.hand, sizes=sizes)
-            for index, option in enumerate(spot.advice.options):
-                own = grade(spot.advice, index)
-                same = [each.label for each in full.options].index(option.label)
-                pair = {own.verdict, grade(full, same).verdict}
-                counts.update(
-                    options=1, quick=own == grade(quick, index), opposite=pair == {"right", "mistake"}
-                )
-                counts.update(full=len(pair) == 1 or "mistake" not in pair)
+            advice = advise(library, spot.hand)
+            for index in range(len(advice.options)):
+                own, other = grade(spot.advice, index), grade(advice, index)
+                counts.update(options=1, same=own.verdict == other.verdict)
+                gap = max(gap, abs(own.loss_bb - other.loss_bb))
         print(
-            f"{name:8} {statistics.median(seconds):.1f} CPU s a spot. Of {counts['options']} options, "
-            f"{counts['quick']} have the quick advice's grade; {counts['full']} pass or miss as by the full "
-            f"advice, and {counts['opposite']} are right by one and a mistake by the other"
+            f"{name:8} {statistics.median(seconds):.1f} CPU s a spot. {counts['same']} of "
+            f"{counts['options']} options have the grade of advise; losses differ by {gap:.3f} bb"
         )
 
 
@@ -81,7 +72,7 @@ def settle() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_arguments(parser)
-    parser.add_argument("--spots", type=int, default=3, help="for each street")
+    parser.add_argument("--spots", type=int, default=2, help="for each street")
     arguments = parser.parse_args()
     library = open_set("pokerstars-2021", arguments)
     opponent = next(each.player.name for each in library.players() if not each.hero)

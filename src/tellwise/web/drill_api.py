@@ -85,7 +85,8 @@ def dealer_of(work: Workspace, query: DrillQuery) -> Dealer:
 @router.post("/drill/deal")
 def post_drill_deal(work: Work, query: DrillParams) -> Dealt:
     """Deal the next spot of a drill, without its answer."""
-    if not (deal := dealer_of(work, query).next()):
+    dealer = dealer_of(work, query)
+    if not (deal := dealer.at_once(0) or dealer.next()):
         raise NotFoundError("This drill has no spot to deal.")
     spot = deal.spot
     if isinstance(spot, DrillSpot):

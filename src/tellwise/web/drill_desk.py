@@ -61,34 +61,27 @@ class Dealer:
         self._dealt: OrderedDict[str, Deal] = OrderedDict()
         self._lock = threading.Lock()
 
-    def is_ready(self, seconds: float) -> bool:
-        """Wait so long for the next spot."""
+    def at_once(self, seconds: float) -> Deal | None:
+        """Return the next spot if it is ready, else a spare one, else the next if it takes only so long."""
         with self._lock:
             self._fill()
             first = self._ready[0]
-        return bool(wait([first], seconds).done)
+        if not first.done() and isinstance(self._drill, Drill) and (spot := self._drill.spare()):
+            return self._hand_out(self._deal_of(spot))
+        ready = wait([first], seconds).done and not first.exception() and first.result()
+        return self.next() if ready else None
 
     def next(self) -> Deal | None:
-        """Return the next spot; None if there is none, even among those that were skipped."""
-        with self._lock:
-            self._fill()
-            waiting = list(self._ready)
-        # A None is out of date as soon as an answer has made a spot due, so the drill is asked once more.
-        deal = None
-        for _ in waiting:
+        """Wait for the next spot; None if there is none, even among those that were skipped."""
+        for _ in range(AHEAD):
             with self._lock:
                 self._fill(1)
                 future = self._ready.popleft()
             if deal := future.result():
-                break
-        deal = deal or self._worker.submit(self._prepare, restart=True).result()
-        if deal:
-            with self._lock:
-                self._fill()
-                self._dealt[deal.token] = deal
-                if len(self._dealt) > _DEALS_KEPT:
-                    self._dealt.popitem(last=False)
-        return deal
+                return self._hand_out(deal)
+        # Those Nones are out of date as soon as a spot falls due, so the drill is asked once more.
+        deal = self._worker.submit(self._prepare, restart=True).result()
+        return deal and self._hand_out(deal)
 
     def dealt(self, token: str) -> Deal:
         if not (deal := self._dealt.get(token)):
@@ -104,11 +97,18 @@ class Dealer:
     def _prepare(self, *, restart: bool = False) -> Deal | None:
         if restart and isinstance(self._drill, Drill):
             self._drill.restart()
-        if not (spot := self._drill.deal()):
-            return None
+        spot = self._drill.deal()
+        return self._deal_of(spot) if spot else None
+
+    def _deal_of(self, spot: DrillSpot | ReadSpot) -> Deal:
         table = moment(Spot.of(spot.hand, History(), self._model))
-        return Deal(
-            self._drill,
-            spot,
-            dataclasses.replace(table, forecast=None, seats=list(map(seat_words, table.seats))),
-        )
+        seats = list(map(seat_words, table.seats))
+        return Deal(self._drill, spot, dataclasses.replace(table, forecast=None, seats=seats))
+
+    def _hand_out(self, deal: Deal) -> Deal:
+        with self._lock:
+            self._fill()
+            self._dealt[deal.token] = deal
+            if len(self._dealt) > _DEALS_KEPT:
+                self._dealt.popitem(last=False)
+        return deal

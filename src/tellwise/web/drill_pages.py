@@ -94,10 +94,9 @@ def drill(work: Work, query: Annotated[_PageQuery, Query()]) -> Response:
     dealer, deal = dealer_of(work, query), None
     with contextlib.suppress(NotFoundError):
         deal = dealer.dealt(query.deal)
-    waiting = not deal and not dealer.is_ready(_PATIENCE)
-    if not (deal or waiting) and (deal := dealer.next()):
+    if not deal and (deal := dealer.at_once(_PATIENCE)):
         return RedirectResponse(url("/drill", **plain(query).given(deal=deal.token)))
-    return render("drill.html", work, tab=_TAB, waiting=waiting, **_context(work, query, deal, query.chips))
+    return render("drill.html", work, tab=_TAB, waiting=not deal, **_context(work, query, deal, query.chips))
 
 
 @router.get("/drill/next")

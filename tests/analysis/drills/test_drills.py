@@ -1,6 +1,5 @@
 import dataclasses
 import shutil
-from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -19,7 +18,7 @@ from tellwise.play.simulated import FEATURED
 from tests.analysis.stats.scripted import scripted, with_seat
 
 NOW = datetime(2025, 1, 1, 12, tzinfo=UTC)
-FACING = LineQuestion(flop="…, opp bet", opponents="one")
+FACING = LineQuestion(river="…, opp bet", opponents="one")
 
 
 @pytest.fixture
@@ -28,15 +27,27 @@ def library(_simulated_folder, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def spot(_simulated_folder):
-    return Drill(Library(_simulated_folder), FACING, against=FEATURED, seed=3).deal()
+def drill(_simulated_folder):
+    return Drill(Library(_simulated_folder), FACING, against=FEATURED, seed=3)
+
+
+@pytest.fixture(scope="module")
+def spot(drill):
+    return drill.deal()
+
+
+def test_a_solved_spot_leaves_spares_with_other_cards(drill, spot):
+    spares = list(iter(drill.spare, None))
+    assert spares
+    assert {(each.hand_id, each.step) for each in spares} == {(spot.hand_id, spot.step)}
+    assert len({each.advice.cards for each in (spot, *spares)}) == len(spares) + 1
 
 
 def test_a_spot_is_graded_by_what_advise_says_of_it(library, spot):
-    advice, seats = advise(library, spot.hand, quick=True), spot.hand.seats
-    assert [(each.label, each.frequency, each.ev_bb) for each in advice.options] == [
-        (each.label, each.frequency, each.ev_bb) for each in spot.advice.options
-    ]
+    advice, seats = advise(library, spot.hand), spot.hand.seats
+    for index, (own, other) in enumerate(zip(spot.advice.options, advice.options, strict=True)):
+        assert (own.label, grade(spot.advice, index).verdict) == (other.label, grade(advice, index).verdict)
+        assert (own.frequency, own.ev_bb) == pytest.approx((other.frequency, other.ev_bb), abs=0.02)
     assert [seat.name for seat in seats if not seat.anonymous and not seat.hero] == [FEATURED]
     assert [seat.cards for seat in seats if seat.cards] == [advice.cards]
     assert spot.plan.range.weights[COMBO_INDEX[advice.cards]] > 0
@@ -60,8 +71,10 @@ def test_fresh_cards_cover_every_answer_and_a_repeat_keeps_the_lesson(spot):
     plan, random = spot.plan, np.random.default_rng(0)
     drawn = [fresh_cards(plan, random) for _ in range(60)]
     best = {cards: int(plan.strategy[:, COMBO_INDEX[cards]].argmax()) for cards in drawn}
-    assert len(best) > 30
-    assert max(Counter(best.values()).values()) < 0.75 * len(best)
+    assert len(best) > 20
+    assert len(set(best.values())) >= 3
+    folds = np.average(plan.strategy.argmax(axis=0) == 0, weights=plan.range.weights)
+    assert abs(list(best.values()).count(0) / len(best) - 1 / 3) < abs(folds - 1 / 3)
     repeats = {cards: fresh_cards(plan, random, like=cards) for cards in drawn}
     assert all(hand_class(old, plan.board) == hand_class(new, plan.board) for old, new in repeats.items())
     assert sum(old != new for old, new in repeats.items()) > len(repeats) / 2

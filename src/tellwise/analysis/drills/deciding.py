@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -9,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from tellwise.analysis.advice.advise import Advice, advice_from
+from tellwise.analysis.advice.advise import Advice
 from tellwise.analysis.advice.menu import legal_total
 from tellwise.analysis.advice.planning import Plan, Planning, find_decision
 from tellwise.analysis.advice.review import kept_mistakes
@@ -17,6 +18,7 @@ from tellwise.analysis.drills.cards import fresh_cards
 from tellwise.analysis.drills.grading import Grade, grade
 from tellwise.analysis.drills.progress import DrillDay, Source, add_to_tally, drop_spot, kept_spots, schedule
 from tellwise.analysis.drills.sampling import Cases
+from tellwise.analysis.drills.shared_plan import SharedPlan
 from tellwise.analysis.research.matches import Matches
 from tellwise.analysis.research.question import LineQuestion, fields_of, question_at, without_move
 from tellwise.analysis.spots.spot import Spot
@@ -33,6 +35,7 @@ from tellwise.models.model import Model
 
 _OWN_ENOUGH = 30  # of the user's own decisions on a line, to deal from those alone
 _TRIES = 12
+_SPARES = 3  # further hands from each plan after the flop
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -76,6 +79,7 @@ class Drill:
         self._library, self._where, self._model = library, where, model or Model.of(library)
         self._random = np.random.default_rng(seed)
         self._heroes = [each.player for each in library.players() if each.hero]
+        self._spares: deque[DrillSpot] = deque(maxlen=5 * _SPARES)
         self._dealt: set[tuple[Source, datetime | None]] = set()
         self._against, self._cases, self._topic = "", None, str(spots)
         if isinstance(spots, LineQuestion):
@@ -125,6 +129,12 @@ class Drill:
         )
         return graded, kept.due if kept else None
 
+    def spare(self) -> DrillSpot | None:
+        """Return at once, in any thread, a recent spot with other cards; None if none is left."""
+        with contextlib.suppress(IndexError):
+            return self._spares.popleft()
+        return None
+
     def restart(self) -> None:
         """Let spots that were dealt but never answered come again."""
         self._dealt.clear()
@@ -159,23 +169,28 @@ class Drill:
 
     def _prepare(self, source: Source, spot: Spot, *, like: tuple[Card, ...] = ()) -> DrillSpot:
         extra = _played(spot) if source.against is None else []
-        table = Table(spot.hand, step=spot.step)
-        seat = int(spot.node.state["actor"])
+        so_far, seat = Table(spot.hand, step=spot.step).spot(), int(spot.node.state["actor"])
         real = spot.hand.seats[seat].cards if source.against is None and not like else ()
-        cards = real or fresh_cards(Planning(spot, extra=extra, quick=True).plan(), self._random, like=like)
-        planning = Planning(spot, cards=cards, extra=extra, quick=True)
-        plays = list(planning.planner.plays)
-        return DrillSpot(
-            hand=_with_cards(table.spot(), seat, cards),
-            site=source.site,
-            hand_id=source.hand_id,
-            step=source.step,
-            against=source.against,
-            advice=advice_from(planning),
-            plan=planning.plan(),
-            played=plays.index(extra[0]) if real and extra and extra[0] in plays else None,
-            again=bool(like),
-        )
+        shared = SharedPlan(spot, extra, real)
+
+        def dealt(cards: tuple[Card, ...]) -> DrillSpot:
+            return DrillSpot(
+                hand=_with_cards(so_far, seat, cards),
+                site=source.site,
+                hand_id=source.hand_id,
+                step=source.step,
+                against=source.against,
+                advice=shared.advice(cards),
+                plan=shared.plan,
+                played=shared.plays.index(extra[0]) if real and extra and extra[0] in shared.plays else None,
+                again=bool(like),
+            )
+
+        first = real or fresh_cards(shared.plan, self._random, like=like)
+        if self._cases and shared.is_solved and shared.plan.board and not like:
+            others = {fresh_cards(shared.plan, self._random) for _ in range(_SPARES)} - {first}
+            self._spares.extend([dealt(cards) for cards in sorted(others)])
+        return dealt(first)
 
 
 def _opponent(library: Library, against: Player | str | None, where: HandFilter) -> tuple[str, HandFilter]:

@@ -10,7 +10,7 @@ Verdict = Literal["right", "close", "mistake"]
 MIXED = 0.02
 """An option that the plan takes this often is right."""
 CLOSE = 0.03
-"""Of the pot. A smaller loss is within the quick plan's own error, and is not a miss."""
+"""Of the pot. A smaller loss is within the plan's own error, and is not a miss."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

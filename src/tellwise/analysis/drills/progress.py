@@ -102,6 +102,8 @@ def schedule(
         old = spots.get(source)
         if right and (old is None or old.due is None) and source.against is not None:
             return None
+        if right and old and old.due and old.due > now:  # too soon to show that it is learnt
+            return old
         streak = (old.streak + 1 if old else 1) if right else 0
         spots[source] = KeptSpot(
             source=source,
