@@ -170,7 +170,7 @@ def test_every_decision_is_among_the_hands_of_its_own_question(small):
 
 def test_the_models_range_is_read_from_earlier_hands_and_narrowed_by_the_move(simulated):
     model = Model.of(simulated)
-    spot = list(spots_at(simulated, [300, 700], model))[-1]
+    spot = list(spots_at(simulated, [300, 500], model))[-1]  # at 500, the corrections are fresh too
     assert np.array_equal(spot.node.ranges, find_spot(simulated, spot.hand.hand_id).node.ranges)
     called, folded = (
         range_of(Matches(simulated, LineQuestion(flop=line), None), model, sample=8).classes
