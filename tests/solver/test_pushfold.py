@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from tellwise.cards.combos import CLASS_NAMES
+from tellwise import hand_rank, parse_cards
+from tellwise.cards.combos import CLASS_NAMES, COMBO_CARDS, COMBO_CLASS
 from tellwise.cards.equity import equity
 from tellwise.errors import InputError
 from tellwise.game.play import CALL
@@ -49,6 +50,29 @@ def test_a_margin_in_money_is_the_sum_over_winning_splitting_and_losing():
     call = solution.decision("bb", ["sb"])
     assert call.margin_money["AKo"] == pytest.approx(expected, abs=0.005)
     assert call.margin_money["AKo"] == pytest.approx(call.margin_bb["AKo"] * solution.money_per_bb, abs=1e-3)
+
+
+def test_a_three_way_all_in_counts_who_else_busts():
+    solved, random = push_fold([8, 12, 25, 9], payouts=PAYOUTS), np.random.default_rng(0)
+    held = [solved.decision("CO"), solved.decision("SB", ["CO"])]
+    weights = [np.array(list(each.all_in.values()))[COMBO_CLASS] for each in held]
+    short, deep = (COMBO_CARDS[random.choice(1326, 3000, p=each / each.sum())].tolist() for each in weights)
+
+    def worth(*others, own):
+        return icm([own, *others], PAYOUTS).values[0]
+
+    # The big blind covers the cutoff, so it is paid if the small blind knocks out both.
+    calling = {"own": worth(12, 16, own=26), "deep": 20, "short, own": worth(24, 12, 16, own=2), "short": 0}
+    folding = {"short": worth(17, 12, 17, own=8), "deep": worth(12, 34, own=8)}
+    margins, own = [], list(parse_cards("Th9h"))
+    for cards in zip(short, deep, [own] * 3000, strict=True):
+        if len(seen := {card for pair in cards for card in pair}) == 6:
+            board = [card for card in random.permutation(52).tolist() if card not in seen][:5]
+            a, b, c = (hand_rank([*pair, *board]) + random.random() / 2 for pair in cards)
+            end = "own" if c > max(a, b) else "deep" if b > a else "short, own" if c > b else "short"
+            margins.append(calling[end] - folding["short" if a > b else "deep"])
+    margin = solved.decision("BB", ["CO", "SB"]).margin_money["T9s"]
+    assert margin == pytest.approx(np.mean(margins), abs=1) and margin < 0
 
 
 def test_the_bubble_tightens_a_call_and_a_bounty_loosens_it():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tellwise.cards.evaluator import count_bits
 from tellwise.game.batch import Record, Records
 from tellwise.game.hand import MAX_SEATS, Structure
 from tellwise.game.payoff import Payoff, baseline, settle
@@ -28,8 +29,13 @@ from tellwise.solver.preflop.tables import (
     Floats,
 )
 
-TERM = np.dtype([("seat", "i4"), ("rivals", "i4"), ("table", "i4"), ("weight", "f4")], align=True)
-"""``weight`` times a table's mean over the range of one rival, or for FIRST_BAND, the chance to beat all."""
+TERM = np.dtype(
+    [("seat", "i4"), ("rivals", "i4"), ("table", "i4"), ("weight", "f4"), ("duel", "?")], align=True
+)
+"""``weight`` times a table's mean over the range of one rival, or for FIRST_BAND, the chance to beat all.
+
+With ``duel``, also times how much more often than half the first of the seat's two rivals beats the second.
+"""
 
 HALF_SHALLOW, HALF_DEEP = 1.5, 15.0
 """The stack-to-pot ratios at which the two parts of realisation count half."""
@@ -56,10 +62,13 @@ def depth_weights(stack_to_pot: float) -> tuple[float, float]:
 
 
 @kernel
-def _settle_with(state: Record, payoff: Payoff, best: int, second: int, values: NDArray[np.float64]) -> None:
+def _settle_with(
+    state: Record, payoff: Payoff, best: int, second: int, third: int, values: NDArray[np.float64]
+) -> None:
     ranks = np.zeros((1, MAX_SEATS), np.int64)
-    ranks[0, second] = 1
-    ranks[0, best] = 2
+    ranks[0, third] = 1
+    ranks[0, second] = 2
+    ranks[0, best] = 3
     settle(state, payoff, ranks, values)
 
 
@@ -67,7 +76,57 @@ def _settle_with(state: Record, payoff: Payoff, best: int, second: int, values: 
 def _add(terms: Records, count: int, seat: int, rivals: int, table: int, weight: float) -> int:
     term = terms[count]
     term.seat, term.rivals, term.table, term.weight = seat, rivals, table, weight
+    term.duel = False
     return count + (abs(weight) > 1e-7)
+
+
+@kernel
+def _beaten_by(
+    state: Record, payoff: Payoff, seat: int, other: int, level: int, values: NDArray[np.float64]
+) -> float:
+    """Return the seat's value if ``other`` beats it. In prizes it matters if a shorter one beats both."""
+    _settle_with(state, payoff, other, seat, seat, values)
+    total, orders = 2 * values[seat], 2
+    for shorter in range(state.n_seats):
+        if (
+            payoff.chip_worth
+            and shorter != seat
+            and is_live(state, shorter)
+            and claim(state, shorter) <= level
+        ):
+            _settle_with(state, payoff, shorter, other, seat, values)
+            total += values[seat]
+            orders += 1
+    return total / orders
+
+
+@kernel
+def _three_way(
+    state: Record, payoff: Payoff, seat: int, unit: float, terms: Records, count: int
+) -> tuple[int, float, float]:
+    """As ``_pots``, over all six orders. In prizes the pots do not add up: who else busts matters too."""
+    both = state.live ^ 1 << seat
+    a = count_bits((both & -both) - 1)
+    b = count_bits((both ^ 1 << a) - 1)
+    values, orders = np.empty(MAX_SEATS), np.empty((2, 3))
+    for swapped in range(2):
+        first, second = (b, a) if swapped else (a, b)
+        for place, order in enumerate(((seat, first, second), (first, seat, second), (first, second, seat))):
+            _settle_with(state, payoff, order[0], order[1], order[2], values)
+            orders[swapped, place] = values[seat] / unit
+    best, worst = (orders[0, 0] + orders[1, 0]) / 2, (orders[0, 2] + orders[1, 2]) / 2
+    count = _add(terms, count, seat, 1 << a, EQUITY, orders[1, 1] - worst)
+    count = _add(terms, count, seat, 1 << b, EQUITY, orders[0, 1] - worst)
+    count = _add(terms, count, seat, both, FIRST_BAND, best + worst - orders[0, 1] - orders[1, 1])
+    # The order of the other two, if the seat is first or last. Last is 1, less each equity, plus first.
+    start, on_top, below = count, orders[0, 0] - orders[1, 0], orders[0, 2] - orders[1, 2]
+    count = _add(terms, count, seat, both, FIRST_BAND, on_top + below)
+    count = _add(terms, count, seat, 1 << a, EQUITY, -below)
+    count = _add(terms, count, seat, 1 << b, EQUITY, -below)
+    count = _add(terms, count, seat, 0, FIRST_BAND, below)
+    for index in range(start, count):
+        terms[index].duel = True
+    return count, best, worst
 
 
 @kernel
@@ -76,7 +135,7 @@ def _pots(
 ) -> tuple[int, float, float]:
     """Add a term for each pot, from the main pot up. Also return the values of winning all and nothing."""
     values = np.empty(MAX_SEATS)
-    _settle_with(state, payoff, seat, seat, values)
+    _settle_with(state, payoff, seat, seat, seat, values)
     best = before = values[seat] / unit
     level, own = 0, claim(state, seat)
     while level < own:
@@ -90,8 +149,7 @@ def _pots(
         total, beaters = 0.0, 0
         for other in range(state.n_seats):
             if rivals >> other & 1 and min(claim(state, other), own) == top:
-                _settle_with(state, payoff, other, seat, values)
-                total += values[seat] / unit
+                total += _beaten_by(state, payoff, seat, other, level, values) / unit
                 beaters += 1
         table = FIRST_BAND if rivals & (rivals - 1) else EQUITY
         count = _add(terms, count, seat, rivals, table, before - total / beaters)
@@ -155,17 +213,21 @@ def value_endings(
     for node in range(n_nodes):
         state = states[node]
         kind = _kind_of_pot(state, raises[node])
+        ordered = payoff.chip_worth > 0 and count_live(state) == 3 and state.stack[:n_seats].min() == 0
         for seat in range(n_seats):
             if not is_live(state, seat):
                 if not payoff.chip_worth:  # in prizes, ``if_won`` has its value
                     floor[node, seat] = baseline(state, payoff, seat) / unit - start[seat]
             elif actor[node] == NOBODY:
-                count, best, worst = _pots(state, payoff, seat, unit, terms, count)
+                if ordered:
+                    count, best, worst = _three_way(state, payoff, seat, unit, terms, count)
+                else:
+                    count, best, worst = _pots(state, payoff, seat, unit, terms, count)
                 count, edge = _realisation(
                     state, seat, raiser[node], kind, best - worst, seating, terms, count
                 )
                 floor[node, seat] = worst + edge - start[seat]
-                _settle_with(state, payoff, seat, seat, values)
+                _settle_with(state, payoff, seat, seat, seat, values)
                 for other in range(n_seats):
                     if_won[node, seat, other] = values[other] / unit - start[other]
         first_term[node + 1] = count

@@ -172,6 +172,17 @@ def beat_all(
 
 
 @kernel(fastmath=True)
+def _duel(sweep: Sweep, own: int, against: int) -> float:
+    """Return the equity of one row's range against another's."""
+    won = deals = _TINY
+    for hand in range(N_CLASSES):
+        weight = sweep.reach[own, hand] * COMBOS[hand] * sweep.mass[against, hand]
+        won += weight * sweep.means[against, EQUITY, hand]
+        deals += weight
+    return float(won / deals)
+
+
+@kernel(fastmath=True)
 def _value_folded(game: Game, sweep: Sweep, node: int, value: Floats) -> None:
     """In prizes it matters to a seat that has folded who wins. The odds come from range against range."""
     n_seats, live = len(value), game.live[node]
@@ -180,13 +191,7 @@ def _value_folded(game: Game, sweep: Sweep, node: int, value: Floats) -> None:
         odds[seat] = live >> seat & 1
         for other in range(n_seats):
             if other != seat and live >> seat & live >> other & 1:
-                own, against = game.rows[node, seat], game.rows[node, other]
-                won = deals = _TINY
-                for hand in range(N_CLASSES):
-                    weight = sweep.reach[own, hand] * COMBOS[hand] * sweep.mass[against, hand]
-                    won += weight * sweep.means[against, EQUITY, hand]
-                    deals += weight
-                odds[seat] *= max(won / deals, _NEGLIGIBLE)
+                odds[seat] *= max(_duel(sweep, game.rows[node, seat], game.rows[node, other]), _NEGLIGIBLE)
     for seat in range(n_seats):
         if not live >> seat & 1:
             mean = total = np.float32(0)
@@ -232,6 +237,11 @@ def gather(game: Game, strategy: Floats, sweep: Sweep, best: bool) -> None:
             seat, rivals, table, weight = term.seat, term.rivals, term.table, term.weight
             if not valued >> seat & 1:
                 continue
+            if term.duel:
+                both = game.live[node] ^ 1 << seat
+                first = count_bits((both & -both) - 1)
+                second = count_bits((both ^ 1 << first) - 1)
+                weight *= np.float32(_duel(sweep, rows[node, first], rows[node, second]) - 0.5)
             if table != FIRST_BAND:
                 row = rows[node, count_bits(rivals - 1)]
                 for hand in range(N_CLASSES):
