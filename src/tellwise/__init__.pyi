@@ -21,6 +21,7 @@ from .analysis.players.explain import (
 from .analysis.players.tendencies import (
     Tendencies as Tendencies,
     Tendency as Tendency,
+    TendencyDetail as TendencyDetail,
     tendencies as tendencies,
 )
 from .analysis.research.findings import (

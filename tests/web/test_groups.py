@@ -29,7 +29,7 @@ def test_a_label_makes_a_group_with_a_page_a_plan_and_hands(client):
     assert page(client, link).xpath("string(//*[@id='total'])") == f"{vpip['chances']:,} chances"
     assert [row["name"] for row in client.get("/api/players?group=sticky").json()["players"]] == [FEATURED]
     assert "sticky" in [row["name"] for row in client.get("/api/groups").json()]
-    assert label(client, FEATURED, "pool").status_code == 400
+    assert label(client, FEATURED, "pool").status_code == 422
 
 
 def test_the_baseline_can_be_chosen_and_follows_the_labels(client):

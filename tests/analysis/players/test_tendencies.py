@@ -109,9 +109,10 @@ def test_one_decision_is_one_note_held_against_sound_play(tmp_path):
 
 def test_a_sound_rate_over_both_blinds_does_not_hide_giving_up_the_big_one(tmp_path):
     def steals(name, seat, folds):
-        names = [name if each == seat else "other " + each for each in NAMES]
         lines = ("f f", "r20 f f") if seat == "sb" else ("f f", "f r20 f")
-        return [scripted("f f f r5 " + lines[n >= folds], names=names) for n in range(100)]
+        for n in range(100):
+            names = [name if each == seat else f"{each} {n}" for each in NAMES]
+            yield scripted("f f f r5 " + lines[n >= folds], names=names)
 
     library = Library(tmp_path / "library")
     library.add([*steals("Tight", "sb", 55), *steals("Tight", "bb", 85)])

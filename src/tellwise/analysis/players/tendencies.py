@@ -1,7 +1,7 @@
 """Tendencies: the decisions at which a player departs from good play beyond chance, and one plan for them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -43,6 +43,18 @@ _EXAMPLES, _MOST_STEPS, _PARTS_OF_A_GROUP = 5, 3, 3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class TendencyDetail:
+    """What a further statistic shows of a tendency's decision. The fields are as in ``Tendency``."""
+
+    key: str
+    more: bool
+    title: str
+    sentence: str
+    stat: Stat
+    baselines: tuple[Baseline, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Tendency:
     """One decision at which a player departs from good play, and how to play against that."""
 
@@ -68,7 +80,7 @@ class Tendency:
     """What the player loses by it to opponents who play the counter-plan."""
     fix: str = ""
     """What the player should do about it."""
-    also: tuple["Tendency", ...] = ()
+    also: tuple[TendencyDetail, ...] = ()
     """What other statistics show of the same decision. This ``counter_play`` and ``fix`` cover them."""
 
 
@@ -173,10 +185,14 @@ def one_plan(found: Sequence[Tendency], *, hero: bool = False) -> tuple[Tendency
             first,
             counter_play=_in_sentences(list(plans[spot].values())),
             fix=" ".join(each.fix for each in (first, *others)),
-            also=tuple(replace(each, counter_play="", fix="") for each in others),
+            also=tuple(map(_as_detail, others)),
         )
         for spot, (first, *others) in findings.items()
     )
+
+
+def _as_detail(finding: Tendency) -> TendencyDetail:
+    return TendencyDetail(**{field.name: getattr(finding, field.name) for field in fields(TendencyDetail)})
 
 
 def _in_sentences(steps: Sequence[Step]) -> str:
