@@ -65,18 +65,21 @@ def _options(name, command):
             yield f"{name} {spellings[0]} from {each.envvar}"
 
 
-def _fields(path, schema, components):
-    """Yield the path of every field in an OpenAPI schema."""
+def _fields(path, schema, components, within=()):
+    """Yield the path of every field in an OpenAPI schema. A record that holds itself is entered twice."""
     if "$ref" in schema:
-        schema = components[schema["$ref"].rpartition("/")[2]]
+        record = schema["$ref"].rpartition("/")[2]
+        if within.count(record) == 2:
+            return
+        schema, within = components[record], (*within, record)
     for name, field in schema.get("properties", {}).items():
         yield f"{path}.{name}"
-        yield from _fields(f"{path}.{name}", field, components)
+        yield from _fields(f"{path}.{name}", field, components, within)
     for each in schema.get("anyOf", ()):
-        yield from _fields(path, each, components)
+        yield from _fields(path, each, components, within)
     for each in (schema.get("items"), schema.get("additionalProperties")):
         if isinstance(each, dict):
-            yield from _fields(f"{path}[]", each, components)
+            yield from _fields(f"{path}[]", each, components, within)
 
 
 def _route(name, operation, components):
@@ -171,6 +174,14 @@ def test_no_promise_is_broken():
 def test_what_counts_as_a_break(later, breaks):
     before, now = ({"f", *_parameters("f", function)} for function in (lambda a, b=1: None, later))
     assert bool(broken(before, now)) == breaks
+
+
+def test_the_walk_ends_in_a_record_that_holds_itself_and_sees_each_use_of_one():
+    node = {"$ref": "#/components/schemas/Node"}
+    components = {"Node": {"properties": {"name": {}, "children": {"items": node}}}}
+    found = set(_fields("", {"properties": {"a": node, "b": node}}, components))
+    below = "", ".name", ".children", ".children[].name", ".children[].children"
+    assert found == {top + path for top in (".a", ".b") for path in below}
 
 
 def test_no_private_type_can_be_reached_from_a_public_name():
