@@ -112,6 +112,12 @@ def test_commands_and_their_options_exist(page):
         assert {word for word in words if word.startswith("--")} <= known | {"--help"}, line
 
 
+def test_every_benchmark_and_script_is_listed():
+    listed = re.findall(r"`(\w+\.py)`", (ROOT / "docs/benchmarks.md").read_text(encoding="utf-8"))
+    scripts = {path.name for folder in ("benchmarks", "scripts") for path in (ROOT / folder).glob("*.py")}
+    assert set(listed) == scripts
+
+
 @PAGES
 def test_links_lead_somewhere(page):
     for path, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
