@@ -31,9 +31,9 @@ def test_the_dial_runs_from_sound_play_to_the_best_response(empty_client):
 
 
 def test_advice_is_the_plans_answer_for_one_hand(empty_client):
-    advice, plan = (ask(empty_client, route, cards="Ah9d") for route in ("advice", "plan"))
+    advice, plan = (ask(empty_client, route, cards="9d7h") for route in ("advice", "plan"))
     for field, name in (("frequency", "strategy"), ("sound_frequency", "sound"), ("ev_bb", "values")):
-        own = plan["hands"]["combos"]["Ah9d"][name]
+        own = plan["hands"]["combos"]["9d7h"][name]
         assert [each[field] for each in advice["options"]] == pytest.approx(own, abs=0.002)
     assert "needs 31% equity" in advice["reasons"][0]
 
