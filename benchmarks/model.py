@@ -1,13 +1,14 @@
 """The table of docs/model.md: how well the policy and its baselines predict the public sets.
 
 Usage: python benchmarks/model.py DATA_FOLDER [PART ...] [--sets NAME ...] [--libraries DIR] [--out DIR]
+                                  [--uncorrected]
 
 The protocol: hands in time order, fit on the first 70%, score every decision in the last 30% as fold /
 check-or-call / bet-or-raise. A prediction may use earlier hands and what was public in this one.
 
 PART is any of: actions (fitted from scratch, against the baselines, with the cost of each fit), ranges
 (showdown cards against all cards), transfer (a model from other sites, as it is and adapted).
---out keeps each evaluation as a page and as JSON, and each model.
+--out keeps each evaluation as a page and as JSON, and each model. --uncorrected scores the networks alone.
 """
 
 import argparse
@@ -23,10 +24,12 @@ from tellwise.features.decisions import describe
 from tellwise.features.history import Game, History
 from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model
+from tellwise.models.policy import lessons
+from tellwise.models.policy.updates import prior_of
 from tellwise.models.scoring import baselines
 from tellwise.models.scoring.evaluation import COUNTS, LIGHTGBM_THESIS, Evaluation, evaluate
 from tellwise.models.scoring.metrics import log_losses
-from tellwise.models.training.dataset import Cards
+from tellwise.models.training.dataset import CardsUsed
 from tellwise.models.training.train import fit_library, split_at
 from tellwise.report.evaluation import evaluation_page
 
@@ -49,7 +52,7 @@ class Run:
     def library(self, name: str) -> Library:
         return open_set(name, self.arguments)
 
-    def _fit(self, name: str, cards: Cards, base: Model | None = None) -> tuple[Model, float]:
+    def _fit(self, name: str, cards: CardsUsed, base: Model | None = None) -> tuple[Model, float]:
         library, started = self.library(name), time.process_time()
         stop = split_at(len(library), FITTED_SHARE)
         model = fit_library(library, stop=stop, base=base, cards=cards, seed=0, progress=None).model
@@ -112,7 +115,7 @@ class Run:
             return None
         outsider = self.outsider(OTHER_SITES[name])
         unseen = self.score(name, "outsider", outsider)
-        cards: Cards = "showdown" if name in ALL_CARDS_KNOWN else "all"
+        cards: CardsUsed = "showdown" if name in ALL_CARDS_KNOWN else "all"
         adapted = self.score(name, "adapted", self.fit(name, cards, outsider)[0])
         gains = ", ".join(
             f"{each.label}: {each.gain.value:.3f} (from {each.gain.low:.3f})" for each in unseen.by_hands_seen
@@ -131,7 +134,10 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=["actions", "ranges", "transfer"])
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--out", type=Path)
+    parser.add_argument("--uncorrected", action="store_true")
     run = Run(parser.parse_args())
+    if run.arguments.uncorrected:  # a prior that allows no shift
+        lessons.PRIOR = prior_of(0, 0, 0, 0, drift=0.0, player_variance=0.0, threshold=1e18, fade=1.0)
     for name in run.arguments.sets:
         for part in run.arguments.parts:
             if text := {"actions": run.actions, "ranges": run.ranges, "transfer": run.transfer}[part](name):

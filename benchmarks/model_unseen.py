@@ -12,6 +12,7 @@ Log loss is over the last 30% of a set's hands, of which the first 25,000 are us
 
 import argparse
 import dataclasses
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
@@ -113,7 +114,7 @@ def cash_set(arguments: argparse.Namespace, name: str, model: Model) -> None:
 
 
 def tournaments(arguments: argparse.Namespace) -> None:
-    folders, before, after = tournament_folders(arguments), [], []
+    folders, losses = tournament_folders(arguments), defaultdict(list)
     cash_model = Model({Game.BIG_BET: policy_for(Model.bundled(), Game.BIG_BET)})
     models: dict[str, Model] = {}
     for name, batch in folders.items():
@@ -126,10 +127,13 @@ def tournaments(arguments: argparse.Namespace) -> None:
         corrected = CorrectedHistory(model).correct(plain)
         first_in(cash_model, plain, "cash network alone")
         first_in(model, corrected, "corrected")
-        before.append(score(cash_model, plain, "cash network alone"))
-        after.append(score(model, corrected, "tournament network, corrected"))
-    old, new = np.concatenate(before).mean(), np.concatenate(after).mean()
-    print(f"All folders: {old:.4f}, then {new:.4f}: {1 - new / old:.1%} lower")
+        for label, each, decisions in (
+            ("cash network alone", cash_model, plain),
+            ("cash network, corrected", cash_model, CorrectedHistory(cash_model).correct(plain)),
+            ("tournament network, corrected", model, corrected),
+        ):
+            losses[label].extend(score(each, decisions, label))
+    print("All folders:", "; ".join(f"{label} {np.mean(each):.4f}" for label, each in losses.items()))
 
 
 def sitting(seed: int) -> HandBatch:

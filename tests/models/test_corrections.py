@@ -12,7 +12,7 @@ from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Move
 from tellwise.game.play import CALL, FOLD
 from tellwise.models.corrections import CorrectedHistory
-from tellwise.models.model import Model, forecast_all
+from tellwise.models.model import Model, forecast_all, policy_for
 
 MODEL = Model.bundled()
 
@@ -102,3 +102,18 @@ def test_the_pools_prediction_keeps_nothing_of_the_player(hands, histories):
     other = dataclasses.replace(spot, reads=spot.reads.with_habits(seat, habits))
     assert other.predict().fold != spot.predict().fold
     assert other.like_the_pool().predict().fold == spot.like_the_pool().predict().fold
+
+
+def test_tournament_hands_have_their_own_bundled_policy_unless_the_model_has_one(hands):
+    batch = HandBatch.of(hands[:20])
+    batch.hands["tournament"][10:] = True
+    decisions = describe(batch, History())
+    cash, tournament = (
+        Model({Game.BIG_BET: policy_for(MODEL, Game.BIG_BET, tournament=kind)}) for kind in (False, True)
+    )
+    found, as_cash, as_tournament = (
+        forecast_all(model, decisions)["triple"] for model in (MODEL, cash, tournament)
+    )
+    assert not np.allclose(as_cash, as_tournament, atol=0.01)
+    assert np.array_equal(found, np.where(decisions.rows["hand"][:, None] >= 10, as_tournament, as_cash))
+    assert Spot.of(batch[10], History(), MODEL).node.policy is policy_for(tournament, Game.BIG_BET)

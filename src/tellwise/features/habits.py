@@ -62,7 +62,7 @@ N_SHIFTS = N_SPOTS + 2 * len(PHASES)
 """A player's correction has a row for each spot, then one for each phase without and with a bet to call."""
 N_TERMS = 64
 """Of the pool's correction of one logit."""
-PLAYER_CORRECTION, POOL_CORRECTION = ("shifts", "evidence"), ("correction", "covariance")
+PLAYER_CORRECTION, POOL_CORRECTION = ("shifts", "evidence"), ("correction", "covariance", "variety")
 
 _PLAYER_FADE, _POOL_FADE, _SIZE_FADE = 0.999, 0.9995, 0.98
 _SPLIT_FADES = (_PLAYER_FADE, _PLAYER_FADE, 0.9, 0.98)
@@ -118,6 +118,7 @@ POOL = np.dtype(
         *((name, "f4") for name in ("log_hands", "log_pace", "full_stack")),
         ("correction", "f4", (len(PHASES), 2 * N_TERMS)),
         ("covariance", "f4", (len(PHASES), 2 * N_TERMS, 2 * N_TERMS)),
+        ("variety", "f4", (N_SHIFTS - N_SPOTS, 2)),  # the variance of its players' shifts for a whole phase
     ],
     align=True,
 )

@@ -2,12 +2,10 @@
 
 import dataclasses
 
-import numpy as np
-
 from tellwise.features.decisions import Decisions, describe
-from tellwise.features.history import Game, History, games_of
+from tellwise.features.history import History
 from tellwise.game.batch import HandBatch
-from tellwise.models.model import Model, policy_for
+from tellwise.models.model import Model, policies_of
 from tellwise.models.policy.lessons import learn_corrections
 
 _AT_ONCE = 2000  # hands, whose inputs take 20 MB
@@ -31,7 +29,7 @@ class CorrectedHistory(History):
     def correct(self, decisions: Decisions) -> Decisions:
         """The same for decisions that any history has described. Only the corrections are learned."""
         corrected = dataclasses.replace(decisions, rows=decisions.rows.copy())
-        games, lookup = games_of(decisions.batch)[decisions.rows["hand"]], self.index(decisions.batch)
-        for game in map(Game, np.unique(games)):
-            learn_corrections(policy_for(self.model, game).network, corrected, games == game, lookup)
+        lookup = self.index(decisions.batch)
+        for policy, hands in policies_of(self.model, decisions.batch):
+            learn_corrections(policy.network, corrected, hands[decisions.rows["hand"]], lookup)
         return corrected

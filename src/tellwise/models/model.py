@@ -2,11 +2,12 @@
 
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tellwise.features.decisions import Decisions
 from tellwise.features.history import Game, games_of
@@ -51,13 +52,27 @@ class Model:
         write_policies(Path(path), self._policies)
 
 
-def policy_for(model: Model, game: Game) -> Policy:
-    return model._policies.get(game) or _bundled(game)
+def policy_for(model: Model, game: Game, *, tournament: bool = False) -> Policy:
+    """A model's own policy serves cash games and tournaments alike. The bundled big-bet ones differ."""
+    return model._policies.get(game) or _bundled(bundled_path(game, tournament=tournament))
+
+
+def policies_of(model: Model, batch: HandBatch) -> Iterator[tuple[Policy, NDArray[np.bool_]]]:
+    """Yield each policy that the batch needs, with a mark for the hands that it answers for."""
+    kinds = 2 * games_of(batch) + batch.hands["tournament"]
+    needed = {
+        kind: policy_for(model, Game(kind // 2), tournament=bool(kind % 2))
+        for kind in np.unique(kinds).tolist()
+    }
+    for policy in dict.fromkeys(needed.values()):
+        yield policy, np.isin(kinds, [kind for kind, each in needed.items() if each is policy])
 
 
 def digest_of(model: Model) -> str:
     """Return a text that changes with any of the model's weights."""
-    return " ".join(policy_for(model, game).digest for game in Game)
+    return " ".join(
+        policy_for(model, game, tournament=kind).digest for game in Game for kind in (False, True)
+    )
 
 
 def with_policies(model: Model, policies: Mapping[Game, Policy]) -> Model:
@@ -69,28 +84,31 @@ def model_path(library: Library) -> Path:
     return library.path / MODEL
 
 
-def bundled_path(game: Game) -> Path:
-    return BUNDLED / f"{game.name.lower()}.safetensors"
+def bundled_path(game: Game, *, tournament: bool = False) -> Path:
+    name = "tournament" if tournament and game == Game.BIG_BET else game.name.lower()
+    return BUNDLED / f"{name}.safetensors"
 
 
 @functools.cache
-def _bundled(game: Game) -> Policy:
-    return read_policies(bundled_path(game))[game]
+def _bundled(path: Path) -> Policy:
+    [policy] = read_policies(path).values()
+    return policy
 
 
 def forecast_all(model: Model, decisions: Decisions) -> Records:
     """Return a ``FORECAST`` for each decision."""
-    games, out = games_of(decisions.batch)[decisions.rows["hand"]], np.zeros(len(decisions.rows), FORECAST)
-    for game in map(Game, np.unique(games)):
-        out[games == game] = forecast(policy_for(model, game).network, decisions, which=games == game)
+    out = np.zeros(len(decisions.rows), FORECAST)
+    for policy, hands in policies_of(model, decisions.batch):
+        which = hands[decisions.rows["hand"]]
+        out[which] = forecast(policy.network, decisions, which=which)
     return out
 
 
 def was_fitted_on(model: Model, batch: HandBatch) -> bool:
     """Tell whether the model was fitted on some of these hands, allowing for chance matches."""
-    games, found, total = games_of(batch), 0, 0
-    for game in map(Game, np.unique(games)):
-        theirs = fingerprints(batch.hands[games == game])
-        found += int(np.isin(theirs, policy_for(model, game).fitted_on).sum())
+    found = total = 0
+    for policy, hands in policies_of(model, batch):
+        theirs = fingerprints(batch.hands[hands])
+        found += int(np.isin(theirs, policy.fitted_on).sum())
         total += len(theirs)
     return found > 1 + total / 200

@@ -101,9 +101,9 @@ def test_a_wild_size_at_a_wild_depth_stays_sane():
     assert any("not seen" in caution for caution in prediction.cautions)
 
 
-def test_an_ordinary_spot_has_no_caution_but_a_tournament_has():
+def test_an_ordinary_spot_has_no_caution():
     assert spot(six_max()).predict().cautions == ()
-    assert "ICM" in spot(six_max(), tournament=True).predict().cautions[0]
+    assert spot(six_max(), tournament=True).predict().cautions == ()
 
 
 def test_a_missing_board_is_named():

@@ -15,12 +15,11 @@ from numpy.lib.recfunctions import repack_fields
 from tellwise.analysis.advice.review_verdict import Mistake, judge_hand
 from tellwise.analysis.spots.spot import Spot
 from tellwise.errors import StorageError
-from tellwise.features.history import Game
 from tellwise.game.hand import Hand
 from tellwise.jit import source_digest
 from tellwise.library.files import digest, write_whole
 from tellwise.library.library import Library
-from tellwise.models.model import Model, policy_for
+from tellwise.models.model import Model, digest_of
 
 _MOST_KEPT = 200_000  # hands, in about 25 MB
 _SECONDS_UNSAVED = 20
@@ -51,8 +50,7 @@ def method_digest() -> str:
 
 
 def model_digest(model: Model) -> str:
-    weights = (each for game in Game for _, each in sorted(policy_for(model, game).parameters.items()))
-    return digest(b"".join(each.tobytes() for each in weights))
+    return digest(digest_of(model).encode())
 
 
 def grounds_of(spot: Spot, setting: str) -> str:

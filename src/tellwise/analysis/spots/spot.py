@@ -77,7 +77,8 @@ class Spot:
 
     def start(self) -> Follower:
         """Return a new follower at the hand's first decision."""
-        return Follower(policy_for(self.model, game_of(self.hand)), self.hand, self.reads)
+        policy = policy_for(self.model, game_of(self.hand), tournament=self.hand.tournament)
+        return Follower(policy, self.hand, self.reads)
 
     def follow(self) -> Follower:
         """Return a new follower at this spot's step, with the cards that are due dealt."""

@@ -129,7 +129,7 @@ def _learn(
                 teach_pool(pool, lessons[step], prior, spread)
                 who = lookup.player_rows[rows[index - row.step + step].seat]
                 if who != NOBODY_KNOWN:
-                    teach_player(lookup.players[who], lessons[step], prior)
+                    teach_player(lookup.players[who], pool, lessons[step], prior)
 
 
 def learn_corrections(

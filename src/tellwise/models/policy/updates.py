@@ -1,7 +1,8 @@
 """What a decision teaches the corrections.
 
 The pool's follows it by an extended Kalman filter. Most players are just as the network reads them and a few
-are far off, so a player's prior is narrow, and widens to fit evidence that chance cannot explain.
+are far off, so a player's prior is narrow, and widens to fit evidence that chance cannot explain. Where many
+are far off it is wide for all. Otherwise the errors on a calling station would be taken to hold for a nit.
 """
 
 from typing import NamedTuple
@@ -10,10 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.features.habits import N_TERMS
+from tellwise.features.spots import N_SPOTS
 from tellwise.game.batch import Record
 from tellwise.jit import kernel
 from tellwise.models.policy.correction import FIRST_INPUT, FIRST_SPOT, shift_rows
 
+_VARIETY_RATE = 0.01
 _LEAST_INFORMATION = 1.0  # so that one freak decision is not taken for proof
 
 
@@ -94,7 +97,7 @@ def note_lesson(
 
 
 @kernel(fastmath=True)
-def teach_player(player: Record, lesson: Record, prior: Prior) -> None:
+def teach_player(player: Record, pool: Record, lesson: Record, prior: Prior) -> None:
     """Add a ``LESSON`` to the evidence, and set the shifts to their means under the prior that it allows."""
     for level in range(2):
         row = lesson.rows[level]
@@ -105,7 +108,12 @@ def teach_player(player: Record, lesson: Record, prior: Prior) -> None:
             score += added * lesson.shifts[level, output]
             player.evidence[row, output], player.evidence[row, 2 + output] = information, score
             least = information + _LEAST_INFORMATION
-            variance = max(prior.player_variance, (score * score - prior.threshold * least) / (least * least))
+            variance = max(0.0, score * score - prior.threshold * least) / (least * least)
+            if row >= N_SPOTS:
+                usual = pool.variety[row - N_SPOTS, output]
+                pool.variety[row - N_SPOTS, output] = usual = usual + _VARIETY_RATE * (variance - usual)
+                variance = max(variance, usual)
+            variance = max(variance, prior.player_variance)
             player.shifts[row, output] = score * variance / (1 + information * variance)
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tellwise.errors import InputError
 from tellwise.features.decisions import Decisions, describe
 from tellwise.features.history import Game, History, games_of
+from tellwise.features.inputs import INPUT_NAMES
 from tellwise.library.library import Library, batches_of
 from tellwise.models.corrections import CorrectedHistory
 from tellwise.models.fingerprints import Fingerprints, fingerprints
@@ -71,6 +72,12 @@ class Corpus:
 
     def size(self, game: Game) -> int:
         return sum(len(lines.decisions) for lines, _ in self._parts[game])
+
+    def is_mostly_tournaments(self, game: Game) -> bool:
+        column = INPUT_NAMES.index("tournament")
+        return 2 * sum(
+            np.count_nonzero(lines.inputs[:, column]) for lines, _ in self._parts[game]
+        ) > self.size(game)
 
     def games(self) -> list[Game]:
         return [game for game in sorted(self._parts) if self.size(game) >= MIN_DECISIONS]
@@ -168,7 +175,7 @@ def _fit_each(
     return {
         game: corpus.fit(
             game,
-            start=policy_for(base, game) if base else None,
+            start=policy_for(base, game, tournament=corpus.is_mostly_tournaments(game)) if base else None,
             seed=seed,
             progress=portion(progress, done / len(games), (done + 1) / len(games)),
         )
