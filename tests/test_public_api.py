@@ -201,7 +201,7 @@ def test_no_private_type_can_be_reached_from_a_public_name():
 
 def test_every_name_has_a_docstring_and_a_place_in_the_manual():
     manual = (PROMISED.parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
-    docstrings = {name: getattr(tellwise, name).__doc__ or "" for name in tellwise.__all__}
+    docstrings = {name: getattr(module, name).__doc__ or "" for module in PACKAGES for name in module.__all__}
     assert [name for name, text in docstrings.items() if not text or text.startswith(f"{name}(")] == []
     assert [name for name in docstrings if not re.search(rf"(`|tw\.){name}\b", manual)] == []
 
