@@ -31,6 +31,7 @@ SHRINKING = {
     "arena": "--hands 6 --jobs 1",
     "demo": "--hands 100",
     "import": "--jobs 1",
+    "plan": "--quick",
     "review": "--last 3",
     "study": "--methods majority --jobs 1",
 }
