@@ -32,7 +32,7 @@ SHRINKING = {
     "demo": "--hands 100",
     "import": "--jobs 1",
     "plan": "--quick",
-    "review": "--last 3",
+    "review": "--last 1",
     "study": "--methods majority --jobs 1",
 }
 
