@@ -35,6 +35,8 @@ _TURN_GOAL = Goal(0.005)
 
 @dataclass(frozen=True, slots=True)
 class SolvedAction:
+    """One of the options at a ``SolvedNode``."""
+
     action: str
     """fold, check, call, bet or raise."""
     to: float
