@@ -1,9 +1,9 @@
 """A heads-up result, averaged over all the cards with which both bots would have played the hand alike.
 
-With such imaginary observations the mean stays that of the arena's figure, and much of the luck of the hole
+With such imaginary observations the mean stays that of the arena's figure, and some of the luck of the hole
 cards is gone.
 
-python benchmarks/imagined.py    checks that on a long match between two quick bots
+python benchmarks/imagined.py    compares the two on a match between two quick bots
 """
 
 import dataclasses
