@@ -10,12 +10,11 @@ from collections.abc import Callable
 
 from public_sets import add_arguments, open_set
 
-from tellwise.analysis.advice.planner import likeliest
+from tellwise.analysis.advice.advise import advise_at
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.spots.lookup import find_spot
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.what_if import what_if
-from tellwise.cards.combos import COMBO_INDEX
 from tellwise.features.history import History
 from tellwise.game.hand import Hand
 from tellwise.game.table import Table
@@ -76,10 +75,8 @@ def hand_of(line: str, board: str, names: list[str] | None = None) -> Hand:
 
 
 def advised(spot: Spot, cards: str, quick: bool) -> str:
-    planning = Planning(spot, cards=cards, quick=quick)
-    planner, combo = planning.planner, COMBO_INDEX[planning.question.cards]
-    frequencies = planning.respond(planning.trust(None)).frequencies[:, combo]
-    return "fcr"[planner.plays[likeliest(planner.plays, frequencies)].choice]
+    advice = advise_at(spot, cards, quick=quick)
+    return {"fold": "f", "check": "c", "call": "c"}.get(advice.options[advice.best].action, "r")
 
 
 def run(title: str, spot_for: Callable[[int, str, str], Spot], quick: bool) -> None:

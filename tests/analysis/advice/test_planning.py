@@ -190,3 +190,11 @@ def test_advice_says_what_it_gives_up_to_stay_near_sound_play():
     advice = advise_at(spot("r3 c c c c c c", RIVER, model=always(fold=True)), "3s3d", trust=0)
     assert advice.options[advice.best].action == "check"
     assert any(note.startswith('If the read is right and they never adjust, "bet') for note in advice.notes)
+
+
+def test_of_the_options_that_the_plan_mixes_the_one_worth_clearly_more_is_best():
+    # Sound play raises this top pair for value, but nobody calls a raise here with less.
+    advice = advise_at(spot("f f f r2.5 f c c c c c r4", "Jh8h3c2hTd", stacks=SIX), "KsJd")
+    _, call, raised = advice.options
+    assert raised.frequency > call.frequency
+    assert advice.options[advice.best] == call

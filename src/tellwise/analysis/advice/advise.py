@@ -90,7 +90,7 @@ class Advice:
     """In prizes, the money that a big blind of any value stands for; None in chips."""
     options: tuple[Option, ...]
     best: int
-    """The index of the option to take: the plan's likeliest size of its likeliest choice."""
+    """The index of the option to take: the plan's likeliest, unless it mixes in one worth clearly more."""
     pool_best: int | None
     """The best if the opponents were just like the pool. It differs from ``best`` only beyond doubt."""
     reasons: tuple[str, ...]
@@ -213,11 +213,15 @@ def _weigh_plan(planning: Planning, trust: float) -> Weighed:
     known = [play for play, usual_size in zip(plays, familiar, strict=True) if usual_size]
     best = plays.index(known[likeliest(known, _spread(plays, frequencies, known))])
     values = _values_of(response.values, combo) / blind
+    sound = (1 - trust) * _values_of(planner.sound_values, combo) / blind
+    for_them = trust * values + sound
+    ahead = (for_them - for_them[best]) * familiar * (frequencies >= _MIXED)
+    if trust and ahead.max() > _BEYOND_DOUBT * node.pot_bb:
+        best = int(ahead.argmax())
     pool_values, pool_best = None, None
     if any(map(spot.reads.hands_seen, node.rivals)):
         pool_values = _values_of(planner.values_against(spot.like_the_pool(keep=seat), trust), combo) / blind
-        sound = (1 - trust) * _values_of(planner.sound_values, combo) / blind
-        for_pool, for_them = trust * pool_values + sound, trust * values + sound
+        for_pool = trust * pool_values + sound
         leader = int(np.where(familiar, for_pool, -np.inf).argmax())
         differs = plays[leader].choice != plays[best].choice and for_them[best] >= for_them[leader]
         clearly = for_pool[leader] - for_pool[best] > _BEYOND_DOUBT * node.pot_bb
