@@ -13,6 +13,7 @@ from tellwise.game.batch import Record, Records
 from tellwise.game.draft import ALL_IN, UNKNOWN
 from tellwise.game.hand import BOARD_SIZE, MAX_BOARDS, MAX_CHIPS, MAX_SEATS, Move, Structure
 from tellwise.game.payout import claim, pay_out, rank_seats
+from tellwise.game.play import CALL, RAISE, move_of
 from tellwise.game.rules import (
     NOBODY,
     begin,
@@ -143,12 +144,11 @@ def _size_action(state: Record, action: Record, verdict: Record) -> bool:
         return _fail(verdict, Fault.OVER_STACK, seat, state.stack[seat], to - before)
     if to < before + price or (passive and to > state.bet):
         return _fail(verdict, Fault.WRONG_PRICE, seat, price, max(0, to - before))
-    if to > state.bet and raise_has_effect(state):
-        action.move = (Move.RAISE if state.bet else Move.BET).value
-    else:  # chips that nobody can match would only come back
+    raises = to > state.bet and raise_has_effect(state)
+    if not raises:  # chips that nobody can match would only come back
         state.returned[seat] += to - before - price
         to = before + price
-        action.move = (Move.CALL if price else Move.CHECK).value
+    action.move = move_of(state, as_int(RAISE if raises else CALL))
     action.to, action.paid, action.all_in = to, to - before, to == everything
     return True
 

@@ -12,7 +12,7 @@ from tellwise.game import rules
 from tellwise.game.batch import HandBatch
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, draft_of
 from tellwise.game.hand import BOARD_SIZE, Action, Hand, Move, Street, Structure
-from tellwise.game.play import CALL, FOLD, RAISE, Play, action_of
+from tellwise.game.play import CALL, FOLD, RAISE, Play, action_of, move_of
 from tellwise.game.verify import verify_one
 
 
@@ -174,6 +174,11 @@ class Table:
 
     def _per_seat(self, name: str) -> tuple[int, ...]:
         return tuple(self._state[name][: len(self._hand.seats)].tolist())
+
+
+def move_for(table: Table, choice: int) -> Move:
+    """Return the move that a choice of the actor makes: a check or a call, a bet or a raise."""
+    return Move(move_of(table._state, choice))
 
 
 def make_move(table: Table, move: Move, to: int) -> Action:

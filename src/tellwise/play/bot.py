@@ -47,6 +47,8 @@ class View:
     random: np.random.Generator = field(repr=False)
     """Draw from this, and a match can be repeated from its seed."""
     _start: Hand = field(repr=False)
+    _passive: Move = field(repr=False)
+    _aggressive: Move = field(repr=False)
 
     @functools.cached_property
     def hand(self) -> Hand:
@@ -60,18 +62,18 @@ class View:
 
     def fold(self) -> Decision:
         """Fold, or check if that is free."""
-        return Decision(Move.FOLD if self.call_price else Move.CHECK)
+        return Decision(Move.FOLD) if self.call_price else self.call()
 
     def call(self) -> Decision:
         """Check or call."""
-        return Decision(Move.CALL if self.call_price else Move.CHECK)
+        return Decision(self._passive)
 
     def raise_to(self, total: float) -> Decision:
         """Bet or raise to the legal total nearest to this; call if no raise is allowed."""
         if self.raise_bounds is None:
             return self.call()
         low, high = self.raise_bounds
-        return Decision(Move.RAISE if any(self.bets) else Move.BET, min(max(round(total), low), high))
+        return Decision(self._aggressive, min(max(round(total), low), high))
 
     def raise_pot(self, share: float) -> Decision:
         """Bet or raise by a share of what the pot would be after a call."""

@@ -13,7 +13,8 @@ from tellwise.cards.card import Card
 from tellwise.errors import IllegalActionError, InputError, TellwiseError
 from tellwise.game.games import fresh_hand, read_game
 from tellwise.game.hand import BOARD_SIZE, Hand, Move, Structure
-from tellwise.game.table import Table, make_move
+from tellwise.game.play import CALL, RAISE
+from tellwise.game.table import Table, make_move, move_for
 from tellwise.play.bot import Bot, Decision, View
 
 SITE = "simulated"
@@ -116,6 +117,8 @@ class Entrant:
             past=_Past(self.hands, self.name),
             random=self.random,
             _start=start,
+            _passive=move_for(table, CALL),
+            _aggressive=move_for(table, RAISE),
         )
         try:
             decision = self.bot.act(view)
