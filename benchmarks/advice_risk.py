@@ -1,7 +1,7 @@
 """What plans gain and risk on real hands: python benchmarks/advice_risk.py DATA [--tuning]
 
-It takes the hero's first heads-up decision on the last 100 rivers and 50 turns of ``ipoker-2022``, with the
-site's rake. ``--tuning`` takes them from the end of the first 70% instead, where the default was chosen.
+It takes the hero's first heads-up decision on 100 rivers and 50 turns, drawn from the last 30% of
+``ipoker-2022``, with the site's rake. ``--tuning`` draws from the 30% before, where the default was chosen.
 """
 
 import argparse
@@ -18,11 +18,15 @@ from tellwise.game.hand import Move, Street
 from tellwise.library.library import Library, load_batch
 
 WANTED = {Street.RIVER: 100, Street.TURN: 50}
+SEED = 0
 TRUSTS = (None, 0.25, 0.5, 0.75, 1)
 
 
-def decisions(library: Library, street: Street, stop: int) -> Iterator[Spot]:
-    for hand in list(load_batch(library, stop=stop, last=4000))[::-1]:
+def decisions(library: Library, street: Street, tuning: bool) -> Iterator[Spot]:
+    start, stop = (int(share * len(library)) for share in ((0.4, 0.7) if tuning else (0.7, 1)))
+    batch = load_batch(library, start=start, stop=stop)
+    for index in np.random.default_rng([SEED, street]).permutation(len(batch)):
+        hand = batch[int(index)]
         live = len(hand.seats)
         for step, action in enumerate(hand.decisions):
             if action.street == street and live == 2 and hand.seats[action.seat].hero:
@@ -37,10 +41,9 @@ def main() -> None:
     parser.add_argument("--tuning", action="store_true")
     arguments = parser.parse_args()
     library = open_set("ipoker-2022", arguments)
-    stop = int(len(library) * (0.7 if arguments.tuning else 1))
     for street, count in WANTED.items():
         rows, seconds = defaultdict(list), []
-        for _, spot in zip(range(count), decisions(library, street, stop), strict=False):
+        for _, spot in zip(range(count), decisions(library, street, arguments.tuning), strict=False):
             planning, start = Planning(spot), time.process_time()
             for trust in TRUSTS if street == Street.RIVER else TRUSTS[:1]:
                 plan = planning.plan(trust)

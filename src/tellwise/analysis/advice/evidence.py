@@ -11,7 +11,7 @@ from tellwise.game.play import RAISE
 
 STRANGER, WELL_KNOWN = 0.2, 0.9
 """The trust in a player of whom no hand is known, and in one of whom very many are."""
-HALF_WAY = 200
+HALF_WAY = 75
 """The hands that earn half of the difference."""
 RARE = 0.03
 """A choice or a size that the model expects less often than this lowers the trust."""
