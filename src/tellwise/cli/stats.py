@@ -125,7 +125,7 @@ def _print_tendencies(read: "Tendencies", *, everything: bool) -> None:
         else:
             worth, advice = worth_text(each.value_bb_per_100), f"Counter: {each.counter_play}"
         terminal.say(f"{rank}. {each.title} ({worth})", style="bold")
-        for line in (*(finding.sentence for finding in (each, *each.also)), advice):
+        for line in (each.sentence, *(finding.sentence for finding in each.also), advice):
             terminal.say(f"   {line}")
         terminal.say(f"   Hands: {', '.join(example.hand_id for example in each.examples[:3])}", style="dim")
     if len(shown) < len(read.found):

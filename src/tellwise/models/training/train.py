@@ -76,7 +76,7 @@ class Corpus:
     def is_mostly_tournaments(self, game: Game) -> bool:
         column = INPUT_NAMES.index("tournament")
         return 2 * sum(
-            np.count_nonzero(lines.inputs[:, column]) for lines, _ in self._parts[game]
+            int(np.count_nonzero(lines.inputs[:, column])) for lines, _ in self._parts[game]
         ) > self.size(game)
 
     def games(self) -> list[Game]:
