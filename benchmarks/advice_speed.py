@@ -75,8 +75,8 @@ def decisions(library: Library, street: Street, players: int) -> Iterator[tuple[
 
 
 def advice_times(library: Library) -> None:
-    print("median CPU seconds of advice: quick, full, and the best response simulated to ±2% of the pot")
-    ways = ({"quick": True}, {}, {"trust": 1, "seconds": 600})
+    print("median CPU seconds of advice: quick, then full")
+    ways = ({"quick": True}, {"quick": False})
     for name, where in KINDS.items():
         spots = list(islice(decisions(library, *where), len(ways) * N_SPOTS))
         if len(spots) < len(ways) * N_SPOTS:
@@ -86,7 +86,7 @@ def advice_times(library: Library) -> None:
             start = time.process_time()
             advise_at(spot, cards, **way)
             seconds.append(time.process_time() - start)
-        print(f"  {name:16}", *(f"{statistics.median(seconds[way :: len(ways)]):5.2f}" for way in range(3)))
+        print(f"  {name:16}", *(f"{statistics.median(seconds[way :: len(ways)]):5.2f}" for way in (0, 1)))
 
 
 if __name__ == "__main__":
