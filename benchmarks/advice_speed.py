@@ -60,7 +60,7 @@ def model_rate(n_seats: int, hands: int = 20_000) -> float:
 
 
 def decisions(library: Library, street: Street, players: int) -> Iterator[tuple[Spot, Cards]]:
-    """Yield one decision a hand, so that no solve of an earlier street is shared."""
+    """Yield one decision a hand. A later street may find its earlier ones already solved."""
     for hand in library.hands(last=3000):
         live = len(hand.seats)
         for step, action in enumerate(hand.decisions):
