@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from tellwise.game.batch import Record
 from tellwise.game.hand import Street
-from tellwise.game.play import RAISE, Play
-from tellwise.game.rules import raise_bounds
+from tellwise.game.play import CALL, RAISE, Play
+from tellwise.game.rules import can_raise, raise_bounds
 from tellwise.solver.sizes import Size
 from tellwise.solver.tree import TreeNode, all_in_total
 
@@ -36,6 +36,13 @@ def legal_total(state: Record, total: int) -> int:
     """Return the nearest legal total, without chips that nobody could call."""
     low, high = raise_bounds(state)
     return max(low, min(total, high, all_in_total(state)))
+
+
+def legal_play(state: Record, play: Play) -> Play:
+    """Return a play as a tree has it: no chips that nobody could call, and no raise that has no effect."""
+    if play.choice != RAISE:
+        return play
+    return Play(RAISE, legal_total(state, play.to)) if can_raise(state) else Play(CALL)
 
 
 def with_totals(totals: Sequence[int], asked: Sequence[int]) -> list[int]:

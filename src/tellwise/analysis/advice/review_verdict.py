@@ -8,17 +8,16 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.advice.menu import legal_total
+from tellwise.analysis.advice.menu import legal_play
 from tellwise.analysis.advice.options import label_at
 from tellwise.analysis.advice.planner import anchor_for, likeliest
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.spots.spot import Spot
 from tellwise.cards.card import format_cards
 from tellwise.cards.combos import COMBO_CLASS, COMBO_INDEX
-from tellwise.game.batch import Record
 from tellwise.game.hand import Action, Street
-from tellwise.game.play import CALL, RAISE, Play, play_of
-from tellwise.game.rules import call_price, can_raise
+from tellwise.game.play import RAISE, Play, play_of
+from tellwise.game.rules import call_price
 from tellwise.solver.preflop.options import situation, usual_raises
 from tellwise.solver.preflop.sound import PreflopLine
 from tellwise.solver.tree import all_in_total
@@ -149,7 +148,7 @@ def _is_routine(spot: Spot, line: PreflopLine, step: int) -> bool:
     if play and play.choice == RAISE:
         # Below, the size that was played is the only one on offer, and would be mixed in however absurd.
         usual = usual_raises(state, situation(state, line.blind))
-        if not any(total / _NEAR <= _as_planned(state, play).to <= total * _NEAR for total in usual):
+        if not any(total / _NEAR <= legal_play(state, play).to <= total * _NEAR for total in usual):
             return False
     decision = line.decision(step, with_played=True)
     hand_class = COMBO_CLASS[COMBO_INDEX[spot.hand.seats[decision.seat].cards]]
@@ -165,15 +164,9 @@ def _stays_in_the_plan(sound_frequency: float, planning: Planning) -> bool:
     return bool(anchor_for(planning.evidence.trust) * sound_frequency >= SELDOM)
 
 
-def _as_planned(state: Record, play: Play) -> Play:
-    if play.choice != RAISE:
-        return play
-    return Play(RAISE, legal_total(state, play.to)) if can_raise(state) else Play(CALL)
-
-
 def _weigh(spot: Spot, action: Action, seed: int) -> Weighing | None:
     state, cards = spot.node.state, spot.hand.seats[action.seat].cards
-    play = _as_planned(state, play_of(action.move, action.to))
+    play = legal_play(state, play_of(action.move, action.to))
     planning = Planning(spot, cards=cards, extra=[play], quick=True, seed=seed)
     planner, combo = planning.planner, COMBO_INDEX[cards]
     plays = list(dict.fromkeys([*planner.plays, play]))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.analysis.advice.effort import QUICK, Effort
-from tellwise.analysis.advice.menu import Menu, legal_total
+from tellwise.analysis.advice.menu import Menu, legal_play
 from tellwise.analysis.advice.planner import Question, Step
 from tellwise.analysis.advice.strong_players import as_strong
 from tellwise.analysis.spots.spot import Spot
@@ -17,8 +17,8 @@ from tellwise.cards.combos import COMBO_CLASS, COMBO_INDEX, N_COMBOS
 from tellwise.game.batch import Record
 from tellwise.game.hand import Street
 from tellwise.game.payoff import Payoff
-from tellwise.game.play import CALL, FOLD, RAISE, Play
-from tellwise.game.rules import STATE, can_raise
+from tellwise.game.play import FOLD, RAISE, Play
+from tellwise.game.rules import STATE
 from tellwise.models.policy.node import Node
 from tellwise.solver.cfr import Minimiser
 from tellwise.solver.layout import Lock, lay_out, live_range
@@ -53,7 +53,7 @@ class _StreetSoFar:
     def of(
         cls, first: Node, steps: Sequence[Step], ranges: NDArray[np.float64], payoff: Payoff
     ) -> "_StreetSoFar":
-        line = tuple(_in_a_tree(step.node.state, step.play) for step in steps)
+        line = tuple(legal_play(step.node.state, step.play) for step in steps)
         held = ranges[_seats(first)].tobytes()
         trembles = tuple(_trembles(step, ranges).tobytes() for step in steps)
         return cls(first.state.tobytes(), first.board.cards, line, payoff, held, trembles)
@@ -94,13 +94,6 @@ def _trembles(step: Step, ranges: NDArray[np.float64]) -> NDArray[np.float64]:
     chances = strategy.choices[:, step.play.choice].astype(np.float64)
     scaled = _TREMBLE * chances / max(strategy.frequencies[step.play.choice], _TRACE)
     return np.clip(scaled, *_TREMBLE_OF_A_HAND).round(4)  # rounded, so that alike suits stay alike
-
-
-def _in_a_tree(state: Record, play: Play) -> Play:
-    """A tree has no chips that nobody could call, and no raise that has no effect."""
-    if play.choice != RAISE:
-        return play
-    return Play(RAISE, legal_total(state, play.to)) if can_raise(state) else Play(CALL)
 
 
 def _seats(node: Node) -> list[int]:
