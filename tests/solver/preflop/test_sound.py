@@ -63,6 +63,11 @@ def test_answers_to_an_open_are_those_of_strong_players(actions, three_bets, fol
     assert chance(decision, RAISE, "AA") > 0.95 and chance(decision, FOLD, "72o") == 1
 
 
+def test_at_a_table_of_two_the_button_mostly_raises():
+    decision = decide("", (100, 100))
+    assert chance(decision, RAISE) > 0.5 and 0.03 < chance(decision, FOLD) < 0.2
+
+
 def test_weak_hands_do_not_four_bet_an_early_open():
     assert chance(decide("2.5 7.5 f"), FOLD, "K9o") == chance(decide("2.5 7.5 f f f f"), FOLD, "K9o") == 1
 

@@ -163,8 +163,18 @@ def _pots(
 
 
 @kernel
-def _kind_of_pot(state: Record, raises: int) -> int:
-    heads_up = RAISED if state.structure == Structure.FIXED_LIMIT else min(raises, FOUR_BET)
+def _limper_has_position(root: Record, state: Record) -> bool:
+    """In a limped pot of two: whether the first to act after the flop is the one who had the option."""
+    first = count_bits((state.live & -state.live) - 1)
+    return root.acted_at[first] < 0 and root.street_bet[first] == root.bet
+
+
+@kernel
+def _kind_of_pot(root: Record, state: Record, raises: int) -> int:
+    heads_up = min(raises, FOUR_BET)
+    # The fitted limps are the small blind's, so their weight of position is also the price of having limped.
+    if state.structure == Structure.FIXED_LIMIT or (not raises and _limper_has_position(root, state)):
+        heads_up = RAISED
     if count_live(state) <= 2:
         return heads_up
     return MULTIWAY if heads_up <= RAISED else MULTIWAY_RERAISED
@@ -212,7 +222,7 @@ def value_endings(
         start[seat] = baseline(states[0], payoff, seat) / unit
     for node in range(n_nodes):
         state = states[node]
-        kind = _kind_of_pot(state, raises[node])
+        kind = _kind_of_pot(states[0], state, raises[node])
         ordered = payoff.chip_worth > 0 and count_live(state) == 3 and state.stack[:n_seats].min() == 0
         for seat in range(n_seats):
             if not is_live(state, seat):
