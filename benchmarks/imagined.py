@@ -1,7 +1,7 @@
 """A heads-up result, averaged over all the cards with which both bots would have played the hand alike.
 
 With such imaginary observations the mean stays that of the arena's figure, and some of the luck of the hole
-cards is gone.
+cards is gone. For the plan, so is the luck of which decision came, as in AIVAT (Burch and others, 2018).
 
 python benchmarks/imagined.py    compares the two on a match between two quick bots
 """
@@ -9,13 +9,14 @@ python benchmarks/imagined.py    compares the two on a match between two quick b
 import dataclasses
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from arena import cell
 
-from tellwise.analysis.advice.planner import Planner
+from tellwise.analysis.advice.planning import Planning
 from tellwise.cards.combos import COMBO_CARDS, COMBO_INDEX, COMBO_MASKS, N_COMBOS
 from tellwise.cards.evaluator import card_mask
 from tellwise.game.hand import Hand
@@ -30,15 +31,37 @@ from tellwise.play.styles import MANIAC, STATION
 OTHER_CARDS, DEALS = 150, 32
 HELD = 1e-3  # of the likeliest combo's weight
 
-Ranges = dict[tuple[str, int], np.ndarray]
-"""By hand id and seat: each combo's weight, given all that the bot did. An absent seat is not varied."""
+
+class Draw(NamedTuple):
+    """One decision of the plan. Arrays are by combo, and values are the plan's own, in chips."""
+
+    weights: np.ndarray
+    chances: np.ndarray
+    """Of the decision that was taken."""
+    taken: np.ndarray
+    """Its value, times that chance."""
+    expected: np.ndarray
+
+    def luck(self, rivals_cards: Sequence[int]) -> float:
+        """Return how much better the range stands for this decision having come. Its mean is 0."""
+        weights = self.weights * (COMBO_MASKS & card_mask(rivals_cards) == 0)
+        return weights @ self.taken / (weights @ self.chances) - np.average(self.expected, weights=weights)
+
+
+@dataclasses.dataclass
+class Seen:
+    """What the bots have told, by hand id and seat."""
+
+    ranges: dict[tuple[str, int], np.ndarray] = dataclasses.field(default_factory=dict)
+    """Each combo's weight, given all that the bot did. An absent seat is not varied."""
+    draws: dict[tuple[str, int], list[Draw]] = dataclasses.field(default_factory=lambda: defaultdict(list))
 
 
 class Asked:
     """Any bot that keeps no notes, asked at each decision what it does with some other cards too."""
 
-    def __init__(self, bot: Bot, ranges: Ranges) -> None:
-        self._bot, self._ranges = bot, ranges
+    def __init__(self, bot: Bot, seen: Seen) -> None:
+        self._bot, self._ranges = bot, seen.ranges
 
     def act(self, view: View) -> Decision:
         key, seed = (view.hand.hand_id, view.seat), view.random.integers(2**62)
@@ -58,34 +81,42 @@ class Asked:
 
 
 class OpenPlan(PlanBot):
-    """The plan bot, which knows anyway what it does with every combo."""
+    """The plan bot, which knows anyway what it does with every combo, and what that is worth."""
 
-    def __init__(self, trust: float | None, ranges: Ranges) -> None:
+    def __init__(self, trust: float | None, seen: Seen) -> None:
         super().__init__(trust=trust)
-        self._ranges = ranges
+        self._seen = seen
 
-    def plan(self, view: View) -> tuple[Planner, np.ndarray]:
-        self._latest = super().plan(view)
+    def _planning(self, view: View) -> Planning:
+        self._latest = super()._planning(view)
         return self._latest
 
     def act(self, view: View) -> Decision:
-        decision = super().act(view)
-        planner, frequencies = self._latest
-        weights = self._ranges.setdefault((view.hand.hand_id, view.seat), np.ones(N_COMBOS))
-        alike = [decision_of(view, play) == decision for play in planner.plays]
-        weights *= frequencies[alike].sum(axis=0)
+        decision, key = super().act(view), (view.hand.hand_id, view.seat)
+        planning, planner = self._latest, self._latest.planner
+        weights = self._seen.ranges.setdefault(key, np.ones(N_COMBOS))
         if view.board:  # a combo outside the sound range is solved only when it is dealt, so it stands alone
             held, own = planner.ranges[view.seat], COMBO_INDEX[view.cards]
             held = held >= HELD * held.max()
             weights *= held if held[own] else np.arange(N_COMBOS) == own
+        trust, frequencies = planning.trust(self._trust), self._frequencies(planning)
+        values = frequencies * np.nan_to_num(
+            planning.respond(trust).values if trust else planner.sound_values
+        )
+        alike = [decision_of(view, play) == decision for play in planner.plays]
+        draw = Draw(
+            weights.copy(), frequencies[alike].sum(axis=0), values[alike].sum(axis=0), values.sum(axis=0)
+        )
+        self._seen.draws[key].append(draw)
+        weights *= draw.chances
         return decision
 
 
-def imagined_result(hand: Hand, seat: int, ranges: Ranges, random: np.random.Generator) -> float:
-    """Return the seat's big blinds, less the luck of the board, as a mean over deals from the ranges."""
+def imagined_result(hand: Hand, seat: int, seen: Seen, random: np.random.Generator) -> float:
+    """Return the seat's big blinds, less luck, as a mean over deals from the ranges."""
     combos, weights = [], []
     for index, each in enumerate(hand.seats):
-        held = ranges.get((hand.hand_id, index), np.arange(N_COMBOS) == COMBO_INDEX[each.cards])
+        held = seen.ranges.get((hand.hand_id, index), np.arange(N_COMBOS) == COMBO_INDEX[each.cards])
         combos.append(np.flatnonzero(held * (COMBO_MASKS & card_mask(hand.board) == 0)))
         weights.append(held[combos[-1]])
     pairs = np.outer(*weights) * (np.bitwise_and.outer(*(COMBO_MASKS[each] for each in combos)) == 0)
@@ -96,11 +127,12 @@ def imagined_result(hand: Hand, seat: int, ranges: Ranges, random: np.random.Gen
         seats = tuple(dataclasses.replace(each, cards=()) for each in hand.seats)
         other = Table(dataclasses.replace(hand, seats=seats)).finish(list(map(tuple, cards)), [hand.board])
         results.append(other.seats[seat].net - board_luck(other)[seat])
-    return float(np.mean(results)) / hand.big_blind
+    luck = sum(draw.luck(hand.seats[1 - seat].cards) for draw in seen.draws[hand.hand_id, seat])
+    return float(np.mean(results) - luck) / hand.big_blind
 
 
 def play_imagining(
-    bots: list[str | Callable[[], Bot]], ranges: Ranges, *, deals: int, seed: int, unscored: int = 0
+    bots: list[str | Callable[[], Bot]], seen: Seen, *, deals: int, seed: int, unscored: int = 0
 ) -> tuple[np.ndarray, np.ndarray]:
     """Play one sitting. Return the first bot's results by deal: the arena's, and the imagined ones."""
     with tempfile.TemporaryDirectory() as folder:
@@ -113,12 +145,12 @@ def play_imagining(
     for index, hand in enumerate(hands):
         rotation, deal = divmod(index, total)
         if deal >= unscored:
-            by_deal[deal] += imagined_result(hand, (deal + rotation) % 2, ranges, random) / 2
+            by_deal[deal] += imagined_result(hand, (deal + rotation) % 2, seen, random) / 2
     return match.by_deal[unscored:, 0], np.array([*by_deal.values()])
 
 
 if __name__ == "__main__":
-    seen: Ranges = {}
+    seen = Seen()
     plain, imagined = play_imagining(
         [lambda: Asked(STATION, seen), lambda: Asked(MANIAC, seen)], seen, deals=150, seed=1
     )

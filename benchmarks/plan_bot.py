@@ -14,7 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 from arena import cell
-from imagined import Asked, OpenPlan, Ranges, play_imagining
+from imagined import Asked, OpenPlan, Seen, play_imagining
 from scipy.special import stdtrit
 
 from tellwise.play.bot import Bot, Decision, View
@@ -22,15 +22,15 @@ from tellwise.play.roster import find_bot
 from tellwise.play.styles import REGULAR
 
 # Scored deals, each played from both seats, and the seed.
-# More hands go where they are cheap; other seeds make the matches independent.
+# More hands go where they are cheap and the result varies most; other seeds make the matches independent.
 STYLES = {
-    "station": (22, 1),
-    "maniac": (26, 2),
-    "nit": (44, 3),
-    "fit-or-fold": (26, 4),
-    "rules": (32, 5),
+    "station": (200, 11),
+    "maniac": (280, 12),
+    "nit": (280, 13),
+    "fit-or-fold": (120, 14),
+    "rules": (280, 15),
 }
-AGAINST_ADAPTIVE = (26, 6)
+AGAINST_ADAPTIVE = (200, 16)
 WATCHED = 200
 
 
@@ -43,13 +43,13 @@ class LateEntry:
 
 
 def against_style(rival: str, trust: float | None, deals: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    ranges: Ranges = {}
+    seen = Seen()
     style = find_bot(rival, "nolimit")()
     bots = [
-        lambda: LateEntry(REGULAR, OpenPlan(trust, ranges)),
-        lambda: LateEntry(style, Asked(style, ranges)),
+        lambda: LateEntry(REGULAR, OpenPlan(trust, seen)),
+        lambda: LateEntry(style, Asked(style, seen)),
     ]
-    return play_imagining(bots, ranges, deals=deals, seed=seed, unscored=WATCHED)
+    return play_imagining(bots, seen, deals=deals, seed=seed, unscored=WATCHED)
 
 
 def play(rival: str, scale: float) -> list[np.ndarray]:
@@ -63,8 +63,8 @@ def play(rival: str, scale: float) -> list[np.ndarray]:
         row = [default, sound, default - sound, plain, plain_sound]
         cells = list(map(cell, row))
     else:
-        ranges: Ranges = {}
-        row = list(play_imagining([lambda: OpenPlan(None, ranges), rival], ranges, deals=deals, seed=seed))
+        seen = Seen()
+        row = list(play_imagining([lambda: OpenPlan(None, seen), rival], seen, deals=deals, seed=seed))
         cells = [cell(row[1]), "", "", cell(row[0]), ""]
     print(
         f"| `{rival}` | {2 * deals:,} | {' | '.join(cells)} | {time.process_time() - start:.0f} s |",

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from tellwise.analysis.advice.planner import Planner
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.advice.simulation import Z95, Simulation
 from tellwise.analysis.spots.spot import Spot
@@ -99,15 +98,17 @@ class PlanBot:
         self._observer, self._trust = Observer(model or Model.bundled()), trust
 
     def act(self, view: View) -> Decision:
-        planner, frequencies = self.plan(view)
-        return decision_of(view, planner.plays[_draw(view, frequencies[:, COMBO_INDEX[view.cards]])])
+        planning = self._planning(view)
+        chances = self._frequencies(planning)[:, COMBO_INDEX[view.cards]]
+        return decision_of(view, planning.planner.plays[_draw(view, chances)])
 
-    def plan(self, view: View) -> tuple[Planner, NDArray[np.float64]]:
-        """Return the decision's planner, and how often each combo makes each of its plays."""
+    def _planning(self, view: View) -> Planning:
         seed = int(view.random.integers(2**62))
-        planning = Planning(self._observer.spot(view), cards=view.cards, quick=True, seed=seed)
-        planner, trust = planning.planner, planning.trust(self._trust)
-        return planner, planner.respond(trust).frequencies if trust else planner.sound
+        return Planning(self._observer.spot(view), cards=view.cards, quick=True, seed=seed)
+
+    def _frequencies(self, planning: Planning) -> NDArray[np.float64]:
+        trust = planning.trust(self._trust)
+        return planning.respond(trust).frequencies if trust else planning.planner.sound
 
 
 class SimulationBot:
