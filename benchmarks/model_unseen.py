@@ -4,7 +4,8 @@ Usage: python benchmarks/model_unseen.py DATA_FOLDER [PART ...] [--libraries DIR
 
 PART is any of:
   cash         one network is fitted on three of the big-bet sets and scored on the other three, both ways
-  tournaments  the bundled cash network is adapted to two sites' tournaments and scored on the third's
+  tournaments  the bundled cash network is adapted to the other folders, or sites, and scored on each
+  limit        one fixed-limit network is fitted on a month of the IRC database and scored on a later one
   styles       the bundled model at a table of the four simulated styles and two regulars
 
 Log loss is over the last 30% of a set's hands, of which the first 25,000 are used. --models keeps the fits.
@@ -12,6 +13,7 @@ Log loss is over the last 30% of a set's hands, of which the first 25,000 are us
 
 import argparse
 import dataclasses
+import functools
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -35,22 +37,25 @@ from tellwise.play.dealer import Deal, Entrant, new_table, play_hand, seat_playe
 from tellwise.play.styles import FIT_OR_FOLD, MANIAC, NIT, REGULAR, STATION
 
 HALVES = ("ipoker-2022", "ggpoker-2025", "pokernow"), ("pokerstars-2021", "pluribus", "bovada-2019")
+LIMIT_MONTHS = "irc-199807", "irc-199907"
 ALL_CARDS_KNOWN = ("pluribus", "bovada-2019")
 MOST_HANDS, FITTED_SHARE = 25_000, 0.7
 FIRST_IN_HANDS, TOLERANCE = range(500, 2500), 0.02
 STYLES = {"station": STATION, "maniac": MANIAC, "nit": NIT, "fit-or-fold": FIT_OR_FOLD}
-STYLE_HANDS, SITTINGS = range(300, 900), 5
+STYLE_HANDS, SITTINGS = range(300, 900), 20
 
 
 def only(decisions: Decisions, which: np.ndarray) -> Decisions:
     return dataclasses.replace(decisions, rows=decisions.rows[which], inputs=decisions.inputs[which])
 
 
-def kept(arguments: argparse.Namespace, name: str, fit: Callable[[], Policy]) -> Model:
+def kept(
+    arguments: argparse.Namespace, name: str, fit: Callable[[], Policy], game: Game = Game.BIG_BET
+) -> Model:
     path = arguments.models and arguments.models / f"{name}.safetensors"
     if path and path.exists():
         return Model.load(path)
-    model = Model({Game.BIG_BET: fit()})
+    model = Model({game: fit()})
     if path:
         model.save(path)
     return model
@@ -116,24 +121,34 @@ def cash_set(arguments: argparse.Namespace, name: str, model: Model) -> None:
 def tournaments(arguments: argparse.Namespace) -> None:
     folders, losses = tournament_folders(arguments), defaultdict(list)
     cash_model = Model({Game.BIG_BET: policy_for(Model.bundled(), Game.BIG_BET)})
-    models: dict[str, Model] = {}
+
+    @functools.cache
+    def without(prefix: str) -> Model:
+        others = [batch for name, batch in folders.items() if not name.startswith(prefix)]
+        return kept(arguments, f"without-{prefix}", lambda: fit_tournaments(others))
+
     for name, batch in folders.items():
-        site = name.partition("-")[0]
-        others = [each for folder, each in folders.items() if not folder.startswith(site)]
-        if site not in models:
-            models[site] = kept(arguments, f"without-{site}", lambda others=others: fit_tournaments(others))
+        models = {"cash network": cash_model, "other sites": without(name.partition("-")[0])}
+        models["other folders"] = model = without(name)
         print(name)
-        model, plain = models[site], describe(batch, History())
-        corrected = CorrectedHistory(model).correct(plain)
+        plain = describe(batch, History())
+        corrected = {label: CorrectedHistory(each).correct(plain) for label, each in models.items()}
         first_in(cash_model, plain, "cash network alone")
-        first_in(model, corrected, "corrected")
-        for label, each, decisions in (
-            ("cash network alone", cash_model, plain),
-            ("cash network, corrected", cash_model, CorrectedHistory(cash_model).correct(plain)),
-            ("tournament network, corrected", model, corrected),
-        ):
-            losses[label].extend(score(each, decisions, label))
+        first_in(model, corrected["other folders"], "other folders, corrected")
+        losses["cash network alone"].extend(score(cash_model, plain, "cash network alone"))
+        for label, each in models.items():
+            losses[f"{label}, corrected"].extend(score(each, corrected[label], f"{label}, corrected"))
     print("All folders:", "; ".join(f"{label} {np.mean(each):.4f}" for label, each in losses.items()))
+
+
+def limit(arguments: argparse.Namespace) -> None:
+    source, scored = (open_set(name, arguments) for name in LIMIT_MONTHS)
+    game = Game.FIXED_LIMIT
+    model = kept(arguments, "limit", lambda: fit_across([source], game, most=MOST_HANDS, fits=1), game)
+    plain = describe(load_batch(scored, stop=MOST_HANDS), History())
+    for label, decisions in (("network alone", plain), ("corrected", CorrectedHistory(model).correct(plain))):
+        first_in(model, decisions, label)
+        score(model, decisions, label)
 
 
 def sitting(seed: int) -> HandBatch:
@@ -170,7 +185,7 @@ def styles(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (cash, tournaments, styles)}
+    parts = {part.__name__: part for part in (cash, tournaments, limit, styles)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     add_arguments(parser)
     parser.add_argument("parts", nargs="*", default=list(parts))

@@ -77,7 +77,8 @@ def fit_tournaments(folders: Iterable[HandBatch]) -> Policy:
     for batch in folders:
         corpus.add(describe(batch, History()))
     print(f"Adapting to {corpus.size(Game.BIG_BET):,} tournament decisions", flush=True)
-    return corpus.fit(Game.BIG_BET, start=policy_for(Model.bundled(), Game.BIG_BET))
+    # Faster than usual, as the weights of the inputs for the stage start at 0.
+    return corpus.fit(Game.BIG_BET, start=policy_for(Model.bundled(), Game.BIG_BET), learning_rate=2.5e-3)
 
 
 def fit_across(libraries: list[Library], game: Game, *, most: int, fits: int | None = None) -> Policy:

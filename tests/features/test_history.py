@@ -1,3 +1,5 @@
+import dataclasses
+
 import numpy as np
 import pytest
 
@@ -6,6 +8,7 @@ from tellwise.features.history import History
 from tellwise.features.inputs import INPUT_NAMES
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
+from tellwise.game.table import Table
 from tellwise.play.simulated import simulated_hands
 
 NIT, MANIAC = Player("simulated", "Sim Nit"), Player("simulated", "Sim Maniac")
@@ -53,3 +56,19 @@ def test_anonymous_seats_feed_the_pool_alone(hands):
     assert not history.player_rows and not decisions.rows["hands_seen"].any()
     assert not decisions.inputs[:, INPUT_NAMES.index("recent_0")].any()
     assert history.pools["spots"].sum() > 500
+
+
+def test_the_stage_is_read_in_tournaments_alone():
+    table = Table.deal([1000, 3500, 6000], small_blind=50, big_blind=100)
+    table.fold()
+    table.fold()
+    cash = table.finish([()] * 3, [()])
+    columns = [INPUT_NAMES.index(name) for name in ("level", "table_depth", "depth_of_table", "covered")]
+
+    def stage(hand):
+        return describe(HandBatch.of([hand]), History()).inputs[:, columns]
+
+    assert not stage(cash).any()
+    button, small_blind = stage(dataclasses.replace(cash, tournament=True, level=12))
+    assert button == pytest.approx([np.log(2), 0, np.log(61 / 36), 1], abs=1e-5)
+    assert small_blind == pytest.approx([np.log(2), 0, np.log(11 / 36), -1], abs=1e-5)

@@ -14,6 +14,7 @@ BETTING = np.dtype(
         ("state", STATE),
         ("tournament", "?"),
         ("fast_fold", "?"),
+        ("level", "i2"),
         ("posted", "f4", (MAX_SEATS,)),  # live, in big blinds
         ("depth", "f4", (MAX_SEATS,)),  # starting stack, in big blinds
         ("checks", "i2", (4, MAX_SEATS)),  # by street and seat
@@ -36,6 +37,7 @@ def begin_betting(betting: Record, hand: Record, seats: Records) -> None:
     """Set a ``BETTING`` to the first decision of a ``HAND``, given that hand's own ``SEAT`` rows."""
     begin(betting.state, hand, seats)
     betting.tournament, betting.fast_fold = hand.tournament, hand.fast_fold
+    betting.level = hand.level
     betting.n_callers = betting.n_checks = betting.n_limpers = 0
     for seat in range(hand.n_seats):
         betting.posted[seat] = seats[seat].blind / hand.big_blind

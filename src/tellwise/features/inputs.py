@@ -42,6 +42,7 @@ _N_GROUPS, _N_PHASES, _N_SHOWN, _N_TEXTURE = len(GROUPS), len(PHASES), len(SHOWN
 _N_RECENT = _N_PHASES * len(MEMORIES)
 _BLUFF = SHOWN.index("bluff")
 _MAX_DEPTH = 400.0  # big blinds; deeper stacks, and unknown ones, play alike
+_USUAL_LEVEL, _USUAL_TABLE_DEPTH = 6.0, 35.0
 
 # A model file names its inputs. So one may be added, but a name must keep its meaning.
 _WIDTHS = {
@@ -54,6 +55,7 @@ _WIDTHS = {
     **dict.fromkeys(("facing", "can_raise", "pot_odds", "price", "price_of_stack", "pot", "invested"), 1),
     **dict.fromkeys(("stack", "effective_stack", "stack_to_pot", "committed", "all_ins"), 1),
     **dict.fromkeys(("depth", "topped_up", "short", "rival_depth"), 1),
+    **dict.fromkeys(("level", "table_depth", "depth_of_table", "covered"), 1),  # 0 in cash games
     **dict.fromkeys(("callers", "checks", "limpers", "first_share", "overbet", "leading", "leader_waits"), 1),
     **dict.fromkeys(("rival_behind", "rival_seats_behind", "rival_blind", "rival_leading"), 1),
     # These run over the current street, the one before, and the preflop.
@@ -143,6 +145,20 @@ def _fill_money(x: Record, betting: Record, rival: int) -> None:
     depth = betting.depth[seat]
     x.depth, x.topped_up, x.short = math.log1p(min(depth, _MAX_DEPTH)), depth == 100, depth < 95
     x.rival_depth = math.log1p(min(betting.depth[rival], _MAX_DEPTH))
+
+
+@kernel(fastmath=True)
+def _fill_stage(x: Record, betting: Record) -> None:
+    """How far a tournament has come, and how the actor's stack stands among the table's."""
+    n_seats, own = betting.state.n_seats, min(betting.depth[betting.state.actor], _MAX_DEPTH)
+    mean = covered = 0.0
+    for seat in range(n_seats):
+        depth = min(betting.depth[seat], _MAX_DEPTH)
+        mean += depth / n_seats
+        covered += np.sign(own - depth) / (n_seats - 1)
+    x.level = math.log(betting.level / _USUAL_LEVEL) if betting.level > 0 else 0
+    x.table_depth, x.depth_of_table = math.log(mean / _USUAL_TABLE_DEPTH), math.log((own + 1) / (mean + 1))
+    x.covered = covered
 
 
 @kernel(fastmath=True)
@@ -244,6 +260,8 @@ def fill_inputs(inputs: NDArray[np.float32], betting: Record, board: Record, rea
     x = inputs.view(_NAMED)[0]
     _fill_table(x, betting, rival)
     _fill_money(x, betting, rival)
+    if betting.tournament:
+        _fill_stage(x, betting)
     _fill_lines(x, betting, rival)
     for index in range(_N_TEXTURE):
         x.texture[index] = board.texture[index]

@@ -89,16 +89,18 @@ class Corpus:
         start: Policy | None = None,
         seed: int = 0,
         fits: int | None = None,
+        learning_rate: float | None = None,
         progress: Progress | None = None,
     ) -> Policy:
-        """``fits`` overrules how many networks are averaged."""
+        """``fits``, the number of networks that are averaged, and ``learning_rate`` overrule the recipe."""
         from tellwise.models.training.fitting import fit_policy, recipe_for  # JAX takes a second to load
 
         data = Lines.concat(lines for lines, _ in self._parts[game])
         recipe = recipe_for(len(data.decisions), adapting=start is not None)
-        policy = fit_policy(
-            data, replace(recipe, fits=fits or recipe.fits), start=start, seed=seed, progress=progress
+        recipe = replace(
+            recipe, fits=fits or recipe.fits, learning_rate=learning_rate or recipe.learning_rate
         )
+        policy = fit_policy(data, recipe, start=start, seed=seed, progress=progress)
         seen = [each for _, each in self._parts[game]] + ([start.fitted_on] if start else [])
         return Policy(policy.parameters, np.unique(np.concatenate(seen)))
 
