@@ -6,15 +6,20 @@ Never write one again. With a new format, add its folder, and its hands as ``sto
 import dataclasses
 import json
 import shutil
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 import polars as pl
 import pytest
 
 from tellwise import list_tournaments
+from tellwise.analysis.drills.progress import DrillDay, drill_progress
+from tellwise.analysis.research.question import LineQuestion
+from tellwise.analysis.research.saved import SavedQuestion, saved_questions
 from tellwise.game.hand import Hand, Seat
 from tellwise.library.gaps import GAPS
 from tellwise.library.hand_notes import HandNote, read_hand_notes
+from tellwise.library.labels import read_labels
 from tellwise.library.library import Library, batches_of, load_batch, segments_of
 from tellwise.library.manifest import FORMAT, read_manifest
 from tellwise.library.removal import stored_imports
@@ -72,6 +77,21 @@ def test_format_2_has_other_games_origins_side_tables_and_notes_on_hands(tmp_pat
     ]
     assert GAPS.read(library.path, read_manifest(library.path))["line"].to_list() == [7]
     assert list(read_hand_notes(library.path).values()) == [HandNote(True, ("bluff",), "Too thin ♥")]
+
+
+def test_format_2_has_tournaments_labels_questions_and_drills(tmp_path):
+    library = Library(shutil.copytree(STORED / "study", tmp_path / "library"))
+    assert not library.check().problems
+    events = {
+        (each.source, each.cost, each.place, each.prize, each.hands) for each in list_tournaments(library)
+    }
+    assert events == {("summary", 10, 1, 30, 2), ("typed", 10, 2, 12.5, 0)}
+    assert read_labels(library.path) == {library.player("Birch"): ("fish",)}
+    question = LineQuestion(flop="check, opp bet, raise", pot="single-raised")
+    assert saved_questions(library.path) == [SavedQuestion("Flop check-raise", question, "40-100")]
+    progress = drill_progress(library, now=datetime(2026, 3, 4, tzinfo=UTC))
+    assert progress.days == (DrillDay(day=date(2026, 3, 3), kind="decide", street="preflop", loss_bb=1.5),)
+    assert progress.due == 1
 
 
 def test_importing_again_gives_hands_of_format_1_their_file(tmp_path):
