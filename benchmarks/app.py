@@ -20,7 +20,7 @@ import psutil
 from public_sets import add_arguments, open_set
 
 from tellwise.library.library import Library
-from tellwise.web.warming import PREPARED_PLAYERS
+from tellwise.web.background.warming import PREPARED_PLAYERS
 
 MONTH = "holdem.199807.tgz"
 SAMPLES = 7

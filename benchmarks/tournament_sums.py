@@ -13,8 +13,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from tellwise import Library
-from tellwise.library.tournament_event import Event
-from tellwise.library.tournaments import events_of, tournaments_of
+from tellwise.library.tournaments.event import Event
+from tellwise.library.tournaments.listing import events_of, tournaments_of
 
 Sums = dict[str, tuple[Decimal, Decimal]]
 """What was paid and what was won, by tournament."""

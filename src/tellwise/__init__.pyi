@@ -91,8 +91,8 @@ from .library.filter import StatFilter as StatFilter
 from .library.importer import ImportReport as ImportReport
 from .library.library import Library as Library
 from .library.players import PlayerSummary as PlayerSummary
-from .library.tournament import Tournament as Tournament
-from .library.tournaments import correct_tournament as correct_tournament
+from .library.tournaments.listing import correct_tournament as correct_tournament
+from .library.tournaments.tournament import Tournament as Tournament
 from .models.classic.networks import (
     BackpropNetwork as BackpropNetwork,
     Perceptron as Perceptron,

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tellwise.formats import stars_languages
 from tellwise.formats.readers import decode
-from tellwise.formats.stars_languages import Language
+from tellwise.formats.sites import stars_languages
+from tellwise.formats.sites.stars_languages import Language
 from tests.formats.transcripts import HISTORIES, cards, hands_of, load, nets
 
 SPANISH = HISTORIES["pokerstars_spanish"]

@@ -4,8 +4,9 @@ import importlib
 import pytest
 
 from tellwise.errors import InputError
-from tellwise.formats import pokerstars, readers
+from tellwise.formats import readers
 from tellwise.formats.readers import check_encoding, decode, read_text
+from tellwise.formats.sites import pokerstars
 from tellwise.game.draft import Skip
 from tests.library.histories import text
 

@@ -8,7 +8,7 @@ import pytest
 from tellwise import InputError, Library, NotFoundError, correct_tournament, list_tournaments
 from tellwise.library.filter import HandFilter
 from tellwise.library.removal import Removal, count_summaries, remove, stored_imports
-from tellwise.library.tournament_stage import stage_of
+from tellwise.library.tournaments.stage import stage_of
 from tests.library.spins import give, hands, summary
 
 

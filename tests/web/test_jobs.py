@@ -15,8 +15,8 @@ from tellwise.library.library import Library
 from tellwise.models.model import Model, model_path, policy_for
 from tellwise.models.scoring import evaluation
 from tellwise.models.training import train as training
-from tellwise.web import tasks
-from tellwise.web.jobs import Jobs
+from tellwise.web.background import tasks
+from tellwise.web.background.jobs import Jobs
 from tellwise.web.server import create_app
 from tellwise.web.wording import for_the_app
 from tests.library import histories

@@ -9,7 +9,7 @@ from lxml import html
 
 from tellwise.models.model import Model
 from tellwise.models.scoring import evaluation
-from tellwise.web import tasks
+from tellwise.web.background import tasks
 from tellwise.web.queries import url
 from tests.library import histories
 

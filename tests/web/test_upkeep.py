@@ -7,8 +7,8 @@ import pytest
 
 from tellwise import jit
 from tellwise.models.model import model_path
-from tellwise.web import rehearsals
-from tellwise.web.compiling import Compiled, Compiling
+from tellwise.web.background import rehearsals
+from tellwise.web.background.compiling import Compiled, Compiling
 from tests.web.test_lab import text
 from tests.web.test_pages import page
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from tellwise.analysis.results.tournaments import TournamentResult
-    from tellwise.library.tournament import Tournament
+    from tellwise.library.tournaments.tournament import Tournament
 
 
 class By(StrEnum):
@@ -49,7 +49,7 @@ def run(
 ) -> None:
     """Show your tournaments with profit and ROI, or show or correct one of them."""
     from tellwise.analysis.results.tournaments import list_tournaments, tournament_results
-    from tellwise.library.tournaments import correct_tournament, find_tournament
+    from tellwise.library.tournaments.listing import correct_tournament, find_tournament
 
     library = terminal.open_library(ctx)
     typed: dict[str, Any] = {"place": place, "prize": prize, "bounties": bounties, "buy_in": buy_in}

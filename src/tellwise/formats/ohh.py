@@ -15,7 +15,7 @@ from tellwise.formats.card_text import add_cards, read_cards
 from tellwise.formats.events import PLAY, EventDraft, describe_event, hundredths
 from tellwise.formats.games import find_variant
 from tellwise.formats.limits import LONGEST_HAND, OPENING
-from tellwise.formats.sites import SITES, site_key
+from tellwise.formats.sites.keys import SITES, site_key
 from tellwise.formats.skips import UnreadableError, not_holdem
 from tellwise.formats.times import find_time
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, Skip

@@ -18,7 +18,7 @@ from tellwise.formats.card_text import add_cards, read_cards
 from tellwise.formats.limits import LONGEST_HAND, OPENING
 from tellwise.formats.phh_extras import EXTRAS, apply_extras
 from tellwise.formats.phh_typed import as_toml
-from tellwise.formats.sites import SITES, site_key
+from tellwise.formats.sites.keys import SITES, site_key
 from tellwise.formats.skips import UnreadableError
 from tellwise.formats.times import find_time, find_zone
 from tellwise.formats.wagers import trim_antes

@@ -21,7 +21,7 @@ from tellwise.library.files_read import Entry, FilesRead, readers_digest
 from tellwise.library.gaps import HOME_SITES, record_gaps
 from tellwise.library.manifest import ImportRun
 from tellwise.library.segments import segments_in
-from tellwise.library.tournament_import import EventImport
+from tellwise.library.tournaments.importing import EventImport
 from tellwise.library.writer import Writer
 from tellwise.parallel import Workers
 

@@ -15,8 +15,8 @@ from tellwise.library.manifest import Manifest, read_manifest
 from tellwise.library.parts import read_table, text_column
 from tellwise.library.segments import segments_in
 from tellwise.library.selection import Rows, passing_rows
-from tellwise.library.tournament_facts import FACTS
-from tellwise.library.tournament_removal import facts_passing, forget_facts
+from tellwise.library.tournaments.facts import FACTS
+from tellwise.library.tournaments.removal import facts_passing, forget_facts
 from tellwise.library.writer import writing
 
 

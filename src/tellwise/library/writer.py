@@ -18,7 +18,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from tellwise.errors import StorageError
-from tellwise.formats.sites import FORMER_KEYS
+from tellwise.formats.sites.keys import FORMER_KEYS
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
 from tellwise.library.aliases import respelt

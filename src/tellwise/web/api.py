@@ -23,10 +23,13 @@ from tellwise.library.notes import write_note
 from tellwise.report.hands import Story, stories
 from tellwise.report.moments import Moment, moment
 from tellwise.report.profile import SpotView, Trends, spot_views, trends
-from tellwise.web import answers, groups, imports, lists, plans, spots, tasks
-from tellwise.web.folders import found_folders
+from tellwise.web.background import tasks
+from tellwise.web.background.jobs import Job
 from tellwise.web.guards import UPLOAD_PATH
-from tellwise.web.jobs import Job
+from tellwise.web.hands import answers, plans, spots
+from tellwise.web.library import imports
+from tellwise.web.library.folders import found_folders
+from tellwise.web.players import groups, lists
 from tellwise.web.queries import (
     FilterParams,
     HandsParams,

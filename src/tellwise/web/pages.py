@@ -11,15 +11,17 @@ from tellwise.library.aliases import merged_but_met
 from tellwise.library.library import segments_of
 from tellwise.library.notes import notes_by_name
 from tellwise.library.players import PlayerSummary
-from tellwise.library.tournaments import tournaments_of
+from tellwise.library.tournaments.listing import tournaments_of
 from tellwise.report.opponent import file_name, report
-from tellwise.web import api, groups, lists, results_api
-from tellwise.web.folders import SOURCES, found_folders
+from tellwise.web import api
+from tellwise.web.background.tasks import kept_evaluation
 from tellwise.web.guards import MAX_UPLOAD_BYTES
-from tellwise.web.kinds import hands_by_kind, of_one_kind, players_by_kind
+from tellwise.web.library.folders import SOURCES, found_folders
+from tellwise.web.players import groups, lists
+from tellwise.web.players.kinds import hands_by_kind, of_one_kind, players_by_kind
 from tellwise.web.queries import PlayerParams, PlayerQuery, PlayersParams, ProfileParams
 from tellwise.web.rendering import attachment, render
-from tellwise.web.tasks import kept_evaluation
+from tellwise.web.results import api as results_api
 from tellwise.web.workspace import Work, Workspace
 
 router = APIRouter()

@@ -15,7 +15,7 @@ from tellwise.library.json_files import MAX_NOTE_LENGTH
 from tellwise.report import strategy
 from tellwise.report.page import new_environment
 from tellwise.solver.layout import in_bytes
-from tellwise.web.imports import skip_groups
+from tellwise.web.library.imports import skip_groups
 from tellwise.web.queries import FilterQuery, url
 from tellwise.web.workspace import Workspace
 

@@ -19,32 +19,21 @@ from starlette.exceptions import HTTPException
 from tellwise.errors import InputError, NotFoundError, StorageError, TellwiseError
 from tellwise.library.files import DamageError
 from tellwise.library.library import Library
-from tellwise.web import (
-    api,
-    drill_api,
-    drill_pages,
-    hand_pages,
-    library_api,
-    library_pages,
-    pages,
-    pushfold_api,
-    pushfold_pages,
-    research_api,
-    research_pages,
-    results_api,
-    results_pages,
-    solver_api,
-    solver_pages,
-    tournament_api,
-    tournament_pages,
-    upkeep,
-)
+from tellwise.web import api, pages
+from tellwise.web.background.rehearsals import REHEARSALS
+from tellwise.web.background.warming import keep_warm
+from tellwise.web.drills import api as drill_api, pages as drill_pages
 from tellwise.web.guards import Guard, is_loopback
+from tellwise.web.hands import pages as hand_pages
+from tellwise.web.library import api as library_api, pages as library_pages, upkeep
+from tellwise.web.preflop import api as pushfold_api, pages as pushfold_pages
 from tellwise.web.queries import carry_filter
-from tellwise.web.rehearsals import REHEARSALS
 from tellwise.web.rendering import render
-from tellwise.web.solves import Solves
-from tellwise.web.warming import keep_warm
+from tellwise.web.research import api as research_api, pages as research_pages
+from tellwise.web.results import api as results_api, pages as results_pages
+from tellwise.web.solver import api as solver_api, pages as solver_pages
+from tellwise.web.solver.solves import Solves
+from tellwise.web.tournaments import api as tournament_api, pages as tournament_pages
 from tellwise.web.wording import for_the_app
 from tellwise.web.workspace import Workspace
 

@@ -19,11 +19,11 @@ from tellwise.library.library import Library, revision_of, segments_of
 from tellwise.library.manifest import read_manifest
 from tellwise.library.players import PlayerSummary
 from tellwise.library.search import Found, hand_by_id
-from tellwise.library.tournament_facts import FACTS
+from tellwise.library.tournaments.facts import FACTS
 from tellwise.models.model import Model, model_path
-from tellwise.web.compiling import Compiling
-from tellwise.web.jobs import Jobs
-from tellwise.web.tasks import ModelState, model_state
+from tellwise.web.background.compiling import Compiling
+from tellwise.web.background.jobs import Jobs
+from tellwise.web.background.tasks import ModelState, model_state
 
 Result = TypeVar("Result")
 

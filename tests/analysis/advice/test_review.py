@@ -18,8 +18,8 @@ from tellwise.game.table import Table
 from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
 from tellwise.play.simulated import HERO, simulated_hands
+from tellwise.web.background.tasks import review_hands
 from tellwise.web.server import create_app
-from tellwise.web.tasks import review_hands
 from tests.analysis.advice.made_up import always
 
 

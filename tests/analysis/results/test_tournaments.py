@@ -8,7 +8,7 @@ from tellwise.analysis.results.tournaments import (
     stack_over_time,
     tournament_results,
 )
-from tellwise.library.tournaments import find_tournament
+from tellwise.library.tournaments.listing import find_tournament
 from tests.formats.test_events import SUMMARIES
 from tests.library.spins import give, hands, summary
 

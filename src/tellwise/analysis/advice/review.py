@@ -24,7 +24,7 @@ from tellwise.game.hand import Player
 from tellwise.library.files import digest
 from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
-from tellwise.library.tournament_stage import stage_of
+from tellwise.library.tournaments.stage import stage_of
 from tellwise.models.model import Model
 from tellwise.parallel import workers
 

@@ -16,8 +16,8 @@ from tellwise.formats.events import PLAY
 from tellwise.game.hand import Player
 from tellwise.library.filter import EVERY_HAND, HandFilter, period_of, time_span
 from tellwise.library.library import Library
-from tellwise.library.tournament import KINDS, Tournament
-from tellwise.library.tournaments import events_of, tournaments_of
+from tellwise.library.tournaments.listing import events_of, tournaments_of
+from tellwise.library.tournaments.tournament import KINDS, Tournament
 
 EventGrouping: TypeAlias = Literal["buy-in", "kind", "month", "player"]
 

@@ -10,7 +10,7 @@ from tellwise.game.hand import MAX_CHIPS
 from tellwise.game.payoff import NO_RAKE
 from tellwise.game.prizes import MAX_PLAYERS, checked_payouts, prize_payoff
 from tellwise.library.library import Library
-from tellwise.library.tournament_stage import Stage, stage_of
+from tellwise.library.tournaments.stage import Stage, stage_of
 
 
 def read_payouts(text: str | None) -> list[float] | None:

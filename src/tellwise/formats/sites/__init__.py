@@ -1,0 +1,1 @@
+"""One reader for each poker site, and the layouts that several share."""

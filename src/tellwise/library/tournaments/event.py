@@ -1,0 +1,227 @@
+"""Joining the facts and the hands of one tournament.
+
+What the user typed counts most, then the summary, then what hands say of a finish, then their headers.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from tellwise.formats.events import EventFact
+from tellwise.library.tournaments.checks import contradictions, left_out, payout_problem
+from tellwise.library.tournaments.hands import PlayedHand
+from tellwise.library.tournaments.tournament import Tournament
+
+_SPIN = re.compile(r"\bspin|expresso|twister|\bblast\b|jackpot sit", re.IGNORECASE)
+_SATELLITE = re.compile(r"satellite|qualif|\bsat\b|\bstep\b|ticket|\d seats?\b", re.IGNORECASE)
+_KNOCKOUT = re.compile(r"knockout|bounty|\bp?ko\b", re.IGNORECASE)
+_SPIN_PLAYERS = 3
+_WINNER_TAKES_ALL_UP_TO = 5
+"""A spin's prize pool in buy-ins, up to which no site pays the second place."""
+_LATE_LEVEL = 8
+"""From here on, a table that is less than half full is no longer one that is filling up."""
+
+
+class Event:
+    """All that a library holds of one tournament, with its hands in time order."""
+
+    def __init__(
+        self, site: str, tournament_id: str, facts: Iterable[EventFact], hands: Sequence[PlayedHand]
+    ) -> None:
+        self.site, self.tournament_id, self.hands = site, tournament_id, hands
+        by_source: dict[str, list[EventFact]] = {"typed": [], "summary": [], "outcome": [], "hands": []}
+        for fact in facts:
+            by_source[fact.source].append(fact)
+        self.typed = by_source["typed"]
+        self.summaries = sorted(by_source["summary"], key=_completeness, reverse=True)
+        self.headers = sorted(by_source["hands"], key=lambda fact: (fact.prize is None, str(fact.time)))
+        outcomes = {
+            (fact.hand_id, fact.player): fact for fact in by_source["outcome"]
+        }  # a hand may come twice
+        self.outcomes = sorted(outcomes.values(), key=lambda fact: (str(fact.time), fact.hand_id or ""))
+        self.stated = [*self.typed, *self.summaries, *self.headers]
+
+    def term(self, name: str) -> Any:
+        """Return what the best source says of the event as a whole."""
+        return _first(self.stated, name)
+
+    @cached_property
+    def players(self) -> list[str | None]:
+        """Those whose records these are. None stands for the nameless owner of a summary."""
+        played = [fact for fact in self.summaries if fact.entries]
+        names = {fact.player for fact in (*played, *self.headers)} | {hand.hero for hand in self.hands}
+        return [*sorted(name for name in names if name is not None)] or [None] * bool(played)
+
+    @cached_property
+    def is_spin(self) -> bool:
+        """PokerStars does not name its spins. They are three players who pay, and stay at one table."""
+        if _SPIN.search(self._words) or self.term("buy_in") == 0:
+            return bool(_SPIN.search(self._words))
+        if entrants := self.term("entrants"):
+            return bool(entrants == _SPIN_PLAYERS)
+        tables = {(hand.table_size, hand.chips) for hand in self.hands}
+        whole = len(tables) == 1 and self.hands[0].even and self.hands[0].players == _SPIN_PLAYERS
+        return whole and self.hands[0].table_size == _SPIN_PLAYERS and not self.term("name")
+
+    @cached_property
+    def total_chips(self) -> float | None:
+        """All chips in play, if some hand is known to have seated everyone who was left."""
+        for hand in reversed(self.hands):
+            if self._one_table or self.players_left_at.get(hand.hand_id) == hand.players:
+                return max(each.chips for each in self.hands) if self._one_table else hand.chips
+        last = self.hands[-1] if self.hands else None
+        if last and last.level >= _LATE_LEVEL and last.players < (last.table_size + 1) // 2:
+            return last.chips
+        return None
+
+    @cached_property
+    def players_left_at(self) -> dict[str, int]:
+        """The players left as a hand began, for the hands in which someone took a known place."""
+        left: dict[str, int] = {}
+        for fact in self.outcomes:
+            if fact.place and fact.hand_id:
+                left[fact.hand_id] = max(fact.place, left.get(fact.hand_id, 2))
+        for player in self.players:
+            place, own = _first(self._own(self.summaries, player), "place"), self.hands_of(player)
+            if place and own and (own[-1].bust or own[-1].survivors == 1):
+                last = own[-1]
+                left.setdefault(last.hand_id, place + last.players - 1 - last.outlasted_by * last.bust)
+        return left
+
+    @cached_property
+    def entrants(self) -> int | None:
+        first = self.hands[0] if self.hands else None
+        all_seated = first and first.even and first.chips == self.total_chips
+        return self.term("entrants") or (first.players if first and all_seated else None)
+
+    @cached_property
+    def payouts(self) -> tuple[int, ...]:
+        """Each paid place's prize, in hundredths; empty unless all are known and possible."""
+        payouts = self.term("payouts") or self._payouts_seen()
+        return () if payout_problem(payouts, self.entrants) else tuple(payouts)
+
+    def hands_of(self, player: str | None) -> list[PlayedHand]:
+        return [hand for hand in self.hands if hand.hero is not None and hand.hero == player]
+
+    def result_of(self, player: str | None, *, usual_currency: str | None = None) -> Tournament:
+        """Return the event with this player's result. A freeroll without a currency gets the usual one."""
+        hands = self.hands_of(player)
+        outcomes = [fact for fact in self.outcomes if fact.player == player]
+        typed, summary = self._own(self.typed, player), self._own(self.summaries, player)[:1]
+        finish = self._finish(outcomes, hands)
+        told = [*typed, *summary, *finish, *self._own(self.headers, player)]
+        place = _first(told, "place") or self._place_at_final_table(hands)
+        prize, source = self._prize(told, place)
+        rebuys = _first(told[: len(typed) + len(summary)], "rebuys")
+        rebuys = rebuys or sum(fact.rebuys or 0 for fact in outcomes) or _first(told, "rebuys") or 0
+        bounties = _first([*typed, *summary], "bounties")
+        bounties = sum(fact.bounties or 0 for fact in outcomes) if bounties is None else bounties
+        entries = _first(summary, "entries") or 1 + (0 if rebuys else sum(hand.bust for hand in hands[:-1]))
+        buy_in = self.term("buy_in")
+        cost = None if buy_in is None else buy_in * entries + rebuys
+        currency = _first([*self.stated, *self.outcomes], "currency") or (None if buy_in else usual_currency)
+        alike = [fact for fact in self.stated if fact.buy_in == buy_in]
+        parts = max(alike, key=lambda fact: (fact.bounty is not None, fact.fee is not None), default=None)
+        return Tournament(
+            site=self.site,
+            tournament_id=self.tournament_id,
+            player=player,
+            name=self.term("name") or f"Tournament #{self.tournament_id}",
+            kind=self._kind,
+            start=self.term("time") or (self.hands[0].time if self.hands else None),
+            currency=currency,
+            buy_in=_money(buy_in),
+            fee=_money(parts.fee) if parts else None,
+            bounty=_money(parts.bounty) if parts and parts.bounty and not self.is_spin else None,
+            entries=entries,
+            rebuys=rebuys / 100,
+            entrants=self.entrants,
+            prize_pool=_money(self.term("prize_pool")),
+            payouts=tuple(each / 100 for each in self.payouts),
+            place=place,
+            prize=_money(prize),
+            ticket=None if source == "typed" else _first(told, "ticket"),
+            bounties=bounties / 100,
+            cost=_money(cost),
+            profit=None if cost is None or prize is None else (prize + bounties - cost) / 100,
+            source=source,
+            hands=len(hands),
+            notes=tuple(left_out(summary, typed, has_hands=bool(hands))),
+            problems=tuple(contradictions(summary[0], self.headers, finish, hands)) if summary else (),
+        )
+
+    def _own(self, facts: Iterable[EventFact], player: str | None) -> list[EventFact]:
+        """A fact without a name is the player's, if there is only one."""
+        names = (player, None) if len(self.players) == 1 else (player,)
+        return [fact for fact in facts if fact.player in names and fact.entries != 0]
+
+    def _finish(self, outcomes: list[EventFact], hands: list[PlayedHand]) -> list[EventFact]:
+        """The last word of the hands on the player's finish, unless they entered again after it."""
+        last = [fact for fact in outcomes if fact.prize is not None][-1:]
+        played_on = last and hands and last[0].time and hands[-1].time and hands[-1].time > last[0].time
+        return [] if played_on else last
+
+    def _prize(self, told: list[EventFact], place: int | None) -> tuple[int | None, str | None]:
+        for fact in told:
+            if fact.prize is not None:
+                return fact.prize, "hands" if fact.source == "outcome" else fact.source
+        typed = _first(self.typed, "payouts") or _first(self.typed, "place")
+        if place and self.payouts and (typed or self.outcomes):
+            return (
+                self.payouts[place - 1] if place <= len(self.payouts) else 0
+            ), "typed" if typed else "hands"
+        return None, None
+
+    def _place_at_final_table(self, hands: list[PlayedHand]) -> int | None:
+        if not hands or (last := hands[-1]).chips != self.total_chips:
+            return None
+        return last.outlasted_by + 1 if last.bust else 1 if last.survivors == 1 else None
+
+    def _payouts_seen(self) -> list[int]:
+        """The prizes of the places that the records name, if those are all that were paid."""
+        finishes = [*self.outcomes, *(fact for fact in self.summaries if not fact.bounty)]
+        paid = {fact.place: fact.prize for fact in finishes if fact.place and fact.prize is not None}
+        payouts: list[int] = []
+        while paid.get(len(payouts) + 1):
+            payouts.append(paid[len(payouts) + 1])
+        pool, buy_in = self.term("prize_pool"), self.term("buy_in")
+        if payouts and (paid.get(len(payouts) + 1) == 0 or sum(payouts) == pool):
+            return payouts
+        small = self.is_spin and self.entrants == _SPIN_PLAYERS and pool and buy_in
+        takes_all = paid.get(2) == 0 or (small and pool <= _WINNER_TAKES_ALL_UP_TO * buy_in)
+        return [pool] if pool and takes_all else []
+
+    @cached_property
+    def _words(self) -> str:
+        return " ".join(filter(None, (text for fact in self.stated for text in (fact.name, fact.kind))))
+
+    @cached_property
+    def _one_table(self) -> bool:
+        entrants = self.term("entrants")
+        return self.is_spin or bool(entrants and any(hand.players >= entrants for hand in self.hands))
+
+    @cached_property
+    def _kind(self) -> str:
+        fits = {
+            "spin": self.is_spin,
+            "satellite": _SATELLITE.search(self._words),
+            "freeroll": self.term("buy_in") == 0,
+            "knockout": self.term("bounty") or _KNOCKOUT.search(self._words),
+            "sit and go": "sng" in self._words.split() or 0 < (self.entrants or 0) <= 10,
+        }
+        return next((kind for kind, fit in fits.items() if fit), "regular")
+
+
+def _first(facts: Iterable[EventFact], name: str) -> Any:
+    return next((value for fact in facts if (value := getattr(fact, name)) is not None), None)
+
+
+def _completeness(fact: EventFact) -> tuple[int, ...]:
+    """Of several summaries of one event, the one that was saved last tells most."""
+    known = fact.prize is not None, fact.place is not None, fact.payouts is not None
+    return fact.entries or 0, *known, fact.entrants or 0, fact.prize or 0, fact.place or 0
+
+
+def _money(hundredths: int | None) -> float | None:
+    return None if hundredths is None else hundredths / 100

@@ -1,0 +1,1 @@
+"""Work that the app does while its pages keep answering."""

@@ -1,0 +1,42 @@
+"""Doing in the background what would otherwise hold up a page: loading, compiling and counting."""
+
+import contextlib
+import time
+from itertools import islice
+
+from tellwise.errors import TellwiseError
+from tellwise.web import api
+from tellwise.web.queries import PlanQuery, PlayersQuery, ProfileQuery, SpotQuery
+from tellwise.web.results import api as results_api
+from tellwise.web.workspace import Workspace
+
+# A player's page costs time in proportion to their hands, so those with very many are worked out ahead.
+PREPARED_PLAYERS, PREPARED_FROM_HANDS = 40, 10_000
+
+
+def keep_warm(work: Workspace) -> None:
+    """Warm up now, and after each change of the library. Never returns."""
+    work.starting = True
+    while work.changed.wait():
+        while work.importing:
+            time.sleep(1)
+        work.changed.clear()
+        with contextlib.suppress(TellwiseError):  # the pages will tell of it
+            if work.refresh().hands:
+                _warm_up(work)
+
+
+def _warm_up(work: Workspace) -> None:
+    spot = SpotQuery(seats=2, cards="AsKd")
+    api.get_players(work, PlayersQuery())
+    results_api.latest_session(work)
+    work.starting = False
+    api.get_spot(work, spot)
+    for rank, (player, summary) in enumerate(islice(work.roster.items(), PREPARED_PLAYERS)):
+        if work.changed.is_set():
+            return
+        if rank == 0 or summary.hands >= PREPARED_FROM_HANDS:
+            api.get_player(work, ProfileQuery(site=player.site, name=player.name))
+    for player in islice(work.roster, 1):
+        api.get_rules(work, player.name, player.site)
+    api.get_advice(work, PlanQuery(**spot.given(), quick=True))

@@ -1,0 +1,1 @@
+"""The list of hands, the replayer and the spot lab."""

@@ -1,0 +1,1 @@
+"""Importing, removing, checking and backing up in the app."""

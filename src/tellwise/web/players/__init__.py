@@ -1,0 +1,1 @@
+"""Players and groups in the app."""

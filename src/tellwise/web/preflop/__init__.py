@@ -1,0 +1,1 @@
+"""Play before the flop in the app."""

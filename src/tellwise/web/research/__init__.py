@@ -1,0 +1,1 @@
+"""Line research in the app."""

@@ -1,0 +1,1 @@
+"""Results in money in the app."""
