@@ -34,7 +34,9 @@ def keep_on_disk(dispatcher: Any, *, folder: Path, stamp: str) -> None:
         cache: Any = caching.FunctionCache(dispatcher.py_func)
     finally:
         numba.config.CACHE_DIR = before
-    stem = Path(cache.cache_path, cache._impl.filename_base)
+    # A stamp says all about the source, so copies of it in other places share what is compiled.
+    place = Path(cache.cache_path)
+    stem = (folder if stamp and folder in place.parents else place) / cache._impl.filename_base
     entries = _Entries(stem, stamp or cache._impl.locator.get_source_stamp())
     cache._cache_file, dispatcher._cache = entries, cache
     load_or_compile = dispatcher.compile
