@@ -1,4 +1,4 @@
-"""No field of a release's ``--json`` output may go or change its type. Additions are free.
+"""No field of ``--json`` that a release's manual showed may go or change its type. Additions are free.
 
 At a release, ``python -m tests.test_json_fields`` records the fields anew.
 """
@@ -17,6 +17,7 @@ from typer.testing import CliRunner
 
 import tellwise
 from tellwise.cli.app import app
+from tests.manual import shown_of
 
 PROMISED = Path(__file__).with_name("json_fields.txt")
 WEATHER = Path(__file__).parents[1] / "examples" / "weather.csv"
@@ -131,6 +132,6 @@ if __name__ == "__main__":
             f"{name}: {field}"
             for name, line in (CALLS | FITTING).items()
             for field in fields(run(line))
-            if field
+            if field and set(re.findall(r"\.(\w+)", field)) <= shown_of(name.split()[0])
         }
     PROMISED.write_text("".join(f"{line}\n" for line in sorted(found)), encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Nothing that a release offered may go, and no default may change. Additions are free.
+"""Nothing that the manual of a release showed may go, nor change its default. Additions are free.
 
 At a release, ``python -m tests.test_public_api`` adds what is new to the list.
 """
@@ -19,6 +19,7 @@ import tellwise.solver
 import tellwise.trees
 from tellwise.cli.app import app
 from tellwise.web.server import create_app
+from tests.manual import shown_in_web_api, shown_of, shown_of_route
 
 PACKAGES = tellwise, tellwise.solver, tellwise.trees
 PROMISED = Path(__file__).with_name("public_api.txt")
@@ -34,7 +35,7 @@ def _parameters(name, function):
         where = "" if each.kind == each.KEYWORD_ONLY else f" {place}"
         yield f"{name}({each.name}{where})"
         if each.default is each.empty:
-            yield f"{name} needs {each.name}"
+            yield from [f"{name} needs {each.name}"] * (each.name != "self")
         else:
             yield f"{name}({each.name}={_spelt(each.default)})"
 
@@ -146,6 +147,25 @@ def offered():
             yield from _route(f"{method.upper()} {path}", operation, api["components"]["schemas"])
 
 
+def in_the_manual(line):
+    """Tell whether the manual writes every name in a line of ``offered``."""
+    if " needs " in line:  # or ``broken`` would take it for a new need
+        return True
+    if line.endswith(("=None", "=False", "=()")) or "(self " in line:
+        return False
+    names = line.partition("=")[0].partition(" from ")[0]
+    if line.startswith("tellwise "):
+        return set(re.findall(r"--[\w-]+", names)) <= shown_of(names.split()[1]) | {"--json", "--library"}
+    if line.startswith("tellwise."):
+        name, *members = re.findall(r"[A-Za-z_]\w*", re.sub(r"^tellwise\.(solver\.|trees\.)?", "", names))
+        return set(members) <= shown_of(name) or bool(
+            re.fullmatch(r"[\w.]+\(\w+ \d\)", line) and not members[1:]
+        )
+    _, path, *rest = names.split()
+    words = set(re.findall(r"[a-z_]\w*", " ".join(rest))) - {"body"}
+    return words <= (shown_of_route(path) if "->" in rest else shown_in_web_api())
+
+
 def promised():
     return set(PROMISED.read_text(encoding="utf-8").splitlines())
 
@@ -206,7 +226,13 @@ def test_every_name_has_a_docstring_and_a_place_in_the_manual():
     assert [name for name in docstrings if not re.search(rf"(`|tw\.){name}\b", manual)] == []
 
 
-if __name__ == "__main__":
-    PROMISED.write_text(
-        "".join(f"{line}\n" for line in sorted(promised() | set(offered()))), encoding="utf-8"
+def test_only_what_the_manual_shows_is_promised():
+    assert in_the_manual("tellwise.Advice.options") and in_the_manual("tellwise advise --trust")
+    assert not in_the_manual("tellwise.Advice.unheard_of") and not in_the_manual(
+        "tellwise advise --unheard-of"
     )
+
+
+if __name__ == "__main__":
+    lines = promised() | set(filter(in_the_manual, offered()))
+    PROMISED.write_text("".join(f"{line}\n" for line in sorted(lines)), encoding="utf-8")
