@@ -23,7 +23,7 @@ from tests.library import histories
 from tests.web.test_lab import text
 from tests.web.test_pages import TABS, page
 
-SOURCE = Path(tasks.__file__).parents[1]
+SOURCE = Path(tasks.__file__).parents[2]
 
 
 def drop(client, name, content):

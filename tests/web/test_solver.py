@@ -32,7 +32,7 @@ def test_a_node_has_each_combos_strategy_values_and_equity(empty_client):
     assert aces["strategy"] == pytest.approx([0, 1], abs=0.01)
     assert aces["values"][1] == pytest.approx(150, abs=1)
     assert root["value"] == pytest.approx(90, abs=0.02)
-    assert "All-in 100" in empty_client.get(f"/solver/{solve['id']}").text
+    assert "Bet 100, all-in" in empty_client.get(f"/solver/{solve['id']}").text
 
 
 def test_a_lock_meets_the_frequencies_with_the_hands_that_lose_least(empty_client):

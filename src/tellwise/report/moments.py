@@ -12,7 +12,8 @@ from tellwise.cards.card import CARD_NAMES, Card
 from tellwise.cards.classes import RangeClasses, hand_class, range_classes
 from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS, COMBO_INDEX, N_CLASSES
 from tellwise.cards.range import Range
-from tellwise.game.hand import BOARD_SIZE, MAX_CHIPS, Action, Hand, Player
+from tellwise.game import notation
+from tellwise.game.hand import BOARD_SIZE, MAX_CHIPS, Action, Hand, Move, Player
 from tellwise.game.table import Table
 from tellwise.models.policy.follower import Prediction
 from tellwise.report import words
@@ -219,9 +220,8 @@ def step_views(hand: Hand) -> list[StepView]:
 
 
 def _told(hand: Hand, action: Action) -> str:
-    paid, to = (words.short(chips / hand.big_blind) for chips in (action.paid, action.to))
-    told = ("folds", "checks", f"calls {paid}", f"bets {to}", f"raises to {to}")[action.move]
-    return told + ", all-in" * action.all_in
+    chips = action.paid if action.move == Move.CALL else action.to
+    return notation.label(action.move, words.short(chips / hand.big_blind), all_in=action.all_in, told=True)
 
 
 def _class_means(values: NDArray[np.floating], weights: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -1,23 +1,16 @@
 """A line through a tree as text: ``check, bet 330, call, Qh``."""
 
-import re
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from tellwise.cards.card import CARD_NAMES, Card, parse_cards
+from tellwise.cards.card import CARD_NAMES, Card
 from tellwise.errors import InputError
+from tellwise.game.notation import MOVE_WORDS, Token, read_tokens
 from tellwise.game.play import RAISE, action_of
 from tellwise.game.rules import NOBODY
 from tellwise.solver.tree import DEAL, TreeNode, all_in_total
 
 Line: TypeAlias = str | Sequence[str]
-
-_STEP = re.compile(
-    r"(?P<card>(?:10|[2-9tjqka])[cdhs♣♦♥♠])(?![a-z])"
-    r"|(?P<word>all[ -]?in|[a-z]+)(?: +to)? *(?P<amount>\d+(?:\.\d+)?(?![\d.cdhs♣♦♥♠]))?"
-    r"|[^\s,;>-]+"
-)
-_SHORT = {"f": "fold", "x": "check", "c": "call", "b": "bet", "r": "raise"}
 
 
 def amount(chips: float, chip: float) -> float:
@@ -40,34 +33,33 @@ def follow_line(root: TreeNode, board: Sequence[Card], line: Line, chip: float) 
     """Return each node that the line leaves, with the index of the play or with the card."""
     text = line if isinstance(line, str) else ", ".join(line)
     node, cards, path = root, list(board), []
-    for found in _STEP.finditer(text.lower()):
+    for token in read_tokens(text):
         if node.state["actor"] == NOBODY:
-            raise InputError(f"The betting is over before {found[0]!r} in {text!r}.")
+            raise InputError(f"The betting is over before {token.text!r} in {text!r}.")
         if node.turn == DEAL:
-            if not found["card"]:
-                raise InputError(f"The next card has to come before {found[0]!r} in {text!r}.")
-            (choice,) = parse_cards(found["card"])
+            if (choice := token.card) is None:
+                raise InputError(f"The next card has to come before {token.text!r} in {text!r}.")
             if choice in cards:
                 raise InputError(f"{CARD_NAMES[choice]} is already on the board.")
             cards.append(choice)
         else:
-            choice = _play_named(node, found, chip)
+            choice = _play_named(node, token, chip)
         path.append((node, choice))
         node = node.children[0 if node.turn == DEAL else choice]
     return path
 
 
-def _play_named(node: TreeNode, found: re.Match[str], chip: float) -> int:
-    word = _SHORT.get(found["word"], found["word"] or "")
-    if word.startswith("all"):
+def _play_named(node: TreeNode, token: Token, chip: float) -> int:
+    if token.all_in:
         everything = all_in_total(node.state)
         fitting = [i for i, play in enumerate(node.plays) if play.choice == RAISE and play.to >= everything]
     else:
         fitting = [
             index
             for index, (name, to) in enumerate(moves_at(node, chip))
-            if name == word and (found["amount"] is None or abs(float(found["amount"]) - to) < chip / 2)
+            if MOVE_WORDS[name] == token.move
+            and (token.amount is None or abs(float(token.amount) - to) < chip / 2)
         ]
     if len(fitting) != 1:
-        raise InputError(f"{found[0].strip()!r} is not one of: {', '.join(steps_at(node, chip))}.")
+        raise InputError(f"{token.text!r} is not one of: {', '.join(steps_at(node, chip))}.")
     return fitting[0]

@@ -11,7 +11,7 @@ from scipy.special import betainc, logit
 
 from tellwise.analysis.players.baselines import Baseline, Baselines, baselines_for
 from tellwise.analysis.players.sound_play import worth_in_pots
-from tellwise.analysis.players.tendency_words import WORDS, Step, Tip, capitalised, said_of
+from tellwise.analysis.players.tendency_words import WORDS, Adjustment, Tip, capitalised, said_of
 from tellwise.analysis.stats.definitions import INDEX, STATS
 from tellwise.analysis.stats.groups import PREFIX, Group, keys_of
 from tellwise.analysis.stats.history import Occasion, chances_in, occasions
@@ -166,7 +166,7 @@ def one_plan(found: Sequence[Tendency], *, hero: bool = False) -> tuple[Tendency
     """
     directions: dict[str, int] = {}
     findings: dict[str, list[Tendency]] = {}
-    plans: dict[str, dict[str, Step]] = {}
+    plans: dict[str, dict[str, Adjustment]] = {}
     for each in found:
         tip = _tip(each.key, each.more)
         steps = [
@@ -195,7 +195,7 @@ def _as_detail(finding: Tendency) -> TendencyDetail:
     return TendencyDetail(**{field.name: getattr(finding, field.name) for field in fields(TendencyDetail)})
 
 
-def _in_sentences(steps: Sequence[Step]) -> str:
+def _in_sentences(steps: Sequence[Adjustment]) -> str:
     return " ".join(f"{capitalised(step.text)}." for step in steps)
 
 

@@ -9,7 +9,7 @@ MORE, LESS = 1, -1
 _LEAST_SHOWN = 0.05
 
 
-class Step(NamedTuple):
+class Adjustment(NamedTuple):
     """One piece of a counter-plan. A page never moves one ``lever`` both ways."""
 
     lever: str
@@ -21,7 +21,7 @@ class Tip(NamedTuple):
     title: str
     fix: str
     """What the user should do, if the leak is their own."""
-    steps: tuple[Step, ...]
+    steps: tuple[Adjustment, ...]
 
 
 class Words(NamedTuple):
@@ -36,7 +36,7 @@ class Words(NamedTuple):
 
 
 def _tip(title: str, fix: str, *steps: tuple[str, int, str]) -> Tip:
-    return Tip(title, fix, tuple(Step(*step) for step in steps))
+    return Tip(title, fix, tuple(Adjustment(*step) for step in steps))
 
 
 _PREFLOP = {
@@ -313,14 +313,14 @@ _POSTFLOP = {
 
 # A river lead can be common and still be all value, so the sure gain is against the checks that it leaves.
 _AGAINST_RIVER_LEADS = (
-    Step("river thin value", MORE, "bet the river thinner when they check"),
-    Step("answer river leads", MORE, "call their leads wider only if the hands show bluffs"),
+    Adjustment("river thin value", MORE, "bet the river thinner when they check"),
+    Adjustment("answer river leads", MORE, "call their leads wider only if the hands show bluffs"),
 )
 
 
 def _on(street: str, words: Words) -> Words:
     def fill(tip: Tip) -> Tip:
-        steps = (Step(lever.format(street), way, text.format(street)) for lever, way, text in tip.steps)
+        steps = (Adjustment(lever.format(street), way, text.format(street)) for lever, way, text in tip.steps)
         return Tip(tip.title.format(street), tip.fix.format(street), tuple(steps))
 
     spot, does, more, less, entry = words

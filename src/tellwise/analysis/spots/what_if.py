@@ -1,12 +1,12 @@
 """A spot made by changing a hand: other cards, other stacks, another line.
 
-A line is a list of moves: ``f`` folds, ``c`` checks or calls, and ``r2.5`` bets or raises to 2.5 big blinds.
+A line is a list of moves, as ``game/notation.py`` reads them, with amounts in big blinds. It is written back
+in short: ``f`` folds, ``c`` checks or calls, and ``r2.5`` bets or raises to 2.5.
 A move goes to whoever is to act, unless it is pinned to a seat and a street: ``1f-c`` is seat 1's check or
 call on the flop. Pinned moves stay with their players when something before them changes.
 """
 
 import dataclasses
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,10 +14,10 @@ from typing import NamedTuple
 from tellwise.cards.card import Card, as_cards
 from tellwise.errors import InputError
 from tellwise.game.hand import BOARD_SIZE, Action, Hand, Move, Seat, Street
+from tellwise.game.notation import STREET_LETTERS, Token, read_tokens
 from tellwise.game.table import Table
 
-_STREETS = "pftr"
-_MOVE = re.compile(rf"(?:(\d\d?)([{_STREETS}])-)?([fc]|r\d{{1,15}}(?:\.\d{{1,15}})?)")
+_ALL_IN = "all-in"
 
 
 class Intent(NamedTuple):
@@ -28,22 +28,27 @@ class Intent(NamedTuple):
     """The seat and the street that it is pinned to."""
 
     @classmethod
-    def read(cls, text: str) -> "Intent":
-        if not (match := _MOVE.fullmatch(text)):
-            raise InputError(
-                f"{text!r} is not a move. Write f, c, or r and a total in big blinds, as in r2.5."
-            )
-        seat, street, move = match.groups()
-        return cls(move, (int(seat), Street(_STREETS.index(street))) if seat else None)
+    def of(cls, token: Token) -> "Intent":
+        if token.all_in:
+            return cls(_ALL_IN, token.turn)
+        if token.move in (Move.BET, Move.RAISE) and token.amount:
+            return cls(f"r{token.amount}", token.turn)
+        if token.move == Move.CALL or (token.move in (Move.FOLD, Move.CHECK) and not token.amount):
+            return cls("f" if token.move == Move.FOLD else "c", token.turn)
+        raise InputError(
+            f"{token.text!r} is not a move. Write f, c, or r and a total in big blinds, as in r2.5."
+        )
 
     def __str__(self) -> str:
-        return f"{self.turn[0]}{_STREETS[self.turn[1]]}-{self.move}" if self.turn else self.move
+        return f"{self.turn[0]}{STREET_LETTERS[self.turn[1]]}-{self.move}" if self.turn else self.move
 
     def belongs_to(self, seat: int, street: Street) -> bool:
         return self.turn in (None, (seat, street))
 
     def chips(self, hand: Hand) -> int | None:
         """The total of a bet or raise; None for another move."""
+        if self.move == _ALL_IN:
+            return max(seat.stack for seat in hand.seats)
         return _chips(hand, self.move[1:]) if self.move.startswith("r") else None
 
 
@@ -102,7 +107,7 @@ def what_if(
         raise InputError(f"The hero must be one of the seats 0 to {len(hand.seats) - 1}, not {hero}.")
     if len(cards) > 2 or len(board) > BOARD_SIZE[-1]:
         raise InputError("A player holds two cards, and a board has up to five.")
-    intents = list(map(Intent.read, line))
+    intents = list(map(Intent.of, read_tokens(line)))
     seats = tuple(
         dataclasses.replace(seat, hero=index == hero, cards=cards if index == hero else ())
         for index, seat in enumerate(hand.seats)
@@ -127,12 +132,13 @@ def what_if(
 
 def fit_of(spot: Hand, line: Sequence[str]) -> LineFit:
     """Compare a line with the spot that ``what_if`` made of it."""
-    intents = list(map(Intent.read, line))
+    intents = list(map(Intent.of, read_tokens(line)))
     waiting, origins, changed = iter(range(len(intents))), [], []
     for step, action in enumerate(spot.decisions):
         origin = next(index for index in waiting if intents[index].belongs_to(action.seat, action.street))
         meant, played = intents[origin], Intent(_write_move(spot, action))
-        if (meant.move[0], meant.chips(spot)) != (played.move[0], played.chips(spot)):
+        same = (meant.move[0], meant.chips(spot)) == (played.move[0], played.chips(spot))
+        if not (same or (meant.move == _ALL_IN and action.all_in)):
             changed.append(step)
         intents[origin] = Intent(meant.move, (action.seat, action.street))
         origins.append(origin)

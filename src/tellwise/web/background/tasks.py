@@ -25,7 +25,7 @@ from tellwise.models.model_file import read_policies
 from tellwise.models.scoring.evaluation import Evaluation, evaluate
 from tellwise.models.timeline import history_at
 from tellwise.models.training.train import Fit, train
-from tellwise.web.background.jobs import Stage
+from tellwise.web.background.jobs import NextStage
 
 Result = dict[str, Any]
 Kept = TypeVar("Kept")
@@ -76,7 +76,7 @@ class _KeptFits:
 def import_hands(
     library: Library,
     paths: Sequence[Path],
-    stage: Stage,
+    stage: NextStage,
     *,
     hidden: str = "",
     encoding: str = "utf-8",
@@ -102,23 +102,23 @@ def import_hands(
     return dataclasses.asdict(dataclasses.replace(report, examples=examples, undecodable_files=undecodable))
 
 
-def train_model(library: Library, stage: Stage) -> Result:
+def train_model(library: Library, stage: NextStage) -> Result:
     fits = train(library, progress=stage("Training on your hands")).fits
     kept = _KeptFits(fits, digest(model_path(library).read_bytes()))
     write_whole(_path(library, "training"), json.dumps(dataclasses.asdict(kept)).encode(), durable=False)
     return {"fits": [dataclasses.asdict(fit) for fit in fits]}
 
 
-def evaluate_model(library: Library, stage: Stage) -> Result:
+def evaluate_model(library: Library, stage: NextStage) -> Result:
     return _keep(library, "evaluation", evaluate(library, progress=stage("Predicting your later hands")))
 
 
 def review_hands(
-    library: Library, player: Player | None, where: HandFilter, last: int, stage: Stage
+    library: Library, player: Player | None, where: HandFilter, last: int, stage: NextStage
 ) -> Result:
     basis, progress = Basis.of(library, player, where), stage("Going through your decisions")
     found = review(library, player, where=where, last=last, jobs=None, progress=progress)
-    return _keep(library, _review_name(player, where), found, basis=dataclasses.asdict(basis))
+    return _keep(library, review_name(player, where), found, basis=dataclasses.asdict(basis))
 
 
 def model_state(library: Library) -> ModelState:
@@ -140,7 +140,7 @@ def kept_evaluation(library: Library) -> KeptEvaluation | None:
 
 def kept_review(library: Library, player: Player | None, where: HandFilter) -> KeptReview | None:
     """A review from before a removal is dropped, as its hands may be gone."""
-    kept = _read(_StoredReview, _path(library, _review_name(player, where)))
+    kept = _read(_StoredReview, _path(library, review_name(player, where)))
     if kept is None or kept.hands > len(library):
         return None
     return KeptReview(
@@ -148,7 +148,7 @@ def kept_review(library: Library, player: Player | None, where: HandFilter) -> K
     )
 
 
-def _review_name(player: Player | None, where: HandFilter) -> str:
+def review_name(player: Player | None, where: HandFilter) -> str:
     return f"review-{digest(repr((player, where)).encode())}"
 
 

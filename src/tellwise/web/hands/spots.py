@@ -2,7 +2,6 @@
 
 import dataclasses
 import itertools
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -157,7 +156,7 @@ def resolve(work: Workspace, query: SpotQuery) -> Lab:
         seated = tuple(Player(site, seat.name) for seat in base.seats)
     hero = next((index for index, seat in enumerate(base.seats) if seat.hero), len(base.seats) - 1)
     hero = hero if query.hero is None else query.hero
-    line = re.findall(r"[^\s,]+", query.line.lower()) if query.line else pinned_line(base)[: query.step]
+    line = [query.line] if query.line else pinned_line(base)[: query.step]
     base, players = with_players(work, with_money(base, query), seated, query.player, hero)
     cards, board = _cards_of(query, base, hero)
     hand = what_if(base, line=line, hero=hero, cards=cards, board=board)

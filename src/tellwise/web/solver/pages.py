@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from tellwise.errors import InputError
+from tellwise.game import notation
 from tellwise.report.words import percent, short
 from tellwise.solver import Solution, SolvedAction, SolvedNode
 from tellwise.web.hands import spots
@@ -32,7 +33,7 @@ class Choice:
 
 
 @dataclass(frozen=True, slots=True)
-class Stage:
+class Turn:
     """One node along the line."""
 
     node: SolvedNode
@@ -79,7 +80,7 @@ def solution_page(
         return url(f"/solver/{solve_id}", line=", ".join(steps), **more)
 
     if run.solution is None:
-        return render("solving.html", work, tab=_TAB, solve=view, line=line, stopping=run.stop.is_set())
+        return render("solving.html", work, tab=_TAB, solve=view, line=line, stopping=solves.is_stopping(run))
     if card:
         dealt = run.solution.node([line, card])
         return RedirectResponse(here(*_as_far_as_possible(run.solution, dealt.line, then)[0].line))
@@ -118,19 +119,19 @@ def _as_far_as_possible(solution: Solution, start: tuple[str, ...], line: str) -
     return node, ""
 
 
-def _stage(node: SolvedNode, taken: str | None, locks: list[str]) -> Stage:
+def _stage(node: SolvedNode, taken: str | None, locks: list[str]) -> Turn:
     choices = [
         Choice(_label(node, each), each.action, each.frequency, (*node.line, each.step))
         for each in node.actions
     ]
-    return Stage(node, choices, taken, ", ".join(node.line) in locks)
+    return Turn(node, choices, taken, ", ".join(node.line) in locks)
 
 
 def _label(node: SolvedNode, action: SolvedAction) -> str:
-    if action.action not in ("bet", "raise"):
-        return action.action.capitalize()
+    move = notation.MOVE_WORDS[action.action]
     faced = next(each.to for each in node.actions if each.action in ("check", "call"))
-    amount = short(action.to, 4)
-    if math.isclose(action.to, faced + min(node.stacks)):
-        return f"All-in {amount}"
-    return f"Raise to {amount}" if faced else f"Bet {amount} ({percent(action.to / node.pot)})"
+    if action.action == "call":  # the line beside it shows the bet
+        return "Call"
+    all_in = math.isclose(action.to, faced + min(node.stacks))
+    share = f" ({percent(action.to / node.pot)})" * (action.action == "bet" and not all_in)
+    return notation.label(move, short(action.to, 4), all_in=all_in).capitalize() + share

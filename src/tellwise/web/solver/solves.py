@@ -1,22 +1,22 @@
 """The app's solves. They run one at a time in a thread, and their solutions stay in memory."""
 
-import logging
+import functools
 import secrets
 import threading
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated
 
 import psutil
 from fastapi import Depends, Request
 from numpy.typing import ArrayLike
 
-from tellwise.errors import InputError, NotFoundError, TellwiseError
+from tellwise.errors import InputError, NotFoundError
 from tellwise.solver import PostflopSpot, Progress, Solution, memory_needed, solve
 from tellwise.solver.layout import in_bytes
 from tellwise.solver.solution import locks_of
 from tellwise.solver.solving import ACCURACY
+from tellwise.web.background.queue import Queue, Ticket
 
 KEPT = 8
 _RATE = 1.7  # exploitability falls about as this power of the iterations
@@ -54,21 +54,14 @@ class Order:
         return need
 
 
-@dataclass(slots=True)
-class Run:
+@dataclass(slots=True, eq=False)
+class Run(Ticket):
     order: Order
     memory: int
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     """Random, so that an old link never opens another solve."""
-    state: Literal["waiting", "running", "done", "stopped", "failed"] = "waiting"
     progress: Progress | None = None
     solution: Solution | None = None
-    error: str | None = None
-    stop: threading.Event = field(default_factory=threading.Event)
-
-    @property
-    def active(self) -> bool:
-        return self.state in ("waiting", "running")
 
     def share_done(self) -> float | None:
         latest = self.progress
@@ -85,7 +78,7 @@ class Run:
 class Solves:
     def __init__(self) -> None:
         self._runs: dict[str, Run] = {}
-        self._lock, self._queue = threading.Lock(), ThreadPoolExecutor(1)
+        self._lock, self._queue = threading.Lock(), Queue()  # its own, so that no solve waits for an import
 
     def all(self) -> list[Run]:
         """The latest first."""
@@ -100,7 +93,7 @@ class Solves:
 
     def start(self, order: Order) -> Run:
         self._keep(run := Run(order, order.need().memory))
-        self._queue.submit(self._run, run)
+        self._queue.add(run, functools.partial(_solve, run))
         return run
 
     def add(self, solution: Solution) -> Run:
@@ -110,10 +103,12 @@ class Solves:
 
     def stop(self, run: Run) -> None:
         """End a solve after the iteration that it is in."""
-        with self._lock:
-            run.stop.set()
-            if run.state == "waiting":
-                run.state, run.error = "stopped", "It was stopped before it began."
+        self._queue.stop(run)
+        if run.state == "stopped" and run.solution is None:
+            run.error = "It was stopped before it began."
+
+    def is_stopping(self, run: Run) -> bool:
+        return self._queue.is_stopping(run)
 
     def forget(self, run: Run) -> None:
         self.stop(run)
@@ -121,9 +116,7 @@ class Solves:
             self._runs.pop(run.id, None)
 
     def close(self) -> None:
-        for run in self.all():
-            self.stop(run)
-        self._queue.shutdown()
+        self._queue.close()
 
     def _keep(self, run: Run) -> None:
         with self._lock:
@@ -133,31 +126,16 @@ class Solves:
                 del self._runs[oldest.id]
             self._runs[run.id] = run
 
-    def _run(self, run: Run) -> None:
-        with self._lock:
-            if not run.active:
-                return
-            run.state = "running"
 
-        def report(so_far: Progress) -> None:
-            run.progress = so_far
+def _solve(run: Run, stop: threading.Event) -> bool:
+    def report(so_far: Progress) -> None:
+        run.progress = so_far
 
-        order = run.order
-        try:
-            run.solution = solve(
-                order.spot,
-                accuracy=order.accuracy,
-                quick=order.quick,
-                locks=order.locks,
-                progress=report,
-                stop=run.stop,
-            )
-            run.state = "stopped" if run.stop.is_set() else "done"
-        except TellwiseError as error:
-            run.error, run.state = str(error), "failed"
-        except Exception as error:
-            logging.getLogger("tellwise").exception("A solve failed.")
-            run.error, run.state = f"This is a fault in Tellwise: {error!r}", "failed"
+    order = run.order
+    run.solution = solve(
+        order.spot, accuracy=order.accuracy, quick=order.quick, locks=order.locks, progress=report, stop=stop
+    )
+    return not stop.is_set()
 
 
 def _of_request(request: Request) -> Solves:
