@@ -125,3 +125,21 @@ def test_a_range_from_a_forum(text):
 @pytest.mark.parametrize("text", ["Kh-7c-2d 5s", "Kh7c2d/5s", "(K♥ 7♣ 2♦) | 5♠.", "'kh – 7c – 2d – 5s'"])
 def test_a_board_from_a_forum(text):
     assert parse_cards(text) == parse_cards("Kh7c2d5s")
+
+
+@pytest.mark.parametrize(
+    ("text", "same"),
+    [
+        ("Qx+", "A2+, K2+, Q2+"),
+        ("Kxs+", "A2s+, K2s+"),
+        ("Axo-Kxo", "A2o+, K2o+"),
+        (
+            "20.7%, 22+ A2s+ A7o+ K9s+ KQo Q9s+ J9s+ T8s+ 98s 87s",
+            "22+ A2s+ A7o+ K9s+ KQo Q9s+ J9s+ T8s+ 98s 87s",
+        ),
+        ("22+ (5,9%)", "22+"),
+        ("1%, 72o, 32o", "AA KK 72o 32o"),
+    ],
+)
+def test_any_kicker_runs_and_a_share_that_is_only_a_label(text, same):
+    assert np.array_equal(Range(text).weights, Range(same).weights)

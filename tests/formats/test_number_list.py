@@ -47,3 +47,24 @@ def test_a_repeated_prize_is_written_once(text):
 def test_a_doubtful_list_names_the_cause(text, message):
     with pytest.raises(InputError, match=message):
         read_numbers(text, "stacks")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "14.500; 7.200; 900",
+        "14.500 7.200 900",
+        "14.500, 7.200, 900",
+        "14 500, 7 200, 900",
+        "14.500,00/7.200/900",
+    ],
+)
+def test_thousands_as_europeans_group_them(text):
+    assert read_numbers(text, "stacks") == [14500, 7200, 900]
+
+
+def test_three_decimals_are_told_from_thousands_or_refused():
+    assert read_numbers("9.875, 10.5", "stacks") == [9.875, 10.5]
+    assert read_numbers("1.234.567; 9.875", "stacks") == [1234567, 9875]
+    with pytest.raises(InputError, match=r"Write 9875 or 9\.8750"):
+        read_numbers("9.875; 12", "stacks")

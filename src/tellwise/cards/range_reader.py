@@ -31,6 +31,8 @@ _HAND = re.compile(f"([{_RANKS}])([{SUITS}]?)([{_RANKS}x])([{SUITS}o]?)")
 _TERM = re.compile(rf"([^:@]+)(?:([:@])({_NUMBER})(%?))?")
 _BRACKET = re.compile(rf"\[(/?)({_NUMBER})%?\]")
 _TOP = re.compile(rf"(?:({_NUMBER})%?-)?({_NUMBER})%")
+_SHARE = re.compile(rf"{_NUMBER}%")
+_LABEL_ERROR = 0.2  # in percent: a solver counts its share before it rounds the weights
 _EVERYTHING = ("random", "any", "all", "atc", "xx", "*")
 _RESPELLINGS = (
     (r"[‐-―−]", "-"),
@@ -46,7 +48,7 @@ _RESPELLINGS = (
     (rf"(?<![^ ,;\[\]])((?:10|[{_RANKS}])[{SUITS}]) ((?:10|[{_RANKS}])[{SUITS}])\b", r"\1\2"),
     # Decimal commas in brackets and percentages.
     (r"(\[/?\d+),(\d+%?\])", r"\1.\2"),
-    (r"([:@]\d+|^ ?\d+),(\d+%)", r"\1.\2"),
+    (r"([:@]\d+|^ ?\d+| \d(?=,\d%)),(\d+%)", r"\1.\2"),
     (r"\[/?[\d.]+%?\]", r" \g<0> "),
     (rf"\[({_CARD}{_CARD})\]", r"\1"),
 )
@@ -69,9 +71,26 @@ def read_range(text: str) -> Weights:
     """Return the 1326 weights of a text. Where terms overlap, the later one decides."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"A range may be at most {MAX_LENGTH:,} characters long.")
+    terms = _split(text)
+    shares = [term for term in terms if _SHARE.fullmatch(term)]
+    if len(shares) == 1 and len(terms) > 1:
+        hands = _weights([term for term in terms if term != shares[0]])
+        if _is_label(shares[0], hands):
+            return hands
+    return _weights(terms)
+
+
+def _is_label(share: str, hands: Weights) -> bool:
+    """Solvers write a range's own size beside it, as in ``20.7%, 22+ A2s+``. That adds no hands."""
+    number = share.removesuffix("%")
+    rounding = 0.5 * 10.0 ** -len(number.partition(".")[2])
+    return bool(abs(100 * hands.sum() / N_COMBOS - float(number)) <= rounding + _LABEL_ERROR)
+
+
+def _weights(terms: list[str]) -> Weights:
     weights = np.zeros(N_COMBOS)
     group_weight = None
-    for term in _split(text):
+    for term in terms:
         if bracket := _BRACKET.fullmatch(term):
             if bool(bracket[1]) == (group_weight is None):
                 raise InputError(f"{term!r} has no partner. Write a weighted group as [50]AKs,AQs[/50].")
@@ -137,14 +156,19 @@ def _best(percent: float) -> NDArray[np.bool_]:
 
 
 def _run(name: str) -> list[_Hand]:
-    """Spell out ``AKs``, ``Axs``, ``ATs+``, ``99-`` or ``T9s-65s``; empty if it is malformed."""
+    """Spell out ``AKs``, ``Axs``, ``Qx+``, ``ATs+``, ``99-`` or ``T9s-65s``; empty if it is malformed."""
     first, dash, second = name.removesuffix("+").partition("-")
     start = _hand(first)
     if not start or (dash and name.endswith("+")):
         return []
     high, low, suits = start
     if first.rstrip("so").endswith("x"):
-        return [_Hand(max(high, other), min(high, other), suits) for other in range(13) if other != high]
+        last = _hand(second) if second.rstrip("so").endswith("x") else None
+        if dash and not (last and last.suits == suits):
+            return []
+        lowest, highest = sorted((high, last.high if last else 12 if name.endswith("+") else high))
+        pairs = product(range(lowest, highest + 1), range(13))
+        return [_Hand(max(pair), min(pair), suits) for pair in pairs if pair[0] != pair[1]]
     if second:
         end = _hand(second) if "x" not in second else None
     elif dash:

@@ -12,11 +12,13 @@ _TIMES = r"\d{1,6}x"
 _NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))([km]?)", re.IGNORECASE)
 _GROUPED = re.compile(rf"(?:{_TIMES})?[1-9]\d{{0,2}}(?:[, ]\d{{3}})+(?:\.\d+)?")
 _DECIMAL_COMMA = re.compile(rf"(?:{_TIMES})?(?:\d+|[1-9]\d{{0,2}}(?:[. ]\d{{3}})+),\d+[km]?", re.IGNORECASE)
+_DOT_GROUPED = re.compile(rf"(?:{_TIMES})?[1-9]\d{{0,2}}(?:\.\d{{3}})+")
+_SPACE_GROUPED = re.compile(rf"(?:{_TIMES})?(?:[1-9]\d{{0,2}}(?: \d{{3}})+|\d+)(?:\.\d+)?")
 _SCALES = {"": 1, "k": 1000, "m": 1_000_000}
 
 
 def read_numbers(text: str, what: str) -> list[float]:
-    """Read ``5000,3000``, ``5,000 3,000``, ``5k/3k``, ``50%, 30%``, ``$50 $30`` or ``12,5; 7,5``.
+    """Read ``5000,3000``, ``5,000 3,000``, ``5k/3k``, ``50%, 30%``, ``14.500; 900`` or ``12,5; 7,5``.
 
     ``4x11`` is four times 11. A comma is a decimal mark only between semicolons, slashes, tabs or lines.
     ``what`` names the list.
@@ -26,7 +28,9 @@ def read_numbers(text: str, what: str) -> list[float]:
     bare = re.sub("[\xa0\u202f]", " ", _UNITS.sub("", text)).strip(" ,;\t\r\n").replace("'", "")
     bare = re.sub(r"(?<=\d) *[xX×*] *", "x", bare)
     if re.search(r"[;/|\t\n]", bare):
-        items = [_with_point(item.strip(" ,\r")) for item in re.split(r"[;/|\t\n]", bare)]
+        items = [item.strip(" ,\r") for item in re.split(r"[;/|\t\n]", bare)]
+    elif ", " in bare and all(map(_SPACE_GROUPED.fullmatch, bare.split(", "))):
+        items = bare.split(", ")
     elif " " in bare:
         words = re.split(r"[ ,]* [ ,]*", bare)
         if ", " not in bare and any("," in word and not _GROUPED.fullmatch(word) for word in words):
@@ -38,12 +42,27 @@ def read_numbers(text: str, what: str) -> list[float]:
     else:
         items = bare.split(",")
     numbers: list[float] = []
-    for item in filter(None, items):
+    for item in map(_with_point, _without_grouping_dots([*filter(None, items)], what)):
         times, _, number = item.partition("x") if re.match(_TIMES, item) else ("1", "", item)
         numbers += [_number(number, what)] * int(times)
         if len(numbers) > MAX_NUMBERS:
             raise InputError(f"The list of {what} has room for {MAX_NUMBERS:,} places.")
     return numbers
+
+
+def _without_grouping_dots(items: list[str], what: str) -> list[str]:
+    """Tell ``14.500`` chips from ``9.875`` big blinds by the list as a whole."""
+    dotted = [item for item in items if _DOT_GROUPED.fullmatch(item)]
+    others = [item for item in items if not _DOT_GROUPED.fullmatch(item)]
+    if not dotted or any(("." in item and "," not in item) or _GROUPED.fullmatch(item) for item in others):
+        return items
+    decimal_comma = any(map(_DECIMAL_COMMA.fullmatch, others))
+    if not (decimal_comma or any(item.endswith("0") or item.count(".") > 1 for item in dotted)):
+        raise InputError(
+            f"In the {what}, the dot in {dotted[0]} could group thousands or be a decimal point. "
+            f"Write {dotted[0].replace('.', '')} or {dotted[0]}0."
+        )
+    return [item.replace(".", "") if _DOT_GROUPED.fullmatch(item) else item for item in items]
 
 
 def _ungrouped(item: str) -> str:

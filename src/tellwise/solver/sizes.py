@@ -18,7 +18,9 @@ PLAYERS = ("oop", "ip")
 STREETS = {street.name.lower(): street for street in (Street.FLOP, Street.TURN, Street.RIVER)}
 KINDS = ("bets", "raises", "leads")
 MAX_SIZES = 12
-_MOST_POTS = 20  # a bare number above this was surely meant as a percentage
+_MOST_POTS = 5
+_LEAST_PERCENT = 10
+"""A bare number is so many pots up to the first of these, and a percentage from the second on."""
 _SIZE = re.compile(r"(?:(\d+\.?\d*|\.\d+)(?:/(\d+))?(%|x)?|(a|allin|all-in))")
 
 
@@ -40,12 +42,44 @@ class Size(NamedTuple):
 
 def read_sizes(sizes: SizeList, *, raising: bool) -> tuple[Size, ...]:
     """Read a list of sizes. An empty one, or ``none``, allows no bet or raise."""
-    text = sizes if isinstance(sizes, str) else " ".join(map(str, sizes))
-    plain = re.sub(r"\s+(?=[%x])|(?<=all)\s+(?=in)", "", text.lower().replace("×", "x"))
-    words = [word for word in re.split(r"[\s,;]+", plain) if word and word != "none"]
+    text = _as_text(sizes)
+    items = re.split(r"[\s;]+", text)
+    plain = " ".join(_with_point(item.strip(","), alone=len(items) == 1) for item in items)
+    words = [word for word in re.split(r"[\s,]+", plain) if word and word != "none"]
     if len(words) > MAX_SIZES:
         raise InputError(f"Give at most {MAX_SIZES} sizes in a list, not {len(words)}.")
     return tuple(_read_size(word, text, raising) for word in words)
+
+
+def restated(sizes: SizeList) -> str:
+    """Reword the sizes in solution format 1, where every comma parts sizes and a bare number is pots."""
+    words = re.split(r"[\s,;]+", _as_text(sizes))
+    return " ".join(
+        f"{100 * float(word):.10g}%" if re.fullmatch(r"[\d.]+", word) and float(word) > _MOST_POTS else word
+        for word in words
+    )
+
+
+def _as_text(sizes: SizeList) -> str:
+    text = sizes if isinstance(sizes, str) else " ".join(map(str, sizes))
+    return re.sub(r"\s+(?=[%x])|(?<=all)\s+(?=in)", "", text.lower().replace("×", "x")).strip()
+
+
+def _with_point(item: str, *, alone: bool) -> str:
+    """Tell a decimal comma, as in ``0,5`` and ``2,5x``, from one between sizes, as in ``33,75``."""
+    if not (found := re.fullmatch(r"(\d+),(\d+)([%x]?)", item)):
+        if re.search(r"(?<![\d.])[1-9],\d+x|\d,\d%", item):
+            raise InputError(f"In {item!r} a comma could be a decimal mark. Put spaces between the sizes.")
+        return item
+    whole, rest, unit = found.groups()
+    short = len(whole) == 1 or len(rest) == 1
+    if whole == "0" or unit == "x" or (short and not alone) or (unit and len(rest) == 1):
+        return f"{whole}.{rest}{unit}"
+    if short:
+        raise InputError(
+            f"{item!r} could be one size or two. Write {whole}.{rest}{unit} or {whole}; {rest}{unit}."
+        )
+    return item
 
 
 def _read_size(word: str, text: str, raising: bool) -> Size:
@@ -58,11 +92,17 @@ def _read_size(word: str, text: str, raising: bool) -> Size:
         return Size(math.inf)
     amount = float(number) / (float(divisor or 1) or math.inf) / (100 if unit == "%" else 1)
     if amount == 0:
-        raise InputError(f"A size must be above 0, in {text!r}. Commas part sizes: write decimals as 0.5.")
+        raise InputError(
+            f"A size must be above 0, in {text!r}. Put spaces between sizes with a decimal comma."
+        )
     if unit == "x" and not (raising and amount >= 2):
         raise InputError(f"{word} is a multiple of the bet faced, so it suits raises alone, from 2x up.")
     if unit is None and amount > _MOST_POTS:
-        raise InputError(f"{word} would be {word} times the pot. For a percentage write {word}%.")
+        if amount < _LEAST_PERCENT:
+            raise InputError(
+                f"{word} could be so many pots or percent. Write {100 * amount:.10g}% or {word}%."
+            )
+        amount /= 100
     return Size(amount, unit == "x")
 
 
