@@ -1,5 +1,7 @@
 """Each statistic on hands whose answers follow from its definition. Six seats; UTG acts first."""
 
+import dataclasses
+
 import pytest
 
 from tellwise.analysis.stats.definitions import INDEX, STATS
@@ -7,6 +9,7 @@ from tellwise.analysis.stats.rows import ADJUSTED, CHANCES, COUNT, NET, Totals, 
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
 from tests.analysis.stats.scripted import scripted, with_seat
+from tests.formats.transcripts import hands_of
 
 
 def totals(hand):
@@ -157,3 +160,16 @@ def test_no_adjustment_on_the_river_or_without_all_the_cards():
     on_river = scripted("c c / c c / c c / r198 c", names=("bb", "btn"))
     mucked = with_seat(scripted("r200 c", names=("bb", "btn")), "bb", cards=())
     assert [totals(hand)["btn"][COUNT, ADJUSTED] for hand in (on_river, mucked)] == [100, 100]
+
+
+def test_heads_up_against_a_straddle_the_big_blind_steals():
+    [hand] = hands_of(
+        "PokerStars Hand #1:  Hold'em No Limit (1/2) - 2024/01/01 12:00:00 ET\n"
+        "Table 'A' 2-max Seat #1 is the button\nSeat 1: btn (200 in chips)\nSeat 2: bb (200 in chips)\n"
+        "btn: posts small blind 1\nbb: posts big blind 2\nbtn: posts straddle 4\n*** HOLE CARDS ***\n"
+        "bb: raises 8 to 12\nbtn: folds\nUncalled bet (8) returned to bb\nbb collected 8 from pot\n"
+        "*** SUMMARY ***\nTotal pot 8 | Rake 0\n"
+    )
+    hand = dataclasses.replace(hand, site="test")
+    found = [tally(hand, key) for key in ("steal", "open", "fold_to_steal", "call_open")]
+    assert found == [{"bb": "1/1"}, {}, {"btn": "1/1"}, {}]

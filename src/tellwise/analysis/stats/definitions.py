@@ -61,11 +61,14 @@ STATS = {
     "pfr": _preflop("PFR", None, "Raised before the flop, in hands where they could.", main=True),
     "limp": _preflop("Limp", "call", "Called in an unraised pot; completing a blind counts.", main=True),
     "open": _preflop("Early open", "raise", "Raised first in from a seat before the cutoff."),
-    "steal": _preflop("Steal", "raise", "Raised first in from the cutoff, button or small blind.", main=True),
+    "steal": _preflop("Steal", "raise", "Raised first in from the cutoff, the button or a blind.", main=True),
     "isolate": _preflop("Raise limpers", "raise", "Raised after one or more players had limped."),
     "limp_fold": _preflop("Limp-fold", "fold", "Folded to a single raise after limping."),
     "fold_to_steal": _preflop(
-        "Fold to steal", "fold", "Folded a blind to a steal that nobody had called or raised.", main=True
+        "Fold to steal",
+        "fold",
+        "Folded a blind or straddle to a steal that nobody had called or raised.",
+        main=True,
     ),
     "call_open": _preflop(
         "Call open", "call", "Called a single raise as their first action, blinds against steals aside."

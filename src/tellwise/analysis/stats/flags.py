@@ -53,7 +53,8 @@ def flag_decisions(batch: HandBatch) -> tuple[Records, Records]:
 
 @kernel
 def _steals_from(seat: int, n_seats: int, small_blind: int) -> bool:
-    return seat == small_blind or (seat >= n_seats - 2 and seat > small_blind + 1)
+    """The big blind is first in only against a straddle or a post."""
+    return seat <= small_blind + 1 or seat >= n_seats - 2
 
 
 @kernel
@@ -70,7 +71,8 @@ def _preflop_chances(betting: Record, small_blind: int, three_bettor: int) -> in
         return _BIT.limp * (call_price(state) > 0) | raising * may_raise
     if n_raises == 1:
         stolen = _steals_from(betting.aggressor[0], state.n_seats, small_blind)
-        defends = stolen and seat <= small_blind + 1 and betting.n_limpers + betting.n_callers == 0
+        blind = seat <= small_blind + 1 or betting.posted[seat] > 1
+        defends = stolen and blind and betting.n_limpers + betting.n_callers == 0
         answer = _BIT.limp_fold if called else _BIT.fold_to_steal if defends else _BIT.call_open
         return answer | (_BIT.three_bet | _BIT.squeeze * (betting.n_callers > 0)) * may_raise
     if n_raises == 2:
