@@ -8,6 +8,7 @@ import pytest
 from pokerkit import HandHistory
 
 from tellwise.formats.stars_writer import format_pokerstars
+from tests.formats import open_formats
 from tests.formats.test_cases import EXPECTED, case
 from tests.formats.transcripts import HISTORIES, hands_of, load, nets
 
@@ -94,3 +95,21 @@ Total pot $2 | Rake $0
     written = format_pokerstars(hand)
     assert "Birch: posts small blind $1\nCedar: posts big blind $2" in written
     assert essence(hands_of(written)[0]) == essence(hand)
+
+
+def test_a_cash_out_is_worded_so_that_the_text_alone_gives_each_net():
+    hands = [hand for text in TEXTS.values() for hand in load(text)[0]]
+    sold = [hand for hand in hands if sum(seat.side_money for seat in hand.seats if seat.showdown)]
+    assert {"ggpoker", "pokerstars"} <= {hand.site for hand in sold}
+    for hand in sold:
+        text = format_pokerstars(hand)
+        assert re.search(r"cashed out the hand for \S+ \| Cash Out Fee \S+\n", text)
+        [again] = hands_of(re.sub("\nTellwise: .*", "", text))
+        assert nets(again) == nets(hand)
+
+
+def test_each_run_of_the_board_has_its_showdown_and_its_winner():
+    text = format_pokerstars(hands_of(open_formats.RECORDS["ohh"])[1])
+    first, second = re.findall(r"(?:FIRST|SECOND) SHOW DOWN [^*]*\*\*\*([^*]*)", text)
+    assert "Hand was run twice" in text
+    assert [len(re.findall("collected", run)) for run in (first, second)] == [1, 1]

@@ -4,7 +4,7 @@ Other programs pass over the line. With it, the hand imports again as itself, un
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from tellwise.cards.card import format_cards
@@ -22,10 +22,13 @@ _AMOUNTS = ("small_blind", "big_blind", "min_bet", "big_bet", "bring_in", "cap")
 _HOUSE = ("rake", "fees", "house_added", "house_kept")
 
 
-def format_note(hand: Hand, as_read: Mapping[str, Any], amount: Callable[[int], str]) -> str:
+def format_note(
+    hand: Hand, as_read: Mapping[str, Any], amount: Callable[[int], str], *, cashed_out: Collection[int]
+) -> str:
     """Return the line, or nothing if none is needed.
 
     ``as_read`` holds what the wording will be read as, for the fields where that depends on the writer.
+    The seats that are written as ``cashed_out`` collect no pot in the text.
     """
     limit, highest = hand.structure == Structure.FIXED_LIMIT, max(seat.blind for seat in hand.seats)
     first = next(iter(hand.decisions), None)
@@ -40,6 +43,7 @@ def format_note(hand: Hand, as_read: Mapping[str, Any], amount: Callable[[int], 
         "bring_in": max(highest, hand.big_blind) if highest else 0,
         "rake": hand.rake + hand.fees,
         **dict.fromkeys(_HOUSE[1:], 0),
+        **({"house_kept": None} if cashed_out else {}),
         **as_read,
     }
     differing = {name: value for name in usual if (value := getattr(hand, name)) != usual[name]}
@@ -47,6 +51,7 @@ def format_note(hand: Hand, as_read: Mapping[str, Any], amount: Callable[[int], 
     seats = list(enumerate(hand.seats))
     listed = {
         "side_money": {at: amount(seat.side_money) for at, seat in seats if seat.side_money},
+        "won": {at: amount(seat.won) for at, seat in seats if at in cashed_out and seat.won},
         "put_in": {at: amount(seat.put_in) for at, seat in seats if not hand.exact},
         "cards": {
             at: format_cards(seat.cards)
@@ -85,6 +90,8 @@ def _apply(draft: Draft, note: dict[str, Any], chips: Mapping[str, int]) -> None
         draft.time = None
     for at, amount in note.get("side_money", {}).items():
         seats[int(at)].side_money = -chips[amount[1:]] if amount.startswith("-") else chips[amount]
+    for at, amount in note.get("won", {}).items():
+        seats[int(at)].won += chips[amount]
     for at, amount in note.get("put_in", {}).items():
         seats[int(at)].put_in, draft.won_includes_uncalled = chips[amount], False
     for at, cards in note.get("cards", {}).items():

@@ -5,9 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from tellwise.cards.card import CARD_NAMES, Card
+from tellwise.cards.evaluator import hand_rank
 from tellwise.formats.stars_note import format_note
 from tellwise.formats.times import EASTERN
 from tellwise.game.batch import EPOCH
@@ -33,7 +37,8 @@ _NUMERALS = (
 def format_pokerstars(hand: Hand) -> str:
     """Return a finished hand's text, with the blank lines that end it."""
     writer = _Writer(hand)
-    return "\n".join(writer.lines()) + format_note(hand, writer.as_read(), writer.number) + "\n\n\n\n"
+    note = format_note(hand, writer.as_read(), writer.number, cashed_out=writer.cashed_out)
+    return "\n".join(writer.lines()) + note + "\n\n\n\n"
 
 
 class _Writer:
@@ -48,6 +53,10 @@ class _Writer:
         self.hand_id = _digits(hand.hand_id)
         self.tournament_id = _digits(hand.tournament_id or hand.table) if hand.tournament else ""
         self.blinds = _blind_seats(hand)
+        self.cashed_out = _cashed_out(hand)
+        self.wins = [
+            [0 if at in self.cashed_out else won for at, won in enumerate(run)] for run in _wins_by_run(hand)
+        ]
 
     def as_read(self) -> dict[str, Any]:
         """What a reader makes of the first lines."""
@@ -182,24 +191,28 @@ class _Writer:
 
     def showdown(self) -> Iterator[str]:
         hand = self.hand
-        if any(seat.showdown for seat in hand.seats):
-            yield "*** SHOW DOWN ***"
-        for name, seat in zip(self.names, hand.seats, strict=True):
-            if seat.shown and seat.cards:
-                yield f"{name}: shows {_cards(seat.cards)}"
-            elif seat.showdown and not seat.won:
-                yield f"{name}: mucks hand"
-        for name, seat in zip(self.names, hand.seats, strict=True):
-            if seat.won:
-                yield f"{name} collected {self.money(seat.won)} from pot"
-            elif seat.side_money > 0 and hand.house_kept:
-                yield f"{name} cashed out the hand for {self.money(seat.side_money)}"
+        for run, wins in enumerate(self.wins):
+            if any(seat.showdown for seat in hand.seats):
+                yield f"*** {f'{_RUNS[run]} ' * (len(self.wins) > 1)}SHOW DOWN ***"
+            for name, seat in zip(self.names, hand.seats, strict=True):
+                if seat.shown and seat.cards:
+                    yield f"{name}: shows {_cards(seat.cards)}"
+                elif seat.showdown and not seat.won:
+                    yield f"{name}: mucks hand"
+            for name, won in zip(self.names, wins, strict=True):
+                if won:
+                    yield f"{name} collected {self.money(won)} from pot"
+        for at in self.cashed_out:  # a hand keeps the amount after the fee
+            paid = self.money(hand.seats[at].won + hand.seats[at].side_money)
+            yield f"{self.names[at]} cashed out the hand for {paid} | Cash Out Fee {self.money(0)}"
 
     def summary(self) -> Iterator[str]:
         hand = self.hand
         pot = sum(seat.put_in for seat in hand.seats) + hand.house_added
         yield "*** SUMMARY ***"
         yield f"Total pot {self.money(pot)} | Rake {self.money(hand.rake + hand.fees)}"
+        if len(self.wins) > 1:
+            yield f"Hand was run {('twice', 'three times', 'four times')[len(self.wins) - 2]}"
         for run, board in enumerate(hand.boards):
             if board:
                 yield f"{f'{_RUNS[run]} ' * (len(hand.boards) > 1)}Board {_cards(board)}"
@@ -217,12 +230,45 @@ class _Writer:
                 return (
                     f"folded on the {action.street.name.title()}" if action.street else "folded before Flop"
                 )
-        won = f"({self.money(seat.won)})"
+        wins, sold = [run[at] for run in self.wins], " (cashed out)" * (at in self.cashed_out)
         if seat.showdown and seat.cards and (seat.shown or seat.won):
-            return f"showed {_cards(seat.cards)} and {f'won {won}' if seat.won else 'lost'}"
-        return (
-            f"collected {won}" if seat.won else f"mucked {_cards(seat.cards) if seat.cards else ''}".strip()
-        )
+            fates = (f"won ({self.money(won)})" if won else "lost" for won in wins)
+            return f"showed {_cards(seat.cards)} and {', and '.join(fates)}{sold}"
+        if any(wins):
+            return f"collected ({self.money(sum(wins))})"
+        return f"mucked {_cards(seat.cards) if seat.cards else ''}".strip() + sold
+
+
+def _cashed_out(hand: Hand) -> list[int]:
+    """The seats whom the site paid a settled sum at the showdown, whether as a cash-out or as insurance."""
+    with_the_site = hand.house_kept or sum(seat.side_money for seat in hand.seats)
+    return [
+        at
+        for at, seat in enumerate(hand.seats if with_the_site and not hand.tournament else ())
+        if seat.showdown and seat.side_money and seat.won + seat.side_money > 0
+    ]
+
+
+def _wins_by_run(hand: Hand) -> list[list[int]]:
+    """Split what each seat won over the boards, in proportion to the pots that its cards win on each."""
+    seats = hand.seats
+    if len(hand.boards) == 1 or not any(seat.showdown for seat in seats):
+        return [[seat.won for seat in seats]]
+    shares = np.full((len(hand.boards), len(seats)), 1e-9)  # a winner with unknown cards wins evenly
+    levels = sorted({0, *(seat.put_in for seat in seats if seat.showdown)})
+    for run, board in enumerate(hand.boards):
+        ranks = [hand_rank((*seat.cards, *board)) if len(seat.cards) == 2 else -1 for seat in seats]
+        for low, high in pairwise(levels):
+            pot = sum(min(seat.put_in, high) - min(seat.put_in, low) for seat in seats)
+            rivals = [at for at, seat in enumerate(seats) if seat.showdown and seat.put_in >= high]
+            winners = [at for at in rivals if ranks[at] == max(ranks[each] for each in rivals)]
+            shares[run, winners] += pot / len(winners)
+    so_far = np.rint(shares.cumsum(axis=0) / shares.sum(axis=0) * [seat.won for seat in seats]).astype(
+        np.int64
+    )
+    so_far[-1] = [seat.won for seat in seats]
+    wins: list[list[int]] = np.diff(so_far, axis=0, prepend=0).tolist()
+    return wins
 
 
 def _blind_seats(hand: Hand) -> dict[str, int]:
