@@ -1,12 +1,14 @@
 """Small made-up histories, each with a quirk of a real room or converter, and what they must give."""
 
 import json
-from datetime import datetime
+import time
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
 
-from tellwise.formats.readers import decode
+from tellwise.formats.readers import decode, read_text
+from tellwise.formats.times import find_time
 from tests.formats.transcripts import cards, hands_of, load, nets
 
 CASES = Path(__file__).with_name("cases")
@@ -94,3 +96,44 @@ def test_an_unknown_zone_is_named():
 
 def test_the_id_of_a_hand_does_not_depend_on_knowing_its_zone():
     assert hands_of(case("phh-zone-japan.phh"))[0].hand_id == "186936432e"
+
+
+def test_ipoker_gives_back_an_ante_that_nobody_matches():
+    edits = 'chips="5" dealer="1" win="10" bet="5"', 'chips="9" dealer="1" win="10" bet="8"'
+    [hand] = hands_of(
+        case("ipoker-ante-only-allin.xml", *edits, '"Alder" type="15" sum="5"', '"Alder" type="15" sum="8"')
+    )
+    assert nets(hand) == {"Alder": 5, "Birch": -5}
+
+
+@pytest.mark.parametrize("raises", ["0.25€ to 0.40€", "0.25€ to 0.35€"])
+def test_winamax_may_count_a_dead_blind_in_a_raise(raises):
+    [hand] = hands_of(case("winamax-dead-blind-then-raise.txt", "0.25€ to 0.40€", raises))
+    assert (hand.actions[0].to, nets(hand)["Doum"]) == (35, 15)
+
+
+def _time_of(text, file_name):
+    [draft] = read_text(text, file_name=file_name)
+    return draft.time
+
+
+@pytest.mark.parametrize(("ahead", "wait"), [(-5, 0), (0, 1), (5.5, 0), (8, 2)])
+def test_ggpokers_zone_follows_from_the_name_of_the_file(ahead, wait):
+    text = case("gg-bet-and-muck.txt")
+    clock = find_time(text)
+    named = clock - timedelta(hours=ahead, minutes=wait)
+    file_name = f"hands.zip/GG{named:%Y%m%d-%H%M} - NLHWhite1 - 0.01 - 0.02 - 6max.txt"
+    assert _time_of(text, file_name) == clock - timedelta(hours=ahead)
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="the zone cannot be set for one process")
+@pytest.mark.parametrize("name", ["gg-bet-and-muck.txt", "888-german-suits.txt", "ipoker-raise-as-added.xml"])
+def test_a_clock_that_names_no_zone_is_this_computers(name, monkeypatch):
+    found = []
+    for zone in ("UTC0", "JST-9"):
+        with monkeypatch.context() as patch:
+            patch.setenv("TZ", zone)
+            time.tzset()
+            found.append(_time_of(case(name), "GG20000101-0000 - of another day.txt"))
+        time.tzset()
+    assert found[0] - found[1] == timedelta(hours=9)

@@ -44,7 +44,7 @@ def run(
 ) -> None:
     """Show what was won in money and in big blinds, with rake, hours and all-in luck."""
     from tellwise.analysis.results.summary import results
-    from tellwise.report.words import count
+    from tellwise.report.words import count, listed
 
     library = terminal.open_library(ctx)
     who = None if player is None else library.player(player, site=site)
@@ -58,6 +58,8 @@ def run(
     for account in dict.fromkeys((each.currency, each.site) for each in found.cash):
         rows = [each for each in found.cash if (each.currency, each.site) == account]
         _print_groups(rows, by.value) if by else _print_total(rows[0])
+    if len(found.players) > 1:
+        terminal.say(f"This adds up {listed([each.name for each in found.players])}. Give a name for one.")
     print_totals(found.tournaments)
     if found.tournaments:
         terminal.say("tellwise tournaments lists the tournaments, and corrects them.", style="dim")

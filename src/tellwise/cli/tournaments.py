@@ -41,6 +41,7 @@ def run(
     prize: Annotated[str | None, _typed("What you won for the place.")] = None,
     bounties: Annotated[str | None, _typed("What you won for knockouts.")] = None,
     buy_in: Annotated[str | None, _typed("The price of one entry, with its fee.")] = None,
+    rebuys: Annotated[str | None, _typed("All that you paid for rebuys and add-ons.")] = None,
     payouts: Annotated[str | None, _typed("The prizes from the first down, like 50,30,20.", "LIST")] = None,
     reset: Annotated[
         bool, typer.Option("--reset", help="Forget what was typed.", rich_help_panel="Correct one tournament")
@@ -53,7 +54,7 @@ def run(
 
     library = terminal.open_library(ctx)
     typed: dict[str, Any] = {"place": place, "prize": prize, "bounties": bounties, "buy_in": buy_in}
-    typed |= {"payouts": payouts, "reset": reset or None}
+    typed |= {"rebuys": rebuys, "payouts": payouts, "reset": reset or None}
     typed = {name: value for name, value in typed.items() if value is not None}
     if number is not None:
         typed |= {"currency": currency} if currency else {}
@@ -103,6 +104,9 @@ def print_totals(totals: "Sequence[TournamentResult]") -> None:
         if lines:
             header = ["", "Count", "Buy-ins", "Prizes", "Profit", "ROI", "95%", "ITM"]
             terminal.print_table(header, lines, title=title)
+        names = sorted({name for row in rows for name in row.players})
+        if len(names) > 1 and any(len(row.players) > 1 for row in rows):
+            terminal.say(f"This adds up {words.listed(names)}. --by player shows each.")
         for row in rows:
             if row.spins and row.adjusted_chips_per_spin is not None:
                 margin = f" ±{row.chips_margin:.0f}" if row.chips_margin else ""

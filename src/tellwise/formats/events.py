@@ -16,15 +16,31 @@ from tellwise.game.hand import MAX_CHIPS
 
 PLAY = "play"
 """Stands for the currency of play money."""
-BUY_IN = rf"(?P<buy_in>Free(?:roll)?|Ticket \w+|{AMOUNT}(?: ?[+/] ?{AMOUNT}){{0,2}}(?: ?(?:{UNIT}|FPP|SC))?)"
+FIXED, PROGRESSIVE, MYSTERY = "fixed-bounty", "progressive-bounty", "mystery-bounty"
+"""In a fact's ``kind``, the sort of bounty, where the record or the user states it."""
+NEXT_DAY = "Chips for the next day"
+"""The ticket of a player who is through to an event's next day."""
+BUY_IN = (
+    rf"(?P<buy_in>Free(?:roll)?|Ticket \w+|{AMOUNT}(?:(?: ?[+/] ?|-){AMOUNT}){{0,2}}(?: ?(?:{UNIT}|FPP|SC))?)"
+)
 LEVEL = r"[Ll]evel:? ?(?P<level>\d{1,3}|[IVXLC]{1,9})\b"
 MAX_PLAYERS = 10**7
+SATELLITE = re.compile(
+    r"satellite|qualif|\bsat\b|\bstep\b|ticket|\d seats?\b|\b(?:deadline|last chance|mega) to\b",
+    re.IGNORECASE,
+)
+"""Finds the words by which a name or a kind marks a satellite."""
 
 _AMOUNT = re.compile(AMOUNT)
 _POINTS = re.compile(r"FPP|\bSC\b|StarsCoin|\bPts\b")
 _PRICE_IN_NAME = re.compile(rf"{UNIT}{NUMBER}(?![\d.,]*[KkM]\b|[\d.,]* (?:GTD|Gtd|Guarant))")
 _PAID_EARLIER = re.compile(r"\[(?:Final|(?:Day|Stage) [2-9])")
-_OUTCOME_WORDS = ("finished", "the tournament", "limina", "receives", "Ranking", "Prize ", "BOUNTY PRIZE")
+_TARGET = re.compile(r"\b(?:to|for)\b.*", re.IGNORECASE)
+"""In a satellite's name, the event that it leads to. A price there is not the satellite's."""
+_OUTCOME_WORDS = (
+    *("finished", "the tournament", "limina", "receives", " wins a"),
+    *("Ranking", "Prize ", "BOUNTY PRIZE", "Rebuyin", "Addon"),
+)
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 
 
@@ -50,6 +66,9 @@ class EventFact:
     entries: int | None = None
     rebuys: int | None = None
     """What the player paid for rebuys and add-ons."""
+    unpriced: int | None = None
+    """How many rebuys and add-ons the player took at a price that is not stated."""
+    starting_stack: int | None = None
     entrants: int | None = None
     prize_pool: int | None = None
     payouts: list[int] | None = None
@@ -145,28 +164,37 @@ def describe_event(draft: EventDraft, found: Mapping[str, str]) -> None:
     draft.play_money |= draft.terms.get("currency") == PLAY
 
 
-def note_outcome(draft: EventDraft, player: str, found: Mapping[str, str]) -> None:
-    """Note what a hand says of a player, from texts.
-
-    They are ``out`` (in a ``place``, or having ``won``), get a ``prize``, share a ``bounty`` with so many
-    ``winners``, or pay for a ``rebuy``.
-    """
+def outcome_of(draft: EventDraft, player: str) -> EventFact:
+    """Return what the hand says of this player, to be filled in."""
     fact = next((each for each in draft.outcomes if each.player == player), None)
     if fact is None:
         fact = _fact(draft, "outcome", player=player, hand_id=draft.hand_id)
         draft.outcomes.append(fact)
+    return fact
+
+
+def note_outcome(draft: EventDraft, player: str, found: Mapping[str, str]) -> None:
+    """Note what a hand says of a player, from texts.
+
+    They are ``out`` (in a ``place``, or having ``won``), get a ``prize``, a ``ticket`` or a ``seat``, share a
+    ``bounty`` with so many ``winners``, or pay for a ``rebuy``, which may be ``unpriced``.
+    """
+    fact = outcome_of(draft, player)
     currency = draft.terms.get("currency")
     if "out" in found:
         fact.place = 1 if "won" in found else read_count(found.get("place")) or fact.place
         fact.prize = fact.prize or 0
-    if prize := found.get("prize"):
-        fact.prize, fact.ticket = read_prize(prize, currency)
+    if prize := found.get("prize") or found.get("ticket") or found.get("seat"):
+        value, ticket = read_prize(prize, currency)
+        fact.prize, fact.ticket = (fact.prize or 0) + value, ticket or fact.ticket
         fact.currency = currency or find_currency(prize) or None
     if bounty := found.get("bounty"):
         share = read_prize(bounty, currency)[0] // int(found.get("winners", 1))
         fact.bounties = (fact.bounties or 0) + share
     if rebuy := found.get("rebuy"):
         fact.rebuys = (fact.rebuys or 0) + read_prize(rebuy, currency)[0]
+    if "unpriced" in found:
+        fact.unpriced = (fact.unpriced or 0) + 1
 
 
 def read_count(text: str | None) -> int | None:
@@ -203,6 +231,7 @@ def _fact(draft: Draft, source: Any, **fields: Any) -> EventFact:
 
 def _terms(texts: str) -> dict[str, Any]:
     name, buy_in, pool, kind, price = texts.split("\n")
+    price = _TARGET.sub("", price) if SATELLITE.search(price) else price
     terms: dict[str, Any] = {"name": name.strip()[:200] or None, "kind": kind.strip() or None}
     if buy_in:
         terms |= read_buy_in(buy_in)

@@ -12,12 +12,21 @@ from tellwise.errors import InputError
 from tellwise.formats import structured
 from tellwise.formats.amounts import FractionError, find_currency
 from tellwise.formats.card_text import add_cards, read_cards
-from tellwise.formats.events import PLAY, EventDraft, describe_event, hundredths
+from tellwise.formats.events import (
+    FIXED,
+    PLAY,
+    PROGRESSIVE,
+    EventDraft,
+    describe_event,
+    hundredths,
+    outcome_of,
+)
 from tellwise.formats.games import find_variant
 from tellwise.formats.limits import LONGEST_HAND, OPENING
 from tellwise.formats.sites.keys import SITES, site_key
 from tellwise.formats.skips import UnreadableError, not_holdem
 from tellwise.formats.times import find_time
+from tellwise.formats.wagers import settle_by_antes
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import BOARD_SIZE, Move, Structure
 
@@ -30,6 +39,13 @@ _LIVE_POSTS = ("post sb", "post bb", "straddle", "post extra blind")
 _BESIDE_THE_HAND = ("added chips", "sits down", "stands up")
 _PLAY_MONEY = ("XPM", "PLAY")
 _NO_CURRENCY = ("", "T$", "XSC", "PPC", "CHIPS", *_PLAY_MONEY)
+_KINDS = {
+    "sng": "sng",
+    "don": "doubleornothing",
+    "satellite": "satellite",
+    "steps": "satellite",
+    "lottery": "spin",
+}
 
 Fields = dict[str, Any]
 
@@ -101,7 +117,18 @@ def _money(item: Fields, name: str) -> int:
 
 
 def _read_event(draft: EventDraft, event: Fields) -> None:
-    describe_event(draft, {"id": _text(event.get("tournament_number")), "name": _text(event.get("name"))})
+    flags = [_word(flag) for flag in event.get("flags") or ()]
+    kinds = [_KINDS[flag] for flag in flags if flag in _KINDS]
+    # ``player_bounty`` is what the eliminator gets. A progressive bounty adds as much again to their head.
+    if any("progressive" in flag for flag in flags):
+        kinds.append(PROGRESSIVE)
+        for seat in draft.seats:
+            seat.bounty *= 2
+    elif "bounty" in flags or any(seat.bounty for seat in draft.seats):
+        kinds.append(FIXED)
+    number, name = _text(event.get("tournament_number")), _text(event.get("name"))
+    describe_event(draft, {"id": number, "name": name, "kind": " ".join(kinds)})
+    draft.terms = {**draft.terms, "starting_stack": _money(event, "initial_stack") // 100 or None}
     if event.get("buyin_amount") is not None:
         stake, fee, bounty = (_money(event, f"{part}_amount") for part in ("buyin", "fee", "bounty_fee"))
         code = _text(event.get("currency")).upper()
@@ -146,14 +173,28 @@ class _Reading:
             )
         if draft.tournament and (event := fields.get("tournament_info")):
             _read_event(draft, event)
+            self.note_money(fields)
         self.cashed_out: set[SeatDraft] = set()
         self.follow(fields["rounds"])
         self.settle(fields["pots"])
+        settle_by_antes(draft)
         if not known or len(draft.hand_id) < 6:  # a home game or a simulator counts from 1
             stacks = [(seat.name, seat.stack) for seat in draft.seats]
             draft.hand_id = structured.content_id(
                 draft.hand_id, str(draft.time), draft.table, stacks, draft.boards
             )
+            for outcome in draft.outcomes:
+                outcome.hand_id = draft.hand_id
+
+    def note_money(self, fields: Fields) -> None:
+        """Note the bounties that were won in this hand, and the rebuys and add-ons that were paid for."""
+        for bounty in fields.get("tournament_bounties") or ():
+            fact = outcome_of(self.draft, self.player(bounty).name)
+            fact.bounties = (fact.bounties or 0) + _money(bounty, "bounty_won")
+        for rebuy in fields.get("tournament_rebuys") or ():
+            if seat := self.seats.get(rebuy.get("player_id")):
+                fact = outcome_of(self.draft, seat.name)
+                fact.rebuys = (fact.rebuys or 0) + _money(rebuy, "amount")
 
     def chips(self, item: Fields, name: str) -> int:
         chips = structured.as_number(item.get(name) or 0, name) * self.scale

@@ -9,6 +9,7 @@ from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT, find_currency
 from tellwise.formats.events import (
     BUY_IN,
+    NEXT_DAY,
     EventFact,
     Summary,
     hundredths,
@@ -33,6 +34,7 @@ _STANDING = re.compile(
 )
 _SOFT_BREAK = re.compile(r"=\n|=20(?=\n)")
 _CONTROLS = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0b-\x1f]")
+_ENTRY_AND_CASH = re.compile(rf"(.*(?:Entry|Ticket))[ ,+]*({AMOUNT})\.?")
 _PLAYING = "still playing"
 
 
@@ -182,7 +184,8 @@ def _winamax(fact: EventFact, text: str) -> None:
 def _all_entries(blocks: list[EventFact]) -> EventFact:
     """Join the blocks of one player's entries. The last tells how the event ended."""
     last = blocks[-1]
-    earlier = [block for block in blocks[:-1] if block.place]  # one without a place was only saved early
+    # A block without a place was only saved early, and two with the same place tell of the same entry.
+    earlier = {block.place: block for block in blocks if block.place not in (None, last.place)}.values()
     last.entries = 1 + len(earlier)
     for name in ("rebuys", "bounties", "prize"):
         if (gained := sum(getattr(block, name) or 0 for block in earlier)) and last.prize is not None:
@@ -197,19 +200,25 @@ def _ggpoker(fact: EventFact, text: str) -> None:
     parts = [
         Decimal(part.replace(",", "")) for part in re.findall(r"[0-9][0-9,]{0,17}(?:\.[0-9]{1,8})?", buy_in)
     ]
-    _read_head(fact, text, read_buy_in(buy_in, parts=parts))
+    _read_head(fact, text, read_buy_in(buy_in, parts=parts), zone=None)
     fact.name = _find(r"Tournament #\d+, (.{1,200}),", text)
     fact.player = _find(r"[\d,]+(?:st|nd|rd|th) : (.{1,80}?),", text) or "Hero"
-    fact.entries = 1 + (read_count(_find(r"You made (\d+) re-entr", text)) or 0)
+    fact.entries = 1 + (read_count(_find(r"You (?:made|have re-entered) (\d+) ", text)) or 0)
     received = _find(r"received a total of (.+)", text) or _find(
         r"[\d,]+(?:st|nd|rd|th) : .{1,80}?, (.+)", text
     )
+    # Cash that comes with an entry to another event or day follows it, as in "$0 Entry$11.25".
+    cash = None
+    if both := _ENTRY_AND_CASH.fullmatch(received or ""):
+        received, cash = both.groups()
     if "advanced to" in text:
-        fact.place, fact.prize, fact.ticket = None, 0, "Chips for the next day"
+        cash = cash or (received if re.fullmatch(rf"{AMOUNT}\.?", received or "") else None)
+        fact.place, fact.prize, fact.ticket = None, 0, NEXT_DAY
     elif received and fact.place:
         worthless = re.fullmatch(r"0 chips\.?", received)
         fact.prize, fact.ticket = (0, None) if worthless else read_prize(received, fact.currency)
-        fact.bounties = 0
+    if fact.prize is not None:
+        fact.bounties = read_prize(cash, fact.currency)[0] if cash else 0
 
 
 _SITES: dict[str, Callable[[EventFact, str], None]] = {

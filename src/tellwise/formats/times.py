@@ -39,8 +39,10 @@ _LAYOUTS = tuple(
 )
 
 
-def find_time(text: str, *, zone: tzinfo = UTC) -> datetime:
+def find_time(text: str, *, zone: tzinfo | None = UTC) -> datetime:
     """Return the first date and time in the text. ``zone`` applies unless a known one is named.
+
+    None is this computer's zone, for a client that writes the user's own clock.
 
     A date starts with its year (``2021/07/30``, which may follow the clock), with its day (``30 07 2021``,
     ``30-Jul-2021``) or with the name of its month (``July 30, 14:56:44 EDT 2021``).
@@ -63,7 +65,7 @@ def find_time(text: str, *, zone: tzinfo = UTC) -> datetime:
             int(found["second"] or 0),
             tzinfo=_offset(found["offset"]) if found["offset"] else _ZONES.get(found["zone"], zone),
         ).astimezone(UTC)
-    except (ValueError, OverflowError):
+    except (ValueError, OverflowError, OSError):
         raise InputError(f"{found[0].strip()!r} is not a date and time.") from None
 
 

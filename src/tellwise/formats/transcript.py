@@ -14,7 +14,7 @@ from tellwise.formats.games import find_structure, find_variant
 from tellwise.formats.grammar import Grammar, Memo
 from tellwise.formats.limits import LONGEST_HAND, LONGEST_LINE, OPENING
 from tellwise.formats.skips import IN_ENGLISH, UnreadableError, not_holdem, other_game, skip_for
-from tellwise.formats.wagers import trim_antes
+from tellwise.formats.wagers import settle_by_antes
 from tellwise.game.draft import ALL_IN, UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import BOARD_SIZE, MAX_SEATS, Move, Structure
 
@@ -127,8 +127,7 @@ class Transcript:
         if draft.tournament:
             draft.rake = 0 if draft.rake == UNKNOWN else draft.rake
             self._correct_level()
-        if not draft.actions and not any(seat.blind for seat in draft.seats):
-            self._all_in_by_the_ante()
+        settle_by_antes(draft)
         if draft.actions and draft.actions[0][1] > 0:
             draft.bomb_pot = not any(seat.blind for seat in draft.seats)
 
@@ -148,15 +147,6 @@ class Transcript:
         if big and big.blind != draft.big_blind and 0 < big.blind < big.stack - big.ante:
             self.stakes_from_posts()
             draft.big_bet = UNKNOWN
-
-    def _all_in_by_the_ante(self) -> None:
-        """Settle a hand with neither blinds nor betting, as when the clock of a tournament has run out."""
-        draft = self.draft
-        draft.big_blind = draft.big_blind or 2 * draft.small_blind or max(seat.ante for seat in draft.seats)
-        seat, unmatched = trim_antes(draft)
-        if unmatched and sum(each.won - each.ante for each in draft.seats) >= unmatched:
-            seat.won -= unmatched
-            draft.won_includes_uncalled = False
 
     def set_game(self, description: str) -> None:
         self.draft.variant, self.draft.structure = _GAMES[description]

@@ -14,6 +14,18 @@ def trim_antes(draft: Draft) -> tuple[SeatDraft, int]:
     return top, unmatched
 
 
+def settle_by_antes(draft: Draft) -> None:
+    """Complete a hand with neither blinds nor betting, as when the antes have put everyone all-in."""
+    if draft.actions or any(seat.blind for seat in draft.seats) or not draft.seats:
+        return
+    draft.big_blind = draft.big_blind or 2 * draft.small_blind or max(seat.ante for seat in draft.seats)
+    seat, unmatched = trim_antes(draft)
+    seat.put_in = min(seat.put_in, seat.ante)
+    if unmatched and sum(each.won - each.ante for each in draft.seats) >= unmatched:
+        seat.won -= unmatched
+        draft.won_includes_uncalled = False
+
+
 def reread_raises(draft: Draft, seats: Collection[SeatDraft], *, pot: int) -> None:
     """Take these seats' raises *to* an amount as adding that much, if only that gives the stated pot."""
     as_added = [

@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import polars as pl
 
+from tellwise.game.batch import HandBatch
 from tellwise.game.draft import Skip
 from tellwise.library.parts import text_column
 from tellwise.library.schema import Column
 from tellwise.library.side_tables import SideTable
 from tellwise.library.writer import Writer
 
-HOME_SITES = ("pokernow",)
-"""Where friends play for money that they settle among themselves."""
+HOME_SITES = ("pokernow", "pokerstars")
+"""Where friends play for money that they settle among themselves; see ``is_home_game``."""
 
 _TEXTS = ("file", "hand_id", "reason", "detail")
 GAPS = SideTable("skipped hands", {**dict.fromkeys(_TEXTS, Column(pl.String)), "line": Column(pl.Int64)})
@@ -27,6 +29,19 @@ def record_gaps(writer: Writer, skips_of_file: Mapping[str, Sequence[Skip]]) -> 
     rows = pl.concat([stored.filter(~file_name().is_in(names["file"].to_list())), new])
     if not rows.equals(stored):
         writer.set_table(GAPS, rows)
+
+
+def home_logs(batch: HandBatch) -> list[str]:
+    """Return the files from which these hands of home games come."""
+    texts = batch.texts[np.isin(batch.texts["site"], HOME_SITES)]
+    hands = pl.DataFrame({name: text_column(texts[name].tolist()) for name in ("site", "table")})
+    return [*{*texts["file"][hands.select(is_home_game()).to_series().to_numpy()]}]
+
+
+def is_home_game() -> pl.Expr:
+    """By the columns ``site`` and ``table``. On PokerStars the table starts with the club, in braces."""
+    club = (pl.col("site") == "pokerstars") & pl.col("table").str.starts_with("{")
+    return (pl.col("site") == "pokernow") | club
 
 
 def file_name() -> pl.Expr:

@@ -18,7 +18,7 @@ from tellwise.game.draft import Skip, Staged
 from tellwise.library.aliases import merged_but_met
 from tellwise.library.backlog import Backlog
 from tellwise.library.files_read import Entry, FilesRead, readers_digest
-from tellwise.library.gaps import HOME_SITES, record_gaps
+from tellwise.library.gaps import home_logs, record_gaps
 from tellwise.library.manifest import ImportRun
 from tellwise.library.segments import segments_in
 from tellwise.library.tournaments.importing import EventImport
@@ -188,7 +188,7 @@ class Import:
         files = np.array([place.file for place in places], object)
         staged.batch.texts["file"] = files[[locate(line)[0] for line in staged.lines.tolist()]]
         staged.batch.hands["import_number"] = self._run.number
-        for file in set(staged.batch.texts["file"][np.isin(staged.batch.texts["site"], HOME_SITES)]):
+        for file in home_logs(staged.batch):
             self._home_logs.setdefault(file, [])
         return staged
 

@@ -33,7 +33,7 @@ def seat_settings(batch: HandBatch) -> pl.DataFrame:
         .then(pl.lit(PLAY_MONEY))
         .when(pl.col("currency") != "")
         .then("currency")
-        .when(pl.Series((hands["decimals"] > 0) & (stakes < 10)))
+        .when(pl.Series((hands["decimals"] > 0) & ((stakes < 10) | (batch.texts["site"] == "pokernow"))))
         .then(pl.lit(MONEY))
         .otherwise(pl.lit(CHIPS))
     )

@@ -131,6 +131,12 @@ def count(value: int, noun: str) -> str:
     return f"{value:,} {noun}{'s' * (value != 1)}"
 
 
+def listed(names: Sequence[str], *, most: int = 8) -> str:
+    """Such as ``A, B and C``, or ``A, B and 5 more``."""
+    *others, last = [*names[: most - 1], f"{len(names) - most + 1:,} more"] if len(names) > most else names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def hands_and_summaries(hands: int, summaries: int) -> str:
     both = [count(hands, "hand"), f"{summaries:,} tournament summar{'y' if summaries == 1 else 'ies'}"]
     return " and ".join(both[bool(summaries and not hands) : 1 + bool(summaries)])

@@ -8,7 +8,8 @@ from tellwise import InputError, Library, advise, correct_tournament, parse_card
 from tellwise.analysis.advice.planning import find_decision, plan
 from tellwise.analysis.spots.stakes import read_payouts
 from tellwise.game.prizes import icm
-from tests.library.spins import hands
+from tellwise.game.table import Table
+from tests.library.spins import give, hands
 from tests.solver.preflop.lines import table_after
 
 PAYOUTS = (50, 30, 20)
@@ -49,6 +50,13 @@ def test_a_stored_hand_takes_its_tournaments_payouts_and_bounties(library, tmp_p
     assert first.payoff().payouts.tolist() == [20, 10] and "3 players left" in first.notes[-1]
     assert (last.payoff().payouts.tolist(), last.payoff().bounties.tolist()) == ([10], [1, 0])
     assert find_decision(library, "711", 0, None, None, None, read_payouts(" Chips")).payoff().unit == "chips"
+
+
+def test_a_drills_copy_of_a_stored_hand_may_come_after_places_were_paid(library):
+    give(library, hands=hands())
+    correct_tournament(library, "71", payouts="15, 10, 5")
+    copy = Table(library.hand("712"), step=0).spot()
+    assert find_decision(library, copy, None, None, None, None).payoff().payouts.tolist() == [5]
 
 
 def test_payouts_that_cannot_count_say_why(library):

@@ -1,25 +1,22 @@
 """Home games night by night: who won, and who pays whom."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import polars as pl
 
-from tellwise.analysis.results.cash import ACCOUNT, exact, in_accounts
+from tellwise.analysis.results.cash import ACCOUNT, exact
+from tellwise.analysis.results.nights import night_rows, still_lacking
 from tellwise.analysis.results.rows import MoneyTables, money_of
 from tellwise.analysis.results.settling import fewest_payments
 from tellwise.errors import NotFoundError
 from tellwise.game.draft import Skip
 from tellwise.game.hand import Player
 from tellwise.library.filter import HandFilter
-from tellwise.library.gaps import GAPS, HOME_SITES, file_name
+from tellwise.library.gaps import GAPS, file_name
 from tellwise.library.library import Library
 from tellwise.library.manifest import read_manifest
 from tellwise.library.matching import on_setting, on_time
-from tellwise.library.parts import read_table
-
-NIGHT_BREAK = timedelta(hours=8)
-"""After a longer pause, the same table starts a new night."""
 
 _PER_UNIT = 10**6
 
@@ -73,19 +70,21 @@ class HomeGames:
 def home_games(library: Library, where: HandFilter) -> HomeGames:
     """List the nights of which any hand passes. A night is always whole, as a part of one settles nothing."""
     money = money_of(library)
-    parts = [part for site in HOME_SITES for part in money.everyone(HandFilter(site=site))]
-    if not parts:
+    if (rows := night_rows(money)) is None:
         return HomeGames(nights=[], totals=[])
-    rows = _with_nights(in_accounts(pl.concat(parts)).drop_nulls("time"), money)
     rows = rows.filter((on_setting(where) & on_time(where)).any().over("night"))
     gaps = GAPS.read(library.path, read_manifest(library.path)).with_columns(file_name())
-    by_night = rows.group_by("night").agg(
-        pl.first("site", "currency", "table"),
-        first=pl.min("time"),
-        last=pl.max("time"),
-        hands=pl.n_unique("hand"),
-        other_hands=pl.col("hand").filter(~pl.col("holdem")).n_unique(),
-        files=pl.col("file").unique(),
+    by_night = (
+        rows.sort("time")
+        .group_by("night")
+        .agg(
+            pl.first("site", "currency", "table"),
+            first=pl.min("time"),
+            last=pl.max("time"),
+            hands=pl.n_unique("hand"),
+            other_hands=pl.col("hand").filter(~pl.col("holdem")).n_unique(),
+            files=pl.col("file").unique(),
+        )
     )
     shares: dict[int, list[Share]] = {}
     for night, share in _shares(rows, money, by=pl.col("night")):
@@ -95,7 +94,7 @@ def home_games(library: Library, where: HandFilter) -> HomeGames:
             id=f"{row['first']:%Y%m%d%H%M%S}-{row['table']}",
             **{name: row[name] for name in ("site", "currency", "first", "last", "hands", "other_hands")},
             shares=shares.get(row["night"], []),
-            lacking=[Skip(**gap) for gap in gaps.filter(pl.col("file").is_in(row["files"])).rows(named=True)],
+            lacking=still_lacking(gaps.filter(pl.col("file").is_in(row["files"])), rows, row["night"]),
             log_known="" not in row["files"],
         )
         for row in by_night.sort("first", "table", descending=True).rows(named=True)
@@ -119,23 +118,6 @@ def payments(night: Night) -> list[Payment]:
         Payment(players[payer], players[payee], amount / _PER_UNIT)
         for payer, payee, amount in sorted(found, key=lambda each: (-each[0], -each[2]))
     ]
-
-
-def _with_nights(rows: pl.DataFrame, money: MoneyTables) -> pl.DataFrame:
-    """Add each row's ``table``, the name of its ``file``, and a number for its ``night``."""
-    origins = [
-        read_table(each.root, each.part, "hands", ["hand", "table", "file"]).with_columns(
-            pl.col("hand").cast(pl.Int64) + each.start, file_name()
-        )
-        for each in money.segments
-        if each.part.ids.keys() & HOME_SITES
-    ]
-    # A log that was renamed does not tell its table.
-    rows = rows.join(pl.concat(origins), on="hand")
-    rows = rows.with_columns(table=pl.coalesce(pl.col("table").replace("", None), "file"))
-    game = pl.struct("site", "table", "currency")
-    starts = game.ne_missing(game.shift()) | (pl.col("time").diff() > NIGHT_BREAK)
-    return rows.sort("site", "table", "currency", "time").with_columns(night=starts.cum_sum())
 
 
 def _shares(rows: pl.DataFrame, money: MoneyTables, *, by: pl.Expr) -> list[tuple[int, Share]]:

@@ -38,6 +38,8 @@ class Results:
     """
     tournament_hands: int
     """Hands that passed the filter but are left out of ``cash``, as their chips are not money."""
+    players: tuple[Player, ...] = ()
+    """The names whose cash hands are added up, unless everyone is listed."""
 
 
 def results(
@@ -54,6 +56,7 @@ def results(
     if by not in (None, *get_args(Grouping)):
         raise InputError(f"Results go by {', '.join(get_args(Grouping))}, not by {by!r}.")
     money, who = money_of(library), None if player is None else find(library, player, where)
+    names: list[Player | None] = []
     if everyone := by == "player" and who is None:
         rows = sums(money.everyone(where), by)
         in_tournaments = money.everyone(dataclasses.replace(where, tournament=True))
@@ -61,9 +64,15 @@ def results(
     else:
         own = money.rows(who, where)
         rows, left_out = sums([own], by), int(own["tournament"].sum())
+        names = money.players(own.filter(~own["tournament"])["player"].unique().to_list())
     players = money.players([row["key"] for row in rows]) if by == "player" else [None] * len(rows)
     timed = not (everyone or by in ("position", "hand") or where.positions or on_play(where))
     cash = (cash_result(row, by, timed=timed, player=each) for row, each in zip(rows, players, strict=True))
     played = list_tournaments(library, who, where=where) if on_events(where) == where else []
     tournaments = tournament_results(library, played, by=_EVENT_GROUPS.get(by))
-    return Results(cash=tuple(cash), tournaments=tuple(tournaments), tournament_hands=left_out)
+    return Results(
+        cash=tuple(cash),
+        tournaments=tuple(tournaments),
+        tournament_hands=left_out,
+        players=tuple(sorted(filter(None, names))),
+    )

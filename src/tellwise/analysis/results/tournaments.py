@@ -46,6 +46,8 @@ class TournamentResult:
     site: str | None
     """Only for play money and unknown money, which differ from site to site."""
     group: str | None
+    players: tuple[str, ...]
+    """The names whose tournaments these are."""
     count: int
     entries: int
     """With re-entries."""
@@ -212,6 +214,7 @@ def _total(
         currency=currency,
         site=site,
         group=group,
+        players=tuple(sorted({each.player for each in tournaments if each.player})),
         count=len(known),
         entries=sum(each.entries for each in known),
         buy_ins=paid,

@@ -36,14 +36,15 @@ def with_prizes(library: Library, spot: Spot, payouts: Sequence[float] | None = 
     elsewhere = _other_tables(stage, len(stacks))
     if max(stacks) >= MAX_CHIPS and payouts is not None:
         raise InputError("Values in prizes need every stack, and this hand does not give them all.")
+    typed = payouts is not None and spot.position is None
     if payouts is None:
         if not (stage and stage.payouts and elsewhere is not None and max(stacks) < MAX_CHIPS):
             unknown = "the players left are" if stage and stage.payouts else "its payouts are"
             return _noted(spot, f"Values are in chips: {unknown} not known.") if hand.tournament else spot
         payouts = stage.payouts
     left = len(stacks) + len(elsewhere or ())
-    # A stored hand may come after some places were paid. For a typed spot that is more likely a slip.
-    prizes = checked_payouts(payouts, left if spot.position is None else MAX_PLAYERS)[:left].tolist()
+    # A stored hand may come after some places were paid. If all is typed, that is likelier a slip.
+    prizes = checked_payouts(payouts, left if typed and not stage else MAX_PLAYERS)[:left].tolist()
     bounties = [each * stage.bounty_share for each in stage.bounties] if stage else []
     if len(prizes) == left and prizes[0] == prizes[-1] and not any(bounties):
         return _noted(spot, "Values are in chips: every player left gets the same prize.")

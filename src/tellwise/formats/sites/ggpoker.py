@@ -1,11 +1,24 @@
 """GGPoker and the other rooms of its network, as PokerCraft exports them, and ClubGG."""
 
+import contextlib
 import re
+from collections.abc import Iterator
+from datetime import timedelta, timezone, tzinfo
+from functools import cache
 
+from tellwise.errors import InputError
 from tellwise.formats.events import LEVEL
 from tellwise.formats.grammar import ignore
 from tellwise.formats.sites.stars_layout import ALL_IN, StarsTranscript
+from tellwise.formats.times import find_time
 from tellwise.formats.transcript import Transcript
+from tellwise.game.draft import Draft, Skip
+
+_NAMED_TIME = re.compile(r"GG(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)[^/\\]*$")
+_HAND_TIME = re.compile(r"\) - (\d{4}/\d\d/\d\d \d\d:\d\d)")
+_ZONE_STEP = timedelta(minutes=30)
+_FIRST_DEAL = timedelta(minutes=3)
+"""The longest wait from the time in a file's name to its first hand. Real files have up to 2 minutes."""
 
 
 class GGPoker(StarsTranscript):
@@ -15,9 +28,10 @@ class GGPoker(StarsTranscript):
         r"Poker Hand #(?<![A-Za-z] Poker Hand #)(?<![A-Za-z]Poker Hand #)"
         r"((?:[A-Z]{0,3}|[a-z]{1,9}_)\d{1,30}):"
     )
+    ZONE = None
     FAST_FOLD = ("#RC",)
     EVENT = (
-        r"Tournament #(?P<id>\d+), (?P<price>(?P<name>.*)) (?:Hold'em|Omaha|PLO|Short ?Deck|NLH)",
+        r"Tournament #(?P<id>\d+), (?P<price>(?P<name>.*)) (?:Hold.?em|Omaha|PLO|Short ?Deck|NLH)",
         r"Tournament #(?P<id>\d+)",
         LEVEL,
     )
@@ -47,5 +61,25 @@ class GGPoker(StarsTranscript):
     LINES = StarsTranscript.LINES.extended({"Cash Drop to Pot ?: total {amount}": Transcript.add_to_pot})
 
 
+def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
+    return _reader_in(_zone_of(text, file_name)).read(text)
+
+
+def _zone_of(text: str, file_name: str) -> tzinfo | None:
+    """Hands are timed by the user's clock, but the file is named after the first one's minute in UTC."""
+    named, first = _NAMED_TIME.search(file_name), min(_HAND_TIME.findall(text), default="")
+    if not named:
+        return None
+    with contextlib.suppress(InputError):
+        ahead = find_time(first) - find_time("{}/{}/{} {}:{}".format(*named.groups()))
+        if (wait := ahead % _ZONE_STEP) <= _FIRST_DEAL and -12 <= (ahead - wait) / timedelta(hours=1) <= 14:
+            return timezone(ahead - wait)
+    return None
+
+
+@cache
+def _reader_in(zone: tzinfo | None) -> type[GGPoker]:
+    return type("GGPoker", (GGPoker,), {"ZONE": zone})
+
+
 recognises = GGPoker.recognises
-read = GGPoker.read

@@ -35,12 +35,12 @@ class Ignition(Transcript):
     SITE = "ignition"
     START = re.compile(r"(?:Ignition|Bovada|Bodog)[\w. ]{0,12} Hand #([A-Z]?\d{1,30})")
     ONCE = "*** SUMMARY ***"
-    SEAT = re.compile(r"\nSeat (\d{1,6}): ?(.{1,20}) \(([^()\n]{1,40}) in chips.*")
+    SEAT = re.compile(r"\nSeat (\d{1,6}): ?(.{1,20}) \(([^()\n]{1,40}) (?i:in chips).*")
     AFTER_NAME = " : "
     EVENT = (r"Tournament #(?P<id>\S+)", f"Buyin: {BUY_IN}", LEVEL)
     OUTCOMES = (
         r"(?P<player>.+?) +\[ME\] : (?:(?P<out>Ranking) (?P<place>\d+)"
-        r"|Prize .*\[(?P<prize>.+)\]|BOUNTY PRIZE \[(?P<bounty>.+)\])",
+        r"|Prize .*\[(?P<prize>.+)\]|BOUNTY PRIZE \[(?P<bounty>.+)\]|(?P<unpriced>Rebuyin|Addon))",
     )
 
     def follow(self, text: str) -> None:

@@ -24,6 +24,7 @@ from tellwise.formats.grammar import Memo
 from tellwise.formats.limits import OPENING
 from tellwise.formats.skips import UnreadableError, not_holdem, other_game, skip_for
 from tellwise.formats.times import find_time
+from tellwise.formats.wagers import settle_by_antes
 from tellwise.game.draft import ALL_IN, UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import MAX_BOARDS, Move, Structure
 
@@ -117,7 +118,7 @@ def _draft(game: Any, session: _Session, line: int, decimals: int) -> Draft:
         hand_id=game.get("gamecode"),
         line=line,
         structure=structure,
-        time=find_time(game.findtext("general/startdate") or fields.get("startdate", "")),
+        time=find_time(game.findtext("general/startdate") or fields.get("startdate", ""), zone=None),
         table=fields.get("tablename", ""),
         table_size=int(size) if (size := fields.get("tablesize", "")).isdecimal() else 0,
         tournament=tournament,
@@ -133,6 +134,7 @@ def _draft(game: Any, session: _Session, line: int, decimals: int) -> Draft:
         stakes = game.findtext("general/smallblind") or "0", level
     _post(draft, posts, [chips[stake] for stake in stakes])
     _reread_raises(draft)
+    settle_by_antes(draft)
     for seat in sitting_out:  # paid the ante, then declined the blind
         if 0 < seat.put_in == seat.ante < seat.stack and all(each[0] is not seat for each in draft.actions):
             draft.actions.insert(0, (seat, 0, Move.LEAVE, UNKNOWN, UNKNOWN))

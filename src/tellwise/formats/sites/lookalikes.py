@@ -42,7 +42,7 @@ class Lookalike(StarsTranscript):
 
 
 def recognises(text: str) -> bool:
-    return Lookalike.recognises(text) and "*** HOLE CARDS ***" in text and " in chips" in text
+    return Lookalike.recognises(text) and "*** HOLE CARDS ***" in text and " in chips" in text.lower()
 
 
 read = Lookalike.read

@@ -44,7 +44,7 @@ class Pacific(PartyTranscript):
         draft.table, draft.table_size = named[1], int(named[2] or 0)
         draft.tournament, draft.fast_fold = table.startswith("Tournament"), "snap" in (title + game).lower()
         draft.won_includes_uncalled = UNKNOWN
-        draft.time = find_time(time) if time.strip() else None
+        draft.time = find_time(time, zone=None) if time.strip() else None
         draft.play_money = "(Practice" in table or "(Play Money" in table
         self.set_stakes(*stakes.groups(), currency_in="play" if draft.play_money else stakes[2])
 

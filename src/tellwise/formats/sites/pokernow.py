@@ -19,6 +19,10 @@ from tellwise.formats.transcript import Transcript
 from tellwise.game.draft import UNKNOWN, Draft, SeatDraft, Skip
 from tellwise.game.hand import Move
 
+STARTS_IN_A_HAND = "The log starts in the middle of a hand."
+ENDS_IN_A_HAND = "The log ends in the middle of this hand."
+"""Libraries store these two sentences, and nights tell by them where a log was cut."""
+
 _COLUMN = r"""[ "']*(?:entry|at|order)[ "']*"""
 _HEADER = re.compile(rf"^[,;\t]*{_COLUMN}([,;\t|])(?:.*\1)?{_COLUMN}(?:\1.*)?$", re.MULTILINE | re.IGNORECASE)
 _START = re.compile(
@@ -76,7 +80,7 @@ def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
         if post := _FIRST_POST.search(row.entry):
             log.blinds.setdefault(post[1], post[2])
     if end := next((row for row in before if row.entry.startswith("-- ending hand")), None):
-        yield Skip("incomplete", "The log starts in the middle of a hand.", line=end.line)
+        yield Skip("incomplete", STARTS_IN_A_HAND, line=end.line)
     for earlier, rows in zip([before, *hands], hands, strict=False):
         for row in earlier:
             if row.entry.startswith("The game's") and (change := _BLIND_CHANGE.match(row.entry)):
@@ -228,7 +232,7 @@ class _Hand(Transcript):
     def close(self, dealer: str | None) -> None:
         draft = self.draft
         if not self.ended and not any(seat.won for seat in draft.seats):
-            raise UnreadableError("incomplete", "The log ends in the middle of this hand.")
+            raise UnreadableError("incomplete", ENDS_IN_A_HAND)
         draft.big_blind = self.chips[self.log.blinds.get("big", "0")] or max(
             seat.ante for seat in draft.seats
         )
@@ -237,6 +241,8 @@ class _Hand(Transcript):
             draft.button = button.number
         elif self.blinds:
             draft.button = self._first_after_dead_button().number - 1
+        elif draft.actions:  # a bomb pot has no blinds, and its betting starts after the button
+            draft.button = draft.actions[0][0].number - 1
         heroes = [seat for seat in draft.seats if seat.name in self.log.heroes]
         if len(heroes) == 1 and (own := read_cards(self.own_cards)) and set(heroes[0].cards) <= set(own):
             heroes[0].cards, heroes[0].hero = own, True

@@ -9,6 +9,10 @@ from tellwise.formats.sites.stars_languages import to_english
 from tellwise.formats.sites.stars_layout import StarsTranscript
 from tellwise.formats.times import EASTERN
 
+HOME_CLUB = "{Home Game}"
+"""The table of a Home Game is named after its club, which stands in braces. This is a club with no name."""
+
+_HOME_GAME = re.compile(r"PokerStars Home Game (?:Hand )?#\d+: *(\{[^{}\n]{0,80}\})?")
 _POSITION = re.compile(r"Small Blind|Big Blind|Dealer|UTG(?:(?:plus|\+)\d)?")
 
 
@@ -24,6 +28,11 @@ class PokerStars(StarsTranscript):
     @classmethod
     def prepared(cls, text: str) -> str:
         return to_english(super().prepared(text))
+
+    def follow(self, text: str) -> None:
+        super().follow(text)
+        if home := _HOME_GAME.match(text):
+            self.draft.table = f"{home[1] or HOME_CLUB} {self.draft.table}"
 
     def conclude(self, draft: EventDraft, text: str) -> None:
         super().conclude(draft, text)

@@ -33,7 +33,7 @@ _CHARGE = re.compile(rf"\| *([A-Za-z][A-Za-z ]*?):? ({AMOUNT})")
 _POT_PARTS = ("main pot", "side pot", "stp")
 _TOTAL = re.compile(rf"\nTotal pot:? ({AMOUNT})?(.{{0,{LONGEST_LINE}}})")
 _WON = re.compile(rf"\nSeat (\d\d?): .* (?:and won|collected) \(?({AMOUNT})")
-_BOUNTY = re.compile(rf"\nSeat (\d\d?): .*, ({AMOUNT}) bounty\)")
+_BOUNTY = re.compile(rf"\nSeat (\d\d?): .*, ({AMOUNT}) [Bb]ounty\)")
 _TOURNAMENT = re.compile(r"Tournament (?:#|\"|\(|')")
 _KNOWN_CARDS = re.compile(r"\nSeat (\d\d?): .* (showed|mucked) \[([^\]\n]*)\]")
 _NEWS = (
@@ -53,12 +53,12 @@ class Header(NamedTuple):
 class StarsTranscript(Transcript):
     """A first line with game, stakes and time; the table; the seats; the play; a summary."""
 
-    ZONE: ClassVar[tzinfo] = UTC
-    """Of a time that names none."""
+    ZONE: ClassVar[tzinfo | None] = UTC
+    """Of a time that names none. None is the user's own."""
     FAST_FOLD: ClassVar[tuple[str, ...]] = ()
     """Words in the first two lines that mark a fast-fold game."""
     ONCE = "*** SUMMARY ***"
-    SEAT = re.compile(r"\nSeat (\d\d?): (.{1,80}) \(([^()\n]{1,40}?) in chips.*")
+    SEAT = re.compile(r"\nSeat (\d\d?): (.{1,80}) \(([^()\n]{1,40}?) (?i:in chips).*")
     AFTER_NAME = ": "
     EVENT: ClassVar[tuple[str, ...]] = (
         rf"Tournament (?:\((?P<name>.*)\))?#(?P<id>\d+)(?:, {BUY_IN}(?= ))?",
@@ -69,6 +69,7 @@ class StarsTranscript(Transcript):
         r"(?P<player>.+) (?P<out>finished) the tournament(?: in (?P<place>\d+)\w\w place)?"
         r"(?: and received (?P<prize>.+))?",
         r"(?P<player>.+) (?P<won>(?P<out>wins)) the tournament(?: and receives (?P<prize>.+) - )?",
+        r"(?P<player>.+) wins an? (?:'(?P<ticket>.+)' ticket|(?P<seat>entry to tournament.*))",
         rf"(?P<player>.+) (?:wins|split) (?:the )?(?P<bounty>{AMOUNT}) (?:bounty )?for .*elimina",
         r"(?P<player>.+) (?:re-buys|takes the add-on) and receives \d+ chips for (?P<rebuy>.+)",
     )
@@ -88,7 +89,7 @@ class StarsTranscript(Transcript):
         self.read_header(first[:LONGEST_LINE])
         if "\nHand cancelled" in play:
             self.cancel()
-        bounties = _BOUNTY.findall("\n" + play) if " bounty)" in play else ()
+        bounties = _BOUNTY.findall("\n" + play) if "ounty)" in play else ()
         play = self.read_seats("\n" + play)
         for number, amount in bounties:
             for seat in self.draft.seats:

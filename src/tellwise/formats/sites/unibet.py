@@ -44,7 +44,7 @@ class Unibet(Transcript):
         self.set_game(game)
         if not seated or (total := _TOTAL.search(summary)) is None:
             raise UnreadableError("incomplete", "The hand stops before its total pot.")
-        draft.time, draft.fast_fold = find_time(time), "Banzai" in game
+        draft.time, draft.fast_fold = find_time(time, zone=None), "Banzai" in game
         if table := _TABLE.search(head, 0, 2 * LONGEST_LINE):
             draft.table, draft.table_size = table[1] or table[3] or "", int(table[2] or 0)
         # The stakes have no sign, nor does the earlier layout name a tournament. The stacks tell.

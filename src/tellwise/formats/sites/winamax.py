@@ -7,6 +7,7 @@ from tellwise.formats.events import BUY_IN, LEVEL, PLAY, EventDraft
 from tellwise.formats.grammar import ignore
 from tellwise.formats.sites.stars_layout import ALL_IN, StarsTranscript
 from tellwise.formats.transcript import Transcript
+from tellwise.game.draft import SeatDraft
 
 _ANTE_IN_STAKES = re.compile(r"\([^()/]+/(?=[^()/]+/[^()/]+\))")
 _INCOGNITO = re.compile(r"Incognito[ -]?\d+")
@@ -19,8 +20,19 @@ class Winamax(StarsTranscript):
     SEAT = re.compile(rf"\nSeat (\d\d?): (.{{1,80}}) \(({AMOUNT})(?:, [^()\n]*)?\) *(?=\n)")
     AFTER_NAME = " "
     EVENT = (rf'Tournament "(?P<name>.*)"(?: buyIn: {BUY_IN})?', r"\((?P<id>\d+)\)#\d+'", LEVEL)
+
+    def raise_by_to(self, seat: SeatDraft, by: str, amount: str) -> None:
+        """Before the flop, the total may count the raiser's dead blind. The size of the raise tells."""
+        self.raise_to(seat, amount)
+        if seat.dead_blind and not self.street:
+            *earlier, (_, street, move, to, paid) = self.draft.actions
+            bet = max([*(each.blind for each in self.draft.seats), *(action[3] for action in earlier)])
+            if to == bet + self.chips[by] + seat.dead_blind:
+                self.draft.actions[-1] = seat, street, move, to - seat.dead_blind, paid
+
     PHRASES = StarsTranscript.PHRASES.extended(
         {
+            "raises {amount} to {amount}" + ALL_IN: raise_by_to,
             "posts small blind {amount} out of position" + ALL_IN: Transcript.post_both,
             "posts big blind {amount} out of position" + ALL_IN: Transcript.post_live,
             "denies (?:the )?(?:small |big )?blind": ignore,

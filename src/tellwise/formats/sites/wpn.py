@@ -77,7 +77,7 @@ class Old(Transcript):
         self.set_game(game)
         if "\nGame ended at" not in text or not button:
             raise UnreadableError("incomplete", "The hand lacks its button or its last line.")
-        draft.time, draft.button, draft.rake = find_time(time), int(button), 0
+        draft.time, draft.button, draft.rake = find_time(time, zone=None), int(button), 0
         draft.tournament = re.search(r", Table \d+$", draft.table) is not None
         draft.play_money = draft.table.startswith("PM ")
         self.set_stakes(low, high, currency_in="play" if draft.play_money else "$")

@@ -55,8 +55,15 @@ def contradictions(
         )
 
 
-def left_out(summaries: Sequence[EventFact], typed: Sequence[EventFact], *, has_hands: bool) -> Iterator[str]:
-    """Name what a summary is known not to count, unless the user has typed it in."""
+def left_out(
+    summaries: Sequence[EventFact], typed: Sequence[EventFact], *, has_hands: bool, unpriced: int
+) -> Iterator[str]:
+    """Name what the records are known not to count, unless the user has typed it in."""
+    if unpriced:
+        yield (
+            f"The hands show {unpriced} rebuy{'s' * (unpriced > 1)} or add-on{'s' * (unpriced > 1)} but no "
+            "price, so the cost is unknown until you type what the rebuys came to."
+        )
     for summary in summaries:
         if _lacks_bounty(summary) and not any(fact.buy_in is not None for fact in typed):
             yield "This summary leaves out bounties: neither the one you paid nor any you won is counted."

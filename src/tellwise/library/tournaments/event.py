@@ -5,16 +5,16 @@ What the user typed counts most, then the summary, then what hands say of a fini
 
 import re
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from tellwise.formats.events import EventFact
+from tellwise.formats.events import SATELLITE, EventFact
 from tellwise.library.tournaments.checks import contradictions, left_out, payout_problem
 from tellwise.library.tournaments.hands import PlayedHand
 from tellwise.library.tournaments.tournament import Tournament
 
 _SPIN = re.compile(r"\bspin|expresso|twister|\bblast\b|jackpot sit", re.IGNORECASE)
-_SATELLITE = re.compile(r"satellite|qualif|\bsat\b|\bstep\b|ticket|\d seats?\b", re.IGNORECASE)
 _KNOCKOUT = re.compile(r"knockout|bounty|\bp?ko\b", re.IGNORECASE)
 _SPIN_PLAYERS = 3
 _WINNER_TAKES_ALL_UP_TO = 5
@@ -47,6 +47,13 @@ class Event:
         return _first(self.stated, name)
 
     @cached_property
+    def start(self) -> datetime | None:
+        """GGPoker's summaries name no zone, while that of its hands can be worked out."""
+        first = self.hands[0].time if self.hands else None
+        start: datetime | None = self.term("time")
+        return first or start if self.site == "ggpoker" else start or first
+
+    @cached_property
     def players(self) -> list[str | None]:
         """Those whose records these are. None stands for the nameless owner of a summary."""
         played = [fact for fact in self.summaries if fact.entries]
@@ -55,14 +62,20 @@ class Event:
 
     @cached_property
     def is_spin(self) -> bool:
-        """PokerStars does not name its spins. They are three players who pay, and stay at one table."""
+        """PokerStars does not name its spins. They are three players, whose prize pool is drawn."""
         if _SPIN.search(self._words) or self.term("buy_in") == 0:
             return bool(_SPIN.search(self._words))
+        if self.term("name") or self.site != "pokerstars":
+            return False
+        stakes = _SPIN_PLAYERS * ((self.term("buy_in") or 0) - (self.term("fee") or 0))
+        won = sum(fact.prize or 0 for fact in self.outcomes)
+        if stakes and stakes == (self.term("prize_pool") or won):
+            return False
         if entrants := self.term("entrants"):
             return bool(entrants == _SPIN_PLAYERS)
         tables = {(hand.table_size, hand.chips) for hand in self.hands}
         whole = len(tables) == 1 and self.hands[0].even and self.hands[0].players == _SPIN_PLAYERS
-        return whole and self.hands[0].table_size == _SPIN_PLAYERS and not self.term("name")
+        return whole and self.hands[0].table_size == _SPIN_PLAYERS
 
     @cached_property
     def total_chips(self) -> float | None:
@@ -114,12 +127,15 @@ class Event:
         place = _first(told, "place") or self._place_at_final_table(hands)
         prize, source = self._prize(told, place)
         rebuys = _first(told[: len(typed) + len(summary)], "rebuys")
-        rebuys = rebuys or sum(fact.rebuys or 0 for fact in outcomes) or _first(told, "rebuys") or 0
+        unpriced = sum(fact.unpriced or 0 for fact in outcomes) if rebuys is None else 0
+        if _first(typed, "rebuys") is None:
+            rebuys = rebuys or sum(fact.rebuys or 0 for fact in outcomes) or _first(told, "rebuys") or 0
         bounties = _first([*typed, *summary], "bounties")
         bounties = sum(fact.bounties or 0 for fact in outcomes) if bounties is None else bounties
-        entries = _first(summary, "entries") or 1 + (0 if rebuys else sum(hand.bust for hand in hands[:-1]))
+        rebought = rebuys or any(fact.unpriced for fact in outcomes)
+        entries = _first(summary, "entries") or 1 + (0 if rebought else sum(hand.bust for hand in hands[:-1]))
         buy_in = self.term("buy_in")
-        cost = None if buy_in is None else buy_in * entries + rebuys
+        cost = None if buy_in is None or unpriced else buy_in * entries + rebuys
         currency = _first([*self.stated, *self.outcomes], "currency") or (None if buy_in else usual_currency)
         alike = [fact for fact in self.stated if fact.buy_in == buy_in]
         parts = max(alike, key=lambda fact: (fact.bounty is not None, fact.fee is not None), default=None)
@@ -129,7 +145,7 @@ class Event:
             player=player,
             name=self.term("name") or f"Tournament #{self.tournament_id}",
             kind=self._kind,
-            start=self.term("time") or (self.hands[0].time if self.hands else None),
+            start=self.start,
             currency=currency,
             buy_in=_money(buy_in),
             fee=_money(parts.fee) if parts else None,
@@ -147,7 +163,7 @@ class Event:
             profit=None if cost is None or prize is None else (prize + bounties - cost) / 100,
             source=source,
             hands=len(hands),
-            notes=tuple(left_out(summary, typed, has_hands=bool(hands))),
+            notes=tuple(left_out(summary, typed, has_hands=bool(hands), unpriced=unpriced)),
             problems=tuple(contradictions(summary[0], self.headers, finish, hands)) if summary else (),
         )
 
@@ -163,10 +179,17 @@ class Event:
         return [] if played_on else last
 
     def _prize(self, told: list[EventFact], place: int | None) -> tuple[int | None, str | None]:
+        typed_terms = [fact for fact in told if fact.source == "typed"]
+        if place and self.payouts and _first(typed_terms, "prize") is None:
+            paid = self.payouts[place - 1] if place <= len(self.payouts) else 0
+            # Payouts may be typed only in part, and GGPoker's prizes hold the bounties too.
+            mixed = self.site == "ggpoker" and self._kind == "knockout"
+            if _first(typed_terms, "place") or (_first(self.typed, "payouts") and paid and not mixed):
+                return paid, "typed"
         for fact in told:
             if fact.prize is not None:
                 return fact.prize, "hands" if fact.source == "outcome" else fact.source
-        typed = _first(self.typed, "payouts") or _first(self.typed, "place")
+        typed = _first(self.typed, "payouts")
         if place and self.payouts and (typed or self.outcomes):
             return (
                 self.payouts[place - 1] if place <= len(self.payouts) else 0
@@ -205,7 +228,7 @@ class Event:
     def _kind(self) -> str:
         fits = {
             "spin": self.is_spin,
-            "satellite": _SATELLITE.search(self._words),
+            "satellite": SATELLITE.search(self._words),
             "freeroll": self.term("buy_in") == 0,
             "knockout": self.term("bounty") or _KNOCKOUT.search(self._words),
             "sit and go": "sng" in self._words.split() or 0 < (self.entrants or 0) <= 10,

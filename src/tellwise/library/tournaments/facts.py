@@ -19,7 +19,8 @@ _TYPES = {
     **dict.fromkeys(("site", "tournament_id", "source", "player", "hand_id"), pl.String()),
     **dict.fromkeys(("name", "kind", "currency", "ticket"), pl.String()),
     **dict.fromkeys(("buy_in", "fee", "bounty", "rebuys", "prize_pool", "prize", "bounties"), pl.Int64()),
-    **dict.fromkeys(("entries", "entrants", "place"), pl.Int32()),
+    **dict.fromkeys(("entries", "unpriced", "entrants", "place"), pl.Int32()),
+    "starting_stack": pl.Int64(),
     "time": TIME,
     "payouts": pl.List(pl.Int64),
 }

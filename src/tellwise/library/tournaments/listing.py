@@ -70,6 +70,7 @@ def correct_tournament(
     prize: Money | None = None,
     bounties: Money | None = None,
     buy_in: Money | None = None,
+    rebuys: Money | None = None,
     currency: str | None = None,
     payouts: Sequence[Money] | str | None = None,
     reset: bool = False,
@@ -77,10 +78,11 @@ def correct_tournament(
     """Type in what the files lack or have wrong, and return the result. Later imports do not undo it.
 
     What is not given stays as it was. ``reset`` first forgets all that was typed for this result. ``buy_in``
-    is that of one entry, with its fee. ``payouts`` are the prizes from the first place down. A value that
-    cannot be right raises ``InputError``, and nothing changes.
+    is that of one entry, with its fee, and ``rebuys`` all that was paid for rebuys and add-ons. ``payouts``
+    are the prizes from the first place down. A value that cannot be right raises ``InputError``, and
+    nothing changes.
     """
-    given = {"prize": prize, "bounties": bounties, "buy_in": buy_in}
+    given = {"prize": prize, "bounties": bounties, "buy_in": buy_in, "rebuys": rebuys}
     changes = {name: _hundredths(value, name) for name, value in given.items() if value is not None}
     find_tournament(library, tournament_id, site=site, player=player)  # before a folder is made or locked
     with writing(library.path) as writer:
@@ -119,7 +121,8 @@ def _hundredths(value: Money, name: str) -> int:
 
 
 def _checked_place(place: int, entrants: int | None) -> int:
-    if not 1 <= place <= (most := entrants or MAX_PLAYERS):
+    most = entrants or MAX_PLAYERS
+    if not 1 <= place <= most:
         raise InputError(f"The place must be from 1 to {most:,}{', the number of players' * bool(entrants)}.")
     return place
 

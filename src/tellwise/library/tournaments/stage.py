@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tellwise.formats.events import FIXED
 from tellwise.game.hand import Hand
 from tellwise.library.library import Library
 from tellwise.library.tournaments.event import Event
@@ -39,7 +40,9 @@ def stage_of(library: Library, hand: Hand) -> Stage | None:
     starting = 0 if event.is_spin else event.term("bounty") or 0
     heads = listed if any(listed) else [starting] * len(listed) * bool(starting)
     # Only progressive bounties are listed with the seats. GGPoker has no others, and lists none.
-    progressive = any(listed) or (bool(heads) and hand.site == "ggpoker")
+    progressive = (any(listed) or (bool(heads) and hand.site == "ggpoker")) and FIXED not in (
+        event.term("kind") or ""
+    )
     return Stage(
         currency=event.term("currency"),
         payouts=tuple(each / 100 for each in event.payouts),

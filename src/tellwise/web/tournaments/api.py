@@ -47,6 +47,7 @@ class Correction(BaseModel):
     prize: float | str | None = None
     bounties: float | str | None = None
     buy_in: float | str | None = None
+    rebuys: float | str | None = None
     currency: str | None = None
     payouts: list[float] | str | None = None
 
@@ -113,7 +114,7 @@ def get_tournament(work: Work, key: KeyParams) -> TournamentView:
 
 @router.put("/tournament")
 def put_tournament(work: Work, key: KeyParams, correction: Correction) -> Tournament:
-    """Type in or correct your place, prize or bounties, the buy-in, or the payouts."""
+    """Type in or correct your place, prize or bounties, the buy-in, rebuys, or the payouts."""
     given = {
         name: value
         for name, value in correction.model_dump().items()
