@@ -98,7 +98,7 @@ def test_another_card_keeps_the_play_after_it_and_a_misfit_stops_the_line(empty_
     ("change", "words"),
     [
         ({"ip": "KK, foo"}, "In the IP range"),
-        ({"sizes": {"ip river raises": "33"}}, "In ip river raises"),
+        ({"sizes": {"ip river raises": "1x"}}, "In ip river raises"),
         ({"payouts": "50, 30"}, "ICM needs both"),
         ({"payouts": "50, 30", "stacks": "300, 90, 50"}, "smaller of the first two"),
         ({"board": "2c2c7h"}, "twice"),
@@ -117,11 +117,25 @@ def test_a_spot_of_the_lab_starts_with_its_street_and_has_the_sizes_played(clien
     assert found["line"] == ["bet 3.1", "raise 11"]
     assert node(client, solved(client, form), ", ".join(found["line"]))["pot"] == 19.6
     assert 'data-line="bet 3.1, raise 11"' in client.get("/solver", params=spot).text
-    assert client.get("/solver", params=spot | {"line": "f,f,f,r2.5,c,c"}).status_code == 422
+    assert client.get("/solver", params=spot | {"line": "f,f,c,r2.5,c,c,c"}).status_code == 422
 
 
-def test_a_third_players_chips_count_as_pot(client):
-    spot = {"board": "Qs8h3c", "line": "f,f,f,r2,c,c,r3,r9,c,f", "hero": 5}
+def test_a_three_way_spot_opens_at_its_step(client):
+    spot = {"board": "Qs8h3c2d9s", "line": "f,f,f,r2,c,c,c,c,c,c,c,c,r3,r9,r20,f", "hero": 5}
+    found = client.get("/api/spot/solver", params=spot).json()
+    assert (found["crowded"], found["form"]["pot"], len(found["names"])) == (False, 6, 3)
+    assert found["line"] == ["bet 3", "raise 9", "raise 20", "fold"]
+    solve = solved(client, found["form"])
+    now = node(client, solve, ", ".join(found["line"]))
+    assert (now["player"], now["folded"], now["pot"], now["oop"]["equity"]) == ("mid", ["oop"], 38, None)
+    assert max(solve["gains"]) <= 0.005
+    page = client.get(f"/solver/{solve['id']}", params={"line": ", ".join(found["line"])}).text
+    assert "MID to act" in page
+    assert "OOP folded" in page
+
+
+def test_a_fourth_players_chips_count_as_pot(client):
+    spot = {"board": "Qs8h3c", "line": "f,f,r2,c,c,c,r3,r9,f,c,f", "hero": 5}
     assert client.get("/api/spot/solver", params=spot).status_code == 422  # the turn is not known
-    found = client.get("/api/spot/solver", params=spot | {"line": "f,f,f,r2,c,c,r3,r9,r20,f"}).json()
-    assert (found["crowded"], found["form"]["pot"], found["line"]) == (True, 9, ["bet 9", "raise 20"])
+    found = client.get("/api/spot/solver", params=spot | {"line": "f,f,r2,c,c,c,r3,r9,f,r20,f"}).json()
+    assert (found["crowded"], found["form"]["pot"], found["line"]) == (True, 11, ["bet 9", "raise 20"])

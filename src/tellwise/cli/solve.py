@@ -1,4 +1,4 @@
-"""``tellwise solve``: the equilibrium of a heads-up spot after the flop."""
+"""``tellwise solve``: sound play for two or three players after the flop."""
 
 import dataclasses
 import math
@@ -36,6 +36,9 @@ def run(
         str | None, _option("Spot", "The range that acts first, or a .txt file of it.", metavar="RANGE")
     ] = None,
     ip: Annotated[str | None, _option("Spot", "The range in position, likewise.", metavar="RANGE")] = None,
+    mid: Annotated[
+        str | None, _option("Spot", "A third player's range, who acts between the two.", metavar="RANGE")
+    ] = None,
     pot: Annotated[float | None, _option("Spot", "In any unit.")] = None,
     stack: Annotated[float | None, _option("Spot", "The smaller stack, in the pot's unit.")] = None,
     game: Annotated[Limit, _option("Spot", "The betting limit.", case_sensitive=False)] = Limit.NO_LIMIT,
@@ -49,9 +52,11 @@ def run(
         str, _option("Spot", "Value by ICM: the prizes left, like 50,30,20.", metavar="LIST")
     ] = "",
     stacks: Annotated[
-        str, _option("Spot", "For ICM: all stacks behind, OOP and IP first.", metavar="LIST")
+        str, _option("Spot", "Each stack, in the order of acting; for ICM, then all others.", metavar="LIST")
     ] = "",
-    bounties: Annotated[str, _option("Spot", "For ICM: those on OOP and IP.", metavar="LIST")] = "",
+    bounties: Annotated[
+        str, _option("Spot", "For ICM: those on the players in the pot.", metavar="LIST")
+    ] = "",
     bets: Annotated[str, _option("Tree", "Shares of the pot: 0.33,0.75,all-in.", metavar="SIZES")] = "0.5",
     raises: Annotated[str, _option("Tree", "Of the pot after calling, or like 3x.", metavar="SIZES")] = "1",
     size: Annotated[
@@ -72,7 +77,7 @@ def run(
     ] = 0.005,
     seconds: Annotated[float | None, _option("Solving", "Or after about this long.")] = None,
     iterations: Annotated[int, _option("Solving", "Or after so many.", min=1, max=10**6)] = 10_000,
-    quick: Annotated[bool, typer.Option("--quick", help="Solve a flop on a sample of rivers.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="Solve a flop on a sample of boards.")] = False,
     threads: Annotated[int | None, _option("Solving", "By default one a core.", min=1)] = None,
     line: Annotated[
         str, typer.Option(help='Show the node after this, like "check, bet 330, call, Qh".')
@@ -84,7 +89,7 @@ def run(
     load: Annotated[Path | None, typer.Option(metavar="FILE", help="Open a kept solution instead.")] = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
-    """Solve a heads-up flop, turn or river. Ctrl-C stops, and keeps the result so far."""
+    """Solve a flop, turn or river for two or three. Ctrl-C stops, and keeps the result so far."""
     from tellwise.cards.range import Range
     from tellwise.formats.number_list import read_numbers
     from tellwise.game.hand import Structure
@@ -95,9 +100,10 @@ def run(
     if save and (save.is_dir() or not save.parent.is_dir()):
         raise InputError(f"--save needs the name of a file in a folder that exists, not {save}.")
     behind = read_numbers(stacks, "stacks")
-    stack = min(behind[:2]) if stack is None and behind else stack
+    if stack is None and behind:
+        stack = min(behind[:2]) if mid is None else max(behind[:3])
     if load:
-        if any(each is not None for each in (board, oop, ip, pot, stack, size, lock)):
+        if any(each is not None for each in (board, oop, mid, ip, pot, stack, size, lock)):
             raise InputError("A kept solution brings its own spot: give --load or a spot, not both.")
         solution = Solution.load(load)
     elif board is None or oop is None or ip is None or pot is None or stack is None:
@@ -107,6 +113,7 @@ def run(
             board=board,
             oop=_range_text(oop),
             ip=_range_text(ip),
+            mid=None if mid is None else _range_text(mid),
             pot=pot,
             stack=stack,
             bets=bets,
@@ -178,21 +185,20 @@ def _solve(
 ) -> "Solution":
     from tellwise.solver import memory_needed, solve
     from tellwise.solver.layout import in_bytes
-    from tellwise.solver.line import follow_line
-    from tellwise.solver.spot import cards_of, chip_of, tree_of
+    from tellwise.solver.solution import distance_of
+    from tellwise.solver.solving import check_line
 
-    follow_line(tree_of(spot).root, cards_of(spot), line, chip_of(spot))
+    check_line(spot, line, quick=tree["quick"])
     terminal.note(f"This tree needs {in_bytes(memory_needed(spot, **tree))} of memory.", style="dim")
     with terminal.status("Solving") as show:
 
         def report(so_far: "Progress") -> None:
-            measured = (
-                "" if so_far.exploitability is None else f", exploitability {so_far.exploitability:.2%}"
-            )
+            name = "exploitability" if spot.mid is None else "largest gain"
+            measured = "" if so_far.exploitability is None else f", {name} {so_far.exploitability:.2%}"
             show(f"Solving: iteration {so_far.iterations}{measured}. Ctrl-C stops.")
 
         solution = solve(spot, accuracy=accuracy, progress=report, **tree, **limits)
-    if accuracy and solution.exploitability > accuracy * spot.pot:
+    if accuracy and distance_of(solution) > accuracy:
         terminal.note("Stopped before it reached the accuracy asked for.", style="yellow")
     return solution
 
@@ -207,14 +213,15 @@ def _document(solution: "Solution", node: "SolvedNode") -> dict[str, Any]:
         name: getattr(solution, name)
         for name in ("ev", "exploitability", "iterations", "approximate", "money_per_chip")
     }
+    document["best_response"] = solution.best_response()
     document |= {"line": node.line, "board": format_cards(node.board), "pot": node.pot, "player": node.player}
     document |= {"actions": list(map(dataclasses.asdict, node.actions)), "strategy": {}, "values": {}}
     document["equities"] = {
         player: {name: equity for name, (equity,) in by_combo(each[None], np.isfinite(each)).items()}
-        for player, each in zip(("oop", "ip"), node.equities, strict=True)
+        for player, each in zip(node.players, node.equities, strict=True)
     }
     if node.player:
-        held = node.ranges[node.player == "ip"].weights
+        held = node.ranges[node.players.index(node.player)].weights
         document["strategy"] = by_combo(node.strategy, held)
         document["values"] = by_combo(node.values, held * np.isfinite(node.values[0]))
     return document
@@ -225,19 +232,26 @@ def _show(solution: "Solution", node: "SolvedNode", listed: "Range | None") -> N
     from tellwise.cli.strategy_text import show_strategy
     from tellwise.report.strategy import value_digits
     from tellwise.report.words import short
+    from tellwise.solver.solution import gains_of
 
-    oop, ip = (short(value, value_digits(solution.spot.pot)) for value in solution.ev)
+    pot = solution.spot.pot
+    oop, *mid, ip = (short(value, value_digits(pot)) for value in solution.ev)
     terminal.say(
-        f"OOP gets {oop} and IP {ip} of a pot of {short(solution.spot.pot, 6)}. Exploitability "
-        f"{solution.exploitability / solution.spot.pot:.2%} of the pot, "
+        f"OOP gets {oop}{''.join(f', MID {each}' for each in mid)} and IP {ip} of a pot of {short(pot, 6)}. "
+        f"Exploitability {solution.exploitability / pot:.2%} of the pot, "
         f"after {solution.iterations} iterations."
     )
+    if mid:
+        gains = zip(node.players, gains_of(solution), strict=True)
+        each = ", ".join(f"{name.upper()} {gain:.2%}" for name, gain in gains)
+        terminal.say(f"By a best response each would gain, of the pot: {each}.")
     if solution.money_per_chip is not None:
         terminal.say(
             f"Values are by ICM: each 1 stands for {solution.money_per_chip:.4g} of the prize money."
         )
     if solution.approximate:
-        terminal.say("Approximate: these figures hold for a sample of rivers.", style="yellow")
+        sample = "boards, with one bet and no raise after the flop" if mid else "rivers"
+        terminal.say(f"Approximate: these figures hold for a sample of {sample}.", style="yellow")
     where = f"On {format_cards(node.board, separator=' ')}"
     if node.line:
         where += f", after {', '.join(node.line)}"
@@ -250,19 +264,20 @@ def _show(solution: "Solution", node: "SolvedNode", listed: "Range | None") -> N
     terminal.print_table(
         ["action", "frequency"], [(each.step, f"{each.frequency:.1%}") for each in node.actions]
     )
-    held = node.ranges[node.player == "ip"].weights
+    actor = node.players.index(node.player)
+    held = node.ranges[actor].weights
     if listed is None:
         show_strategy([each.step for each in node.actions], node.strategy, held, node.board)
     else:
-        _show_combos(node, listed, value_digits(solution.spot.pot))
+        _show_combos(node, actor, listed, value_digits(pot))
 
 
-def _show_combos(node: "SolvedNode", listed: "Range", digits: int) -> None:
+def _show_combos(node: "SolvedNode", actor: int, listed: "Range", digits: int) -> None:
     import numpy as np
 
     from tellwise.cards.combos import COMBO_NAMES
 
-    weights, equities = node.ranges[node.player == "ip"].weights, node.equities[node.player == "ip"]
+    weights, equities = node.ranges[actor].weights, node.equities[actor]
     rows = [
         (
             COMBO_NAMES[combo],

@@ -50,8 +50,8 @@ class Runout:
         """Return for each combo the first that is the same to it here."""
         return SWAPPED_COMBOS[self.swaps].min(axis=0)
 
-    def chances(self) -> tuple[float, NDArray[np.float64]]:
-        """Return the chance of a next card, given both players' hands, and a factor on it for each combo.
+    def chances(self, players: int = 2) -> tuple[float, NDArray[np.float64]]:
+        """Return the chance of a next card, given all players' hands, and a factor on it for each combo.
 
         The factors are 1 unless cards are sampled. Then they make up for those that a combo holds itself.
         """
@@ -61,7 +61,7 @@ class Runout:
             shares[alike] = child.weight / self.weight / len(alike)
         left, dealt = 52 - len(self.cards), shares.sum()
         possible = np.maximum(dealt - shares[COMBO_CARDS].sum(axis=1), dealt / _MOST_CORRECTION)
-        return left / (left - 4) / dealt, dealt / possible * (left - 2) / left
+        return left / (left - 2 * players) / dealt, dealt / possible * (left - 2) / left
 
 
 def deal_boards(cards: Sequence[Card], swaps: Sequence[int], sample: Sample | None) -> list[list[Runout]]:

@@ -1,6 +1,7 @@
 """Discounted counterfactual regret minimisation (Brown and Sandholm, 2019), and when to stop it."""
 
 import math
+import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,6 +22,9 @@ _GOLDEN_STEP = 40503  # 2**16 / φ: its multiples spread evenly
 _FIRST_MEASURE = 16
 _USUAL_RATE = 1.7  # exploitability falls about as this power of the iterations
 
+# Three players learn by the rough sweep at first, if each range counts as so many equally likely combos.
+_ROUGH_ITERATIONS, _WIDE_RANGE = 200, 30
+
 
 @dataclass(frozen=True, slots=True)
 class Progress:
@@ -36,7 +40,7 @@ class Goal(NamedTuple):
     """Solving ends at whichever comes first."""
 
     accuracy: float
-    """Exploitability, as a share of the pot."""
+    """As a share of the pot: the exploitability of two players, or the most that any of three can gain."""
     seconds: float = math.inf
     iterations: int = MAX_ITERATIONS
 
@@ -48,16 +52,18 @@ class Goal(NamedTuple):
 
 
 class Minimiser:
-    """Improves both strategies of an engine.
+    """Improves all strategies of an engine.
 
-    With ``trust``, player ``hero`` meets the rival behind their ``gradient`` with that chance, and else
-    the other player here. That is the restricted Nash response of Johanson, Zinkevich and Bowling (2007).
+    With ``trust``, player ``hero`` meets the rivals behind their ``gradient`` with that chance, and else
+    the other players here. That is the restricted Nash response of Johanson, Zinkevich and Bowling (2007).
     """
 
     def __init__(self, engine: Engine, *, hero: int = 0, trust: float = 0.0, iterations: int = 0) -> None:
         self.engine, self.iterations = engine, iterations
         self._hero, self._trust = hero, trust
-        self._measured = -1, math.inf
+        self._measured: dict[tuple[int, bool], list[float]] = {}
+        wide = min(each.sum() ** 2 / (each @ each) for each in engine.weights) >= _WIDE_RANGE
+        self._rough_until = _ROUGH_ITERATIONS if len(engine.weights) > 2 and wide else 0
 
     def task(self, player: int, mode: int) -> Pass:
         """Return a pass for what the player is trying to win."""
@@ -66,28 +72,44 @@ class Minimiser:
 
     def step(self) -> None:
         """Update each player in turn."""
-        done = self.iterations
-        for player in (0, 1):
+        done, self._measured = self.iterations, {}
+        for player in self.engine.tree.players:
             self.engine.run(
                 self.task(player, LEARN)._replace(
                     regret_decay=done**2 / (done**2 + _REGRET_DELAY),
                     average_decay=(done / (done + 1)) ** (_AVERAGE_POWER + 1),
                     dither=(done + 1) * _GOLDEN_STEP % 2**16,
+                    rough=done < self._rough_until,
                 )
             )
         self.iterations += 1
 
+    def values(self, mode: int, *, rough: bool = False) -> list[float]:
+        """Return each player's mean value less their centre, by the strategies so far."""
+        if (mode, rough) not in self._measured:
+            tasks = (self.task(player, mode)._replace(rough=rough) for player in self.engine.tree.players)
+            self._measured[mode, rough] = list(map(self.engine.run, tasks))
+        return self._measured[mode, rough]
+
     def exploitability(self) -> float:
         """Return the mean of what the players gain by a best response, as a share of the pot."""
-        if self._measured[0] != self.iterations:
-            engine, total = self.engine, 0.0
-            for player in (0, 1):
-                gain = engine.run(self.task(player, RESPOND))
-                if self._trust or not engine.constant_sum:  # otherwise the two values cancel
-                    gain -= engine.run(self.task(player, EVALUATE))
-                total += gain if player == self._hero else gain * (1 - self._trust)
-            self._measured = self.iterations, max(0.0, total / 2 / engine.tree.stake)
-        return self._measured[1]
+        if self._trust or not self.engine.constant_sum:
+            return statistics.fmean(self._gains())
+        return max(0.0, statistics.fmean(self.values(RESPOND)) / self.engine.tree.stake)  # the values cancel
+
+    def _gains(self, *, rough: bool = False) -> list[float]:
+        pairs = zip(self.values(RESPOND, rough=rough), self.values(EVALUATE, rough=rough), strict=True)
+        return [
+            max(0.0, best - value) * (1 if player == self._hero else 1 - self._trust) / self.engine.tree.stake
+            for player, (best, value) in enumerate(pairs)
+        ]
+
+    def _distance(self, accuracy: float) -> float:
+        """Measure what ``Goal.accuracy`` bounds. Only an exact figure can say that the goal is met."""
+        if len(self.engine.weights) == 2:
+            return self.exploitability()
+        rough = max(self._gains(rough=True)) if self.iterations < self._rough_until else 0
+        return rough if rough > accuracy else max(self._gains())
 
     def run(self, goal: Goal, go_on: Callable[[Progress], bool] | None = None) -> None:
         """Iterate until the goal is met, or ``go_on`` says no. An accuracy of 0 is never measured."""
@@ -97,7 +119,7 @@ class Minimiser:
             self.step()
             done = self.iterations - first
             if goal.accuracy and self.iterations >= due:
-                latest = self.exploitability()
+                latest = self._distance(goal.accuracy)
                 # A measurement costs most of an iteration, so the next is when the goal may be in reach.
                 due += max(2, round(done * min(1.5, (latest / goal.accuracy) ** (1 / _USUAL_RATE) - 1)))
             seconds = time.perf_counter() - start

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,11 @@ from tellwise.game.batch import Records
 from tellwise.solver.boards import Runout
 from tellwise.solver.hands import RANKED, blocks_for, number_hands
 from tellwise.solver.lanes import LANES, aligned_zeros
+from tellwise.solver.outcomes import is_constant_sum
+from tellwise.solver.rivals import Room, find_overlaps, new_room
 from tellwise.solver.schedule import Schedule
 from tellwise.solver.sweep import Scratch
+from tellwise.solver.three_way import traverse_three_way
 from tellwise.solver.traversal import AVERAGES, VISIT, Pass, Tables, traverse
 from tellwise.solver.tree import Tree, TreeNode
 
@@ -21,10 +24,24 @@ _WORTH_A_THREAD = 150_000  # stored numbers; on fewer, waking a thread costs mor
 _THREADS = ThreadPoolExecutor(48, "solver")  # started as needed; no more than there are cards
 
 
-def meeting(weights: NDArray[Any]) -> Weights:
-    """Return for each combo the weight of the combos that share no card with it."""
-    held = np.bincount(COMBO_CARDS.ravel(), np.repeat(weights, 2), 52)
-    return np.maximum(weights.sum() - held[COMBO_CARDS].sum(axis=1) + weights, 0)
+def meeting(*rivals: NDArray[Any]) -> Weights:
+    """Return for each combo the weight of the deals to one or two rivals in which no card comes twice."""
+    if len(rivals) == 1:
+        (weights,) = rivals
+        held = np.bincount(COMBO_CARDS.ravel(), np.repeat(weights, 2), 52)
+        return np.maximum(weights.sum() - held[COMBO_CARDS].sum(axis=1) + weights, 0)
+    # As in the exact sweep: all deals, less those with either card, plus those with both.
+    (high, low), (first, second) = COMBO_CARDS.T, np.array(rivals, np.float64)
+    by_cards = np.zeros((2, 52, 52))
+    by_cards[:, high, low] = by_cards[:, low, high] = first, second
+    deals = first * meeting(second) + second * meeting(first)
+    with_card = np.bincount(COMBO_CARDS.ravel(), np.repeat(deals, 2), 52)
+    held, clashing = by_cards.sum(axis=2), by_cards[0] @ by_cards[1]
+    one_each = sum(
+        (held[0, one] - first) * (held[1, other] - second) - clashing[one, other]
+        for one, other in ((high, low), (low, high))
+    )
+    return np.maximum(deals.sum() / 2 - with_card[high] - with_card[low] + deals + one_each, 0)
 
 
 def bytes_needed(tree: Tree, boards: Sequence[Sequence[Runout]], counts: Sequence[int]) -> int:
@@ -37,40 +54,51 @@ def bytes_needed(tree: Tree, boards: Sequence[Sequence[Runout]], counts: Sequenc
     )
 
 
+class _Memory(NamedTuple):
+    """What one thread works in."""
+
+    work: Scratch
+    room: Room | None
+
+
 class Engine:
-    """``weights`` are the two ranges, without combos that the first board blocks, and at most 1.
+    """``weights`` are the players' ranges, without combos that the first board blocks, and at most 1.
 
     Values are kept less each player's ``centre`` and in ``unit``s. The centre is the value of a split pot,
-    so a card that a sample of boards lacks favours neither player.
+    so a card that a sample of boards lacks favours no player.
     """
 
     def __init__(
         self, tree: Tree, boards: Sequence[Sequence[Runout]], weights: Sequence[Weights], threads: int
     ) -> None:
         self.tree, self.boards, self.weights = tree, boards, weights
+        players = tree.players
         self.combos = [np.flatnonzero(each).astype(np.uint16) for each in weights]
-        self.pairs = float(weights[0] @ meeting(weights[1]))
-        """The weight of all pairs of hands that can meet."""
+        self.deals = float(weights[0] @ meeting(*weights[1:]))
+        """The weight of all deals in which no card comes twice."""
         flat = [board for street in boards for board in street]
-        self.hands = [number_hands(self.combos[each], self.combos[1 - each], flat) for each in (0, 1)]
+        theirs = [[self.combos[rival] for rival in tree.rivals(player)] for player in players]
+        self.hands = [number_hands(self.combos[each], theirs[each], flat) for each in players]
+        self._overlaps = [
+            find_overlaps(self.combos[each], theirs[each]) for each in players if len(players) > 2
+        ]
 
-        payoffs = np.array([end.payoffs for end in tree.ends])
-        self.centres = tree.cheapest[:, 1]
-        self.unit = float(np.abs(payoffs - self.centres[:, None]).max())
-        sums = payoffs[:, 0] + payoffs[:, 1, ::-1]
-        self.constant_sum = bool(np.ptp(sums) < 1e-9 * self.unit)
+        self.centres = tree.centres
+        self.unit = float(np.abs(tree.payoffs - self.centres[:, None]).max())
+        self.constant_sum = is_constant_sum(tree.payoffs, 1e-9 * self.unit)
 
         rows = np.repeat(tree.rows, [len(street) for street in boards], axis=0)
-        self._first_rows = np.cumsum(rows, axis=0) - rows
-        self.tables = [self._new_tables(player, int(rows[:, player].sum())) for player in (0, 1)]
-        blocks = self.hands[0].blocks, self.hands[1].blocks
-        self._schedules = [Schedule(tree, each, blocks, self.centres[each], self.unit) for each in (0, 1)]
+        self._first_rows = np.zeros((len(flat), *VISIT["first_row"].shape), np.int64)
+        self._first_rows[:, players] = np.cumsum(rows, axis=0) - rows
+        self.tables = [self._new_tables(player, int(rows[:, player].sum())) for player in players]
+        blocks = [hands.blocks for hands in self.hands]
+        self._schedules = [Schedule(tree, player, blocks, self.unit) for player in players]
 
         stored = sum(len(each.regrets) for each in self.tables)
         threads = max(1, min(threads, len(boards[0][0].children), stored // _WORTH_A_THREAD))
-        self._scratch = [[self._new_scratch(player) for _ in range(threads)] for player in (0, 1)]
-        self._chances = {board: board.chances()[0] for board in flat if board.children}
-        self._whole = [self._divide(player, threads) for player in (0, 1)]
+        self._scratch = [[self._new_scratch(player) for _ in range(threads)] for player in players]
+        self._chances = {board: board.chances(len(players))[0] for board in flat if board.children}
+        self._whole = [self._divide(player, threads) for player in players]
 
     def width(self, player: int) -> int:
         return LANES * self.hands[player].blocks
@@ -129,7 +157,15 @@ class Engine:
     def run(self, task: Pass) -> float:
         """Make a pass, and return the player's mean value less their centre."""
         values = self._run(task, self._whole[task.player])
-        return float(values @ self.weights[task.player][self.combos[task.player]]) * self.unit / self.pairs
+        return float(values @ self.weights[task.player][self.combos[task.player]]) * self.unit / self.deals
+
+    def root_values(self, task: Pass) -> NDArray[np.float64]:
+        """Make a pass, and return each combo's value from the root on; NaN for those not in the range."""
+        player, tree = task.player, self.tree
+        met = meeting(*(self.weights[rival] for rival in tree.rivals(player)))
+        known = (self.weights[player] > 0) & (met > 0)
+        means = self.spread(player, self._run(task, self._whole[player])) / np.where(known, met, np.nan)
+        return means * self.unit + self.centres[player] - tree.baseline(tree.root, player)
 
     def watch(self, task: Pass, board: Runout) -> NDArray[np.float64]:
         """Return the counterfactual value of each of the player's plays on a board, for all 1326 combos."""
@@ -142,30 +178,38 @@ class Engine:
         return self.spread(player, seen) * self.unit / board.weight
 
     def _run(self, task: Pass, visits: list[Records]) -> NDArray[np.float32]:
-        player, rival = task.player, 1 - task.player
-        schedule, (first, *others) = self._schedules[player], self._scratch[player]
-        game = schedule.arrays, self.hands[player], self.tables[player], self.hands[rival], self.tables[rival]
-        n_reach = LANES * schedule.reach_stride * (1 + schedule.n_deals)
+        schedule, (first, *others) = self._schedules[task.player], self._scratch[task.player]
+        n_reach = LANES * schedule.reach_stride * (1 + schedule.n_deals) * (len(self.hands) - 1)
         n_values = LANES * schedule.value_stride * (1 + schedule.n_deals)
         running = []
         try:
-            traverse(visits[0], *game, first, task)
+            self._traverse(visits[0], first, task)
             if len(visits) > 1:
                 _, own_share, *shares, last = visits
-                for share, work in zip(shares, others, strict=True):
-                    work.reach[:n_reach] = first.reach[:n_reach]
-                    running.append(_THREADS.submit(traverse, share, *game, work, task))
-                traverse(own_share, *game, first, task)
-                for work, future in zip(others, running, strict=True):
+                for share, other in zip(shares, others, strict=True):
+                    other.work.reach[:n_reach] = first.work.reach[:n_reach]
+                    running.append(_THREADS.submit(self._traverse, share, other, task))
+                self._traverse(own_share, first, task)
+                for other, future in zip(others, running, strict=True):
                     future.result()
-                    first.values[:n_values] += work.values[:n_values]
-                traverse(last, *game, first, task)
-            return first.values[: len(self.combos[player])].copy()
+                    first.work.values[:n_values] += other.work.values[:n_values]
+                self._traverse(last, first, task)
+            return first.work.values[: len(self.combos[task.player])].copy()
         finally:  # after Ctrl-C too, the next pass must find its rows clear
             if running:
                 wait(running)
-            for work in (first, *others):
-                work.values[:] = 0
+            for each in (first, *others):
+                each.work.values[:] = 0
+
+    def _traverse(self, visits: Records, memory: _Memory, task: Pass) -> None:
+        player, hands, tables = task.player, self.hands, self.tables
+        own = visits, self._schedules[player].arrays, hands[player], tables[player]
+        if memory.room is None:
+            traverse(*own, hands[1 - player], tables[1 - player], memory.work, task)
+        else:
+            first, second = self.tree.rivals(player)
+            rivals = (hands[first], hands[second]), (tables[first], tables[second]), self._overlaps[player]
+            traverse_three_way(*own, *rivals, memory.room, memory.work, task)
 
     def _divide(self, player: int, threads: int) -> list[Records]:
         """Return all visits as one list or, for threads: the first, each thread's share, and the last."""
@@ -204,9 +248,15 @@ class Engine:
             locks=np.zeros(width, np.float32),
         )
 
-    def _new_scratch(self, player: int) -> Scratch:
-        schedule, rival = self._schedules[player], 1 - player
-        vectors = schedule.reach_size, schedule.value_size, self.width(rival) + 1, self.width(player), 52
+    def _new_scratch(self, player: int) -> _Memory:
+        schedule, rivals = self._schedules[player], self.tree.rivals(player)
+        slots = sum(self.width(rival) for rival in rivals) + 1
+        vectors = schedule.reach_size, schedule.value_size, slots, self.width(player), 52
         work = Scratch(*(aligned_zeros(LANES * count, np.float32) for count in vectors))
-        work.reach[: len(self.combos[rival])] = self.weights[rival][self.combos[rival]]
-        return work
+        for side, rival in enumerate(rivals):
+            row = work.reach[side * LANES * schedule.reach_stride :]
+            row[: len(self.combos[rival])] = self.weights[rival][self.combos[rival]]
+        if len(rivals) == 1:
+            return _Memory(work, None)
+        levels, ordered = int(self.hands[player].levels.max()), bool(schedule.arrays.ordered.any())
+        return _Memory(work, new_room(self.width(player), slots, levels, ordered=ordered))

@@ -32,7 +32,7 @@ def lock_frequencies(
         raise InputError(f"Give a frequency for each of: {', '.join(each.step for each in node.actions)}.")
     if not ((target >= 0).all() and abs(target.sum() - 1) <= _ROUNDING):
         raise InputError(f"The frequencies must be 0 or more and add up to 100%, not {target.sum():.0%}.")
-    weights = shares_of(node)[node.player == "ip"] * chosen
+    weights = shares_of(node, node.player) * chosen
     if not weights.any():
         raise InputError("The range holds none of those hands here.")
     locks = {line: np.asarray(least, np.float64) for line, least in locks_of(solution).items()}

@@ -1,4 +1,4 @@
-"""The two players' hands as the kernels see them: numbered from 0, and in order of strength on each board."""
+"""The players' hands as the kernels see them: numbered from 0, and in order of strength on each board."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from tellwise.solver.lanes import LANES
 RANKED = np.dtype(
     [
         ("hand", "u2"),
-        ("twin", "u2"),  # the same two cards among the rival's hands, or a place that stays empty
+        ("twin", "u2"),  # the same two cards among the first rival's hands, or a place that stays empty
         ("high", "u1"),
         ("low", "u1"),
         ("level", "u2"),  # 0 if the board blocks it; else its strength, from 1
@@ -32,7 +32,7 @@ class Hands(NamedTuple):
     ranked: Records
     """By board: the hands that it blocks, the others from the weakest, and one entry past all levels."""
     levels: NDArray[np.int64]
-    """By board: the top level of both players' hands."""
+    """By board: the top level of all players' hands."""
     factors: NDArray[np.float32]
     """A row for each board before the river: see ``Runout.chances``."""
     orbits: NDArray[np.uint16]
@@ -67,11 +67,13 @@ def _rank(
             places[level] += 1
 
 
-def number_hands(combos: NDArray[np.uint16], rivals: NDArray[np.uint16], boards: Sequence[Runout]) -> Hands:
-    """Describe a player's ``combos``, which like ``rivals`` are in rising order."""
+def number_hands(
+    combos: NDArray[np.uint16], rivals: Sequence[NDArray[np.uint16]], boards: Sequence[Runout]
+) -> Hands:
+    """Describe a player's ``combos``, which like those of the ``rivals`` are in rising order."""
     plain = np.zeros(len(combos), RANKED)
-    twins = np.full(N_COMBOS, LANES * blocks_for(len(rivals)))
-    twins[rivals] = np.arange(len(rivals))
+    twins = np.full(N_COMBOS, LANES * blocks_for(len(rivals[0])))
+    twins[rivals[0]] = np.arange(len(rivals[0]))
     plain["hand"], plain["twin"] = np.arange(len(combos)), twins[combos]
     plain["high"], plain["low"] = COMBO_CARDS[combos].T
     early = [board for board in boards if board.children]
@@ -88,6 +90,6 @@ def number_hands(combos: NDArray[np.uint16], rivals: NDArray[np.uint16], boards:
         orbits=orbits,
     )
     masks = np.array([card_mask(board.cards) for board in boards], np.int64)
-    _rank(masks, np.union1d(combos, rivals), combos, plain, hands)
+    _rank(masks, np.unique(np.concatenate([combos, *rivals])), combos, plain, hands)
     hands.ranked["level"][:, -1] = _NO_LEVEL
     return hands

@@ -33,7 +33,7 @@ class Layout:
 
     tree: Tree
     boards: list[list[Runout]]
-    weights: tuple[Weights, Weights]
+    weights: tuple[Weights, ...]
     locks: Sequence[Lock]
 
     @property
@@ -79,13 +79,11 @@ def lay_out(
     keeping: Sequence[NDArray[Any]] = (),
 ) -> Layout:
     """Suits count as alike only where the ranges, the locks and the rows of ``keeping`` treat them so."""
-    first, second = (live_range(each, board) for each in ranges)
-    if not ((first > 0) & (meeting(second > 0) > 0)).any():
-        raise InputError(
-            "The two ranges cannot meet: each hand of one shares a card with all of the other's."
-        )
-    rows = [first, second, *keeping, *(row for lock in locks for row in lock.least)]
+    first, *others = weights = tuple(live_range(each, board) for each in ranges)
+    if not ((first > 0) & (meeting(*(each > 0 for each in others)) > 0)).any():
+        raise InputError("The ranges cannot meet: however they are dealt, two hands share a card.")
+    rows = [*weights, *keeping, *(row for lock in locks for row in lock.least)]
     swaps = set.intersection(*(set(symmetries(row, card_mask(board), 0)) for row in rows))
     named = {card for lock in locks for card in lock.dealt}
     kept = [swap for swap in sorted(swaps) if all(SWAPPED_CARDS[swap][card] == card for card in named)]
-    return Layout(tree, deal_boards(board, kept, sample), (first, second), locks)
+    return Layout(tree, deal_boards(board, kept, sample), weights, locks)

@@ -1,6 +1,6 @@
 """A line through a tree as text: ``check, bet 330, call, Qh``."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from tellwise.cards.card import CARD_NAMES, Card
@@ -29,7 +29,13 @@ def steps_at(node: TreeNode, chip: float) -> list[str]:
     return [f"{name} {to:.12g}" if name in ("bet", "raise") else name for name, to in moves_at(node, chip)]
 
 
-def follow_line(root: TreeNode, board: Sequence[Card], line: Line, chip: float) -> list[tuple[TreeNode, int]]:
+def follow_line(
+    root: TreeNode,
+    board: Sequence[Card],
+    line: Line,
+    chip: float,
+    after_card: Callable[[TreeNode], TreeNode] = lambda deal: deal.children[0],
+) -> list[tuple[TreeNode, int]]:
     """Return each node that the line leaves, with the index of the play or with the card."""
     text = line if isinstance(line, str) else ", ".join(line)
     node, cards, path = root, list(board), []
@@ -45,7 +51,7 @@ def follow_line(root: TreeNode, board: Sequence[Card], line: Line, chip: float) 
         else:
             choice = _play_named(node, token, chip)
         path.append((node, choice))
-        node = node.children[0 if node.turn == DEAL else choice]
+        node = after_card(node) if node.turn == DEAL else node.children[choice]
     return path
 
 

@@ -17,7 +17,7 @@ _ROUNDING = 1e-4
 
 
 def lay_out_spot(spot: PostflopSpot, locks: Mapping[str, ArrayLike], sample: Sample | None) -> Layout:
-    board, ranges, tree = cards_of(spot), ranges_of(spot), tree_of(spot)
+    board, ranges, tree = cards_of(spot), ranges_of(spot), tree_of(spot, quick=bool(sample))
     read = [_read_lock(spot, tree, line, least) for line, least in locks.items()]
     if sample and any(lock.dealt for lock in read):
         raise InputError("A quick solve can be locked on the flop alone.")

@@ -77,8 +77,8 @@ class Subgame:
         gradient = aligned_zeros(len(fixed.tables[hero].regrets), np.float32)
         fixed.tables[hero] = fixed.tables[hero]._replace(gradient=gradient)
         fixed.run(Pass(hero, DIFFERENTIATE))
-        gradient *= engine.pairs / fixed.pairs
-        return KnownRival(gradient, ranges[rival] * engine.pairs / fixed.pairs)
+        gradient *= engine.deals / fixed.deals
+        return KnownRival(gradient, ranges[rival] * engine.deals / fixed.deals)
 
     def answer(self, rival: KnownRival, trust: float, anchor: float, goal: Goal) -> Answer:
         """Find the best strategy if the rival is the known one with chance ``trust``, and else adapts.
@@ -106,7 +106,7 @@ class Subgame:
     def values(self, rival: KnownRival) -> NDArray[np.float64]:
         """Return what each play gains from a rival, with later play by the latest answer."""
         self._meet(rival)
-        return self._root.values(Pass(self.hero, EVALUATE, 0.0, 1.0), rival.reach)
+        return self._root.values(Pass(self.hero, EVALUATE, 0.0, 1.0), [rival.reach])
 
     def _meet(self, rival: KnownRival) -> None:
         tables = self._engine.tables

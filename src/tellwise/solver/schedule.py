@@ -1,30 +1,38 @@
 """A tree as a flat list of steps, for one player's pass over it.
 
-A pass carries the rival's reach down and the player's values up, each as a row with one number a hand.
+A pass carries the rivals' reach down and the player's values up, each as a row with one number a hand.
 Ends of the hand wait until 16 can be swept at once. Rows are used again as soon as they are free, so
 that a pass works within the processor's cache, however large the tree.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.game.batch import Records
+from tellwise.game.play import FOLD, Play
 from tellwise.solver.lanes import LANES
+from tellwise.solver.outcomes import BOTH_BETTER, coefficients
 from tellwise.solver.tree import DEAL, END, Tree, TreeNode
 
 SPLIT, SWEEP, COMBINE, OPEN, CLOSE = range(5)
-"""The rival acts; hands end; the player acts; before a card; after all cards."""
+"""A rival acts; hands end; the player acts; before a card; after all cards."""
+
+_FOLD = Play(FOLD)
+_ROUNDING = 1e-7  # of the largest payoff
 
 STEP = np.dtype(
     [
         ("kind", "i8"),
+        ("player", "i8"),  # who acts; for OPEN, whose reach it is
         ("row", "i8"),  # the node's first row on its board; for SWEEP, which payoffs
         ("parent", "i8"),  # where the reach comes from, or the value goes
-        ("first", "i8"),  # in ``children``; SWEEP has 16 rows of reach there, then 16 of values
+        ("first", "i8"),  # in ``children``; SWEEP has 16 rows of each rival's reach there, then of values
         ("count", "i8"),
         ("ahead", "i8"),  # rows from here to those of the next step of this kind, to fetch early
+        ("averaged", "i8"),  # for SPLIT, whether this is the pass that adds to the rival's average
     ]
 )
 
@@ -33,7 +41,9 @@ class Steps(NamedTuple):
     steps: Records
     children: NDArray[np.int64]
     payoffs: NDArray[np.float32]
-    """For each sweep, three vectors: what a win adds to a tie, what a tie adds to a loss, and a loss."""
+    """For each sweep, a vector for each row of ``outcomes.coefficients``."""
+    ordered: NDArray[np.bool_]
+    """For each sweep, whether it matters which of two rivals has the better hand."""
 
 
 class _Rows:
@@ -52,9 +62,10 @@ class _Rows:
 
 
 class _Ending(NamedTuple):
-    reach: int
+    reach: tuple[int, ...]
     value: int
-    payoffs: NDArray[np.float64]
+    end: int
+    """Its place in ``Tree.payoffs``."""
 
 
 class Schedule:
@@ -62,99 +73,123 @@ class Schedule:
 
     The root's reach and values are the first rows. Those of the deals on the root's street come next.
     ``blocks`` is the length of each player's rows in vectors.
-    Payoffs are stored less ``centre``, in ``unit``s.
+    Payoffs are stored less the player's centre, in ``unit``s.
     """
 
-    def __init__(self, tree: Tree, player: int, blocks: tuple[int, int], centre: float, unit: float) -> None:
-        self._player, self._centre, self._unit = player, centre, unit
+    def __init__(self, tree: Tree, player: int, blocks: Sequence[int], unit: float) -> None:
+        self._tree, self._player, self._rivals = tree, player, tree.rivals(player)
         # With an odd stride, the same vector of 16 rows falls in different sets of the cache.
-        self.reach_stride, self.value_stride = blocks[1 - player] | 1, blocks[player] | 1
+        self.reach_stride = max(blocks[rival] for rival in self._rivals) | 1
+        self.value_stride = blocks[player] | 1
         self._reach, self._values = _Rows(self.reach_stride), _Rows(self.value_stride)
         self._steps: list[tuple[int, ...]] = []
         self._children: list[int] = []
-        self._payoffs: list[NDArray[np.float64]] = []
+        self._swept: list[int] = []
         self._endings: list[_Ending] = []
         self._finished: list[tuple[TreeNode, int, list[int]]] = []
-        self._deals: dict[TreeNode, tuple[int, int]] = {}
-        self._last = tree.to_come
+        self._deals: dict[TreeNode, tuple[tuple[int, ...], int]] = {}
         self.down: list[tuple[int, int]] = []
         self.up: list[tuple[int, int]] = []
-        self.n_deals = len(_deals_after([tree.root]))
-        self._street([(tree.root, self._reach.take(), self._values.take())])
+        self.n_deals = len(self._deals_after([tree.root]))
+        self._street([(tree.root, *self._take_both())], 0)
         self.reach_size, self.value_size = self._reach.size, self._values.size
         steps = np.array(self._steps, STEP)
-        for kind in (SPLIT, COMBINE):
-            places = np.flatnonzero(steps["kind"] == kind)
+        for actor in tree.players:
+            kind = COMBINE if actor == player else SPLIT
+            places = np.flatnonzero((steps["kind"] == kind) & (steps["player"] == actor))
             steps["ahead"][places[:-1]] = np.diff(steps["row"][places])
-        self.arrays = Steps(
-            steps,
-            np.array(self._children, np.int64),
-            np.array(self._payoffs, np.float32).ravel(),
+        swept = np.array(self._swept)
+        payoffs = coefficients((tree.payoffs[swept, player] - tree.centres[player]).T) * (swept >= 0) / unit
+        payoffs = payoffs.reshape(len(payoffs), -1, LANES).swapaxes(0, 1)
+        ordered = np.abs(payoffs[:, BOTH_BETTER:]).max(axis=(1, 2), initial=0) > _ROUNDING
+        children = np.array(self._children, np.int64)
+        self.arrays = Steps(steps, children, payoffs.astype(np.float32).ravel(), ordered)
+
+    def _take_both(self) -> tuple[tuple[int, ...], int]:
+        return tuple(self._reach.take() for _ in self._rivals), self._values.take()
+
+    def _is_settled(self, node: TreeNode) -> bool:
+        """In chips, what the others do after the player has folded makes no difference."""
+        folded = node.play == _FOLD or node is self._tree.root
+        return node.turn == END or (
+            folded and not self._tree.payoff.chip_worth and not self._tree.is_in(node, self._player)
         )
 
-    def _street(self, roots: list[tuple[TreeNode, int, int]]) -> None:
-        deals = _deals_after([node for node, _, _ in roots])
-        self._deals |= {deal: (self._reach.take(), self._values.take()) for deal in deals}
+    def _deals_after(self, nodes: list[TreeNode]) -> list[TreeNode]:
+        """List the nodes at which the street of these nodes ends with a card."""
+        return [
+            deal
+            for node in nodes
+            if not self._is_settled(node)
+            for deal in ([node] if node.turn == DEAL else self._deals_after(node.children))
+        ]
+
+    def _street(self, roots: list[tuple[TreeNode, tuple[int, ...], int]], dealt: int) -> None:
+        last = dealt == self._tree.to_come
+        deals = [] if last else self._deals_after([node for node, _, _ in roots])
+        self._deals |= {deal: self._take_both() for deal in deals}
         start = len(self._steps)
         for root in roots:
             self._visit(*root)
-        self._sweep(roots[0][0].dealt)
+        self._sweep(dealt)
         self.down.append((start, len(self._steps)))
         waiting, self._finished = self._finished, []
-        if deals:
-            self._street([(deal.children[0], *self._deals[deal]) for deal in deals])
+        if not last:
+            self._street([(deal.children[0], *self._deals[deal]) for deal in deals], dealt + 1)
         start, self._finished = len(self._steps), waiting
         self._finish()
         self.up.insert(0, (start, len(self._steps)))
 
-    def _visit(self, node: TreeNode, reach: int, value: int) -> None:
-        if node.turn == END:
+    def _visit(self, node: TreeNode, reach: tuple[int, ...], value: int) -> None:
+        if self._is_settled(node):
             if len(self._endings) == LANES:
                 self._sweep(node.dealt)
-            self._endings.append(_Ending(reach, value, node.payoffs[self._player]))
+            while node.children:
+                node = node.children[0]
+            self._endings.append(_Ending(reach, value, node.row))
             return
         if node.turn == DEAL:
             rows = [self._deals[node][1]]
-            self._add(OPEN, 0, reach, [self._deals[node][0]])
+            for rival, before, after in zip(self._rivals, reach, self._deals[node][0], strict=True):
+                self._add(OPEN, rival, 0, before, [after])
         elif node.turn == self._player:
             rows = [self._values.take() for _ in node.children]
             for child, row in zip(node.children, rows, strict=True):
                 self._visit(child, reach, row)
         else:
-            rows = [self._reach.take() for _ in node.children]
-            self._add(SPLIT, node.row, reach, rows)
+            side, rows = self._rivals.index(node.turn), [self._reach.take() for _ in node.children]
+            self._add(SPLIT, node.turn, node.row, reach[side], rows, self._averages(node))
             for child, row in zip(node.children, rows, strict=True):
-                self._visit(child, row, value)
+                self._visit(child, (*reach[:side], row, *reach[side + 1 :]), value)
         self._finished.append((node, value, rows))
+
+    def _averages(self, node: TreeNode) -> bool:
+        """A strategy is averaged in the first pass after it has changed, of a player who is still in."""
+        following = (node.turn + 1) % len(self._tree.seats)
+        return len(self._rivals) == 1 or (following == self._player) == self._tree.is_in(node, following)
 
     def _sweep(self, dealt: int) -> None:
         if endings := self._endings:
-            spare = [endings[0]] * (LANES - len(endings))
-            payoffs = np.zeros((3, LANES))
-            lose, tie, win = np.array([each.payoffs for each in endings]).T
-            payoffs[:, : len(endings)] = win - tie, tie - lose, lose - self._centre
-            rows = [each.reach for each in endings + spare] + [each.value for each in endings + spare]
-            self._add(SWEEP, len(self._payoffs), 0, rows)
-            self._payoffs.append(payoffs / self._unit)
+            endings += [endings[0]._replace(end=-1)] * (LANES - len(endings))
+            rows = [each.reach[side] for side in range(len(self._rivals)) for each in endings]
+            self._add(SWEEP, 0, len(self._swept) // LANES, 0, rows + [each.value for each in endings])
+            self._swept += [each.end for each in endings]
             self._endings = []
-        if dealt == self._last:
+        if dealt == self._tree.to_come:
             self._finish()
 
     def _finish(self) -> None:
         """Take the steps up from the nodes whose ends have all been swept, and free their rows."""
         for node, value, rows in self._finished:
-            if node.turn == 1 - self._player:
+            if node.turn in self._rivals:
                 self._reach.free += rows
             else:
-                self._add(CLOSE if node.turn == DEAL else COMBINE, node.row, value, rows)
+                self._add(CLOSE if node.turn == DEAL else COMBINE, self._player, node.row, value, rows)
                 self._values.free += rows
         self._finished = []
 
-    def _add(self, kind: int, row: int, parent: int, children: list[int]) -> None:
-        self._steps.append((kind, row, parent, len(self._children), len(children), 0))
+    def _add(
+        self, kind: int, player: int, row: int, parent: int, children: list[int], averaged: bool = False
+    ) -> None:
+        self._steps.append((kind, player, row, parent, len(self._children), len(children), 0, averaged))
         self._children += children
-
-
-def _deals_after(nodes: list[TreeNode]) -> list[TreeNode]:
-    """List the nodes at which the street of these nodes ends with a card."""
-    return [deal for node in nodes for deal in ([node] if node.turn == DEAL else _deals_after(node.children))]

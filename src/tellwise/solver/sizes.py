@@ -9,12 +9,14 @@ from typing import NamedTuple, TypeAlias
 from tellwise.errors import InputError
 from tellwise.game.batch import Record
 from tellwise.game.hand import Street, Structure
-from tellwise.solver.tree import DEAL, TreeNode, all_in_total
+from tellwise.game.play import RAISE
+from tellwise.solver.tree import TreeNode, all_in_total
 
 SizeList: TypeAlias = str | Sequence[float | str]
 """Shares of the pot, as in ``[0.33, 0.75]`` or ``"33%, 75%, all-in"``. A raise may be ``"3x"`` the bet."""
 
-PLAYERS = ("oop", "ip")
+PLAYERS = {2: ("oop", "ip"), 3: ("oop", "mid", "ip")}
+"""By their number, in the order of acting."""
 STREETS = {street.name.lower(): street for street in (Street.FLOP, Street.TURN, Street.RIVER)}
 KINDS = ("bets", "raises", "leads")
 MAX_SIZES = 12
@@ -116,10 +118,10 @@ def write_sizes(sizes: Iterable[Size]) -> str:
 def read_scope(scope: str) -> frozenset[str]:
     """Read where sizes apply, as in ``ip river raises``. Without a kind they are bets."""
     words = {word + "s" if word + "s" in KINDS else word for word in re.findall(r"[^\s,._-]+", scope.lower())}
-    counts = [len(words.intersection(group)) for group in (PLAYERS, STREETS, KINDS)]
+    counts = [len(words.intersection(group)) for group in (PLAYERS[3], STREETS, KINDS)]
     if not words or max(counts) > 1 or sum(counts) < len(words):
         raise InputError(
-            f"{scope!r} does not say where sizes apply. Name a street, a player (oop or ip) or both, "
+            f"{scope!r} does not say where sizes apply. Name a street, a player (oop, mid or ip) or both, "
             "and then bets, raises or leads, as in 'ip river raises'."
         )
     return frozenset(words if counts[2] else {*words, "bets"})
@@ -130,6 +132,7 @@ class SizeRules:
     """A tree's ``Totals``. The other fields are those of ``PostflopSpot``."""
 
     scopes: Mapping[frozenset[str], tuple[Size, ...]]
+    players: tuple[str, ...] = PLAYERS[2]
     all_in_above: float = 1.0
     add_all_in_below: float = 0.0
     max_raises: int | None = None
@@ -149,7 +152,7 @@ class SizeRules:
     def _sizes(self, node: TreeNode) -> tuple[Size, ...]:
         street = Street(node.state["street"]).name.lower()
         kind = "raises" if node.state["bet"] else "leads" if is_lead(node) else "bets"
-        return self.scopes[scope_for(self.scopes, PLAYERS[node.turn], street, kind)]
+        return self.scopes[scope_for(self.scopes, self.players[node.turn], street, kind)]
 
 
 def scope_for(scopes: Iterable[frozenset[str]], player: str, street: str, kind: str) -> frozenset[str]:
@@ -160,6 +163,10 @@ def scope_for(scopes: Iterable[frozenset[str]], player: str, street: str, kind: 
 
 
 def is_lead(node: TreeNode) -> bool:
-    """Tell whether the first player opens a street after they closed the last one with a call."""
-    deal = node.parent
-    return bool(deal and deal.turn == DEAL and deal.parent and deal.parent.turn == 0 and node.turn == 0)
+    """Tell whether a first bet would come before the turn of the last to bet or raise a street earlier."""
+    step, last_street = node, node.state["street"] - 1
+    while (before := step.parent) and before.state["street"] >= last_street:
+        if step.play and step.play.choice == RAISE:
+            return before.turn > node.turn and bool(node.state["stack"][before.state["actor"]])
+        step = before
+    return False

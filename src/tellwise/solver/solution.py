@@ -2,7 +2,7 @@
 
 import functools
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,27 +10,22 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tellwise.cards.card import CARD_NAMES, Card
-from tellwise.cards.combos import Weights
-from tellwise.cards.evaluator import card_mask
+from tellwise.cards.combos import N_COMBOS, Weights
 from tellwise.cards.range import Range
-from tellwise.cards.runouts import showdown_totals
-from tellwise.cards.showdown import BEATEN, MET, TIED
 from tellwise.errors import InputError
 from tellwise.game.rules import NOBODY
 from tellwise.solver.boards import Sample
-from tellwise.solver.cfr import Goal, Minimiser
+from tellwise.solver.cfr import Minimiser
 from tellwise.solver.engine import Engine
-from tellwise.solver.layout import lay_out
+from tellwise.solver.equities import equities_of
 from tellwise.solver.line import Line, amount, follow_line, moves_at, steps_at
 from tellwise.solver.sizes import PLAYERS
 from tellwise.solver.solution_file import Outcome, read_solution, write_solution
-from tellwise.solver.spot import PostflopSpot, chip_of
+from tellwise.solver.spot import PostflopSpot, chip_of, rules_of
 from tellwise.solver.traversal import EVALUATE, RESPOND, Pass
-from tellwise.solver.tree import DEAL, Tree
+from tellwise.solver.tree import DEAL, all_in_total
+from tellwise.solver.turns import Turns
 from tellwise.solver.walk import Place
-
-_TURNS_KEPT = 4
-_TURN_GOAL = Goal(0.005)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +40,8 @@ class SolvedAction:
     """Over the player's whole range."""
     step: str
     """The action as a step of a line."""
+    all_in: bool = False
+    """Whether it is a bet or raise of all that the player has, or of all that any rival has."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,14 +63,25 @@ class SolvedNode:
         return amount(int(self._place.node.state["pot"]), self._chip)
 
     @property
-    def stacks(self) -> tuple[float, float]:
-        stacks, (first, second) = self._place.node.state["stack"].tolist(), self._place.engine.tree.seats
-        return amount(stacks[first], self._chip), amount(stacks[second], self._chip)
+    def players(self) -> tuple[str, ...]:
+        """``oop`` and ``ip``, with any ``mid`` between them. Other tuples are in this order."""
+        return PLAYERS[len(self._place.reach)]
+
+    @property
+    def folded(self) -> tuple[str, ...]:
+        """Those of the ``players`` who have folded."""
+        tree, node = self._place.engine.tree, self._place.node
+        return tuple(name for player, name in enumerate(self.players) if not tree.is_in(node, player))
+
+    @property
+    def stacks(self) -> tuple[float, ...]:
+        stacks = self._place.node.state["stack"].tolist()
+        return tuple(amount(stacks[seat], self._chip) for seat in self._place.engine.tree.seats)
 
     @property
     def player(self) -> str | None:
-        """``oop`` or ``ip``; None if a card is due or the betting is over."""
-        return PLAYERS[self._place.node.turn] if self._place.node.plays else None
+        """Who is to act; None if a card is due or the betting is over."""
+        return self.players[self._place.node.turn] if self._place.node.plays else None
 
     @property
     def next_cards(self) -> tuple[Card, ...]:
@@ -83,9 +91,9 @@ class SolvedNode:
         return tuple(card for card in range(52) if due and card not in self.board)
 
     @property
-    def ranges(self) -> tuple[Range, Range]:
-        """Both ranges, with each combo's weight times its chance of playing this way."""
-        return Range(self._place.reach[0]), Range(self._place.reach[1])
+    def ranges(self) -> tuple[Range, ...]:
+        """All ranges, with each combo's weight times its chance of playing this way."""
+        return tuple(map(Range, self._place.reach))
 
     @functools.cached_property
     def actions(self) -> tuple[SolvedAction, ...]:
@@ -93,10 +101,10 @@ class SolvedNode:
         if self.player is None:
             return ()
         frequencies = (place.strategy @ place.shares(place.node.turn)).tolist()
-        each = zip(
-            moves_at(place.node, self._chip), frequencies, steps_at(place.node, self._chip), strict=True
-        )
-        return tuple(SolvedAction(name, to, frequency, step) for (name, to), frequency, step in each)
+        moves, steps = moves_at(place.node, self._chip), steps_at(place.node, self._chip)
+        all_ins = [play.to >= all_in_total(place.node.state) for play in place.node.plays]
+        rows = zip(moves, frequencies, steps, all_ins, strict=True)
+        return tuple(SolvedAction(*move, frequency, step, all_in) for move, frequency, step, all_in in rows)
 
     @property
     def strategy(self) -> NDArray[np.float64]:
@@ -111,15 +119,17 @@ class SolvedNode:
             return place.values(Pass(place.node.turn, EVALUATE)) * self._chip
 
     @functools.cached_property
-    def equities(self) -> tuple[Weights, Weights]:
-        """For both players, each combo's share of a showdown; NaN for combos that cannot be here."""
-        return self._equities(0), self._equities(1)
+    def equities(self) -> tuple[Weights, ...]:
+        """For each player, each combo's share of a showdown; NaN for combos that cannot be here.
 
-    def _equities(self, player: int) -> Weights:
-        held = self._place.reach[player] > 0
-        totals = showdown_totals(held, self._place.reach[1 - player], card_mask(self.board), 0)
-        met = np.where(held & (totals[:, MET] > 0), totals[:, MET], np.nan)
-        return ((totals[:, BEATEN] + totals[:, TIED] / 2) / met).clip(0, 1)
+        One of three who has folded has none, and their cards are left out of the others'.
+        """
+        gone = self.folded[:1] if len(self.players) > 2 else ()
+        left = {
+            name: each for name, each in zip(self.players, self._place.reach, strict=True) if name not in gone
+        }
+        found = dict(zip(left, equities_of(list(left.values()), self.board), strict=True))
+        return tuple(found.get(name, np.full(N_COMBOS, np.nan)) for name in self.players)
 
     def _acting(self) -> Place:
         if self.player is None:
@@ -136,18 +146,17 @@ class Solution:
     _sample: Sample | None
     _outcome: Outcome
     _engine: Engine = field(repr=False)
-    _turns: dict[tuple[str, ...], Place] = field(default_factory=dict, repr=False)
     _busy: threading.Lock = field(default_factory=threading.Lock, repr=False)
     """An engine makes one pass at a time."""
 
     @property
-    def ev(self) -> tuple[float, float]:
-        """For OOP and IP: what they get from the pot, less what they put in from here."""
+    def ev(self) -> tuple[float, ...]:
+        """In the order of acting: what each player gets from the pot, less what they put in from here."""
         return self._outcome.ev
 
     @property
     def exploitability(self) -> float:
-        """The mean of what the two gain by a best response. If ``approximate``, on the sampled boards."""
+        """The mean of what the players gain by a best response. If ``approximate``, on the sampled boards."""
         return self._outcome.exploitability
 
     @property
@@ -164,10 +173,12 @@ class Solution:
         """With payouts, the prize money that 1 of any value stands for."""
         return self._engine.tree.payoff.chip_worth / chip_of(self.spot) or None
 
-    def best_response(self) -> tuple[float, float]:
-        """Return the ``ev`` that each player could get by the best answer to the other's strategy."""
+    def best_response(self) -> tuple[float, ...]:
+        """Return the ``ev`` that each player could get by the best answer to the others' strategies."""
+        if self._outcome.best_response:
+            return self._outcome.best_response
         with self._busy:
-            return values_of(self._engine, RESPOND, chip_of(self.spot))
+            return values_of(self._engine, Minimiser(self._engine).values(RESPOND), chip_of(self.spot))
 
     def node(self, line: Line = ()) -> SolvedNode:
         """Return the node after a line, as in ``"check, bet 330, call, Qh"``.
@@ -176,12 +187,13 @@ class Solution:
         """
         chip, place = chip_of(self.spot), Place.root(self._engine)
         steps: list[str] = []
-        for node, choice in follow_line(place.node, place.cards, line, chip):
+        for node, choice in follow_line(place.node, place.cards, line, chip, self._turns.after_card):
             steps.append(CARD_NAMES[choice] if node.turn == DEAL else steps_at(node, chip)[choice])
             if node.turn != DEAL:
                 place = place.after(choice)
             elif self.approximate and place.engine is self._engine:
-                place = self._solved_turn(tuple(steps), place, choice)
+                with self._busy:
+                    place = self._turns.solved(place, choice)
             else:
                 place = place.deal(choice)
         return SolvedNode(tuple(steps), place, chip, self._busy)
@@ -194,33 +206,37 @@ class Solution:
     def load(cls, path: Path | str) -> "Solution":
         return cls(*read_solution(Path(path)))
 
-    def _solved_turn(self, line: tuple[str, ...], before: Place, card: Card) -> Place:
-        with self._busy:
-            if line not in self._turns:
-                tree = Tree.from_node(self._engine.tree, before.node.children[0])
-                engine = lay_out(tree, (*before.cards, card), before.reach).build()
-                Minimiser(engine).run(_TURN_GOAL)
-                if len(self._turns) == _TURNS_KEPT:
-                    del self._turns[next(iter(self._turns))]
-                self._turns[line] = Place.root(engine)
-            return self._turns[line]
+    @functools.cached_property
+    def _turns(self) -> Turns:
+        return Turns(self._engine.tree, rules_of(self.spot) if self.approximate else None)
+
+
+def distance_of(solution: Solution) -> float:
+    """Return what a solve's ``accuracy`` bounds, as a share of the pot."""
+    if solution.spot.mid is None:
+        return solution.exploitability / solution.spot.pot
+    return max(gains_of(solution))
+
+
+def gains_of(solution: Solution) -> tuple[float, ...]:
+    """Return what each player would gain by a best response, as a share of the pot."""
+    pairs = zip(solution.best_response(), solution.ev, strict=True)
+    return tuple(max(0.0, best - value) / solution.spot.pot for best, value in pairs)
 
 
 def locks_of(solution: Solution) -> dict[str, ArrayLike]:
     return dict(solution._locks)
 
 
-def shares_of(node: SolvedNode) -> tuple[Weights, Weights]:
-    """Return the chance of each combo of both players at a node. It allows for the other's cards."""
-    return node._place.shares(0), node._place.shares(1)
+def shares_of(node: SolvedNode, player: str) -> Weights:
+    """Return the chance of each of a player's combos at a node. It allows for the others' cards."""
+    return node._place.shares(node.players.index(player))
 
 
-def values_of(engine: Engine, mode: int, chip: float) -> tuple[float, float]:
-    """Return both players' values from the root on, in the spot's unit."""
+def values_of(engine: Engine, passed: Sequence[float], chip: float) -> tuple[float, ...]:
+    """Turn what each player's pass gave into their value from the root on, in the spot's unit."""
     tree = engine.tree
-    first, second = (
-        float(engine.run(Pass(player, mode)) + engine.centres[player] - tree.baseline(tree.root, player))
-        * chip
-        for player in (0, 1)
+    return tuple(
+        float(value + engine.centres[player] - tree.baseline(tree.root, player)) * chip
+        for player, value in enumerate(passed)
     )
-    return first, second

@@ -22,16 +22,18 @@ from tellwise.solver.boards import Sample
 from tellwise.solver.engine import Engine
 from tellwise.solver.locks import lay_out_spot
 from tellwise.solver.sizes import PLAYERS
-from tellwise.solver.spot import PostflopSpot, cards_of, ranges_of
+from tellwise.solver.spot import PostflopSpot, cards_of, players_of, ranges_of
 
 FORMAT_VERSION = 1
 _KEY = "tellwise_solution"
 
 
 class Outcome(NamedTuple):
-    ev: tuple[float, float]
+    ev: tuple[float, ...]
     exploitability: float
     iterations: int
+    best_response: tuple[float, ...] = ()
+    """Empty in files of format 1."""
 
 
 def write_solution(
@@ -43,12 +45,12 @@ def write_solution(
     engine: Engine,
 ) -> None:
     fields = {each.name: getattr(spot, each.name) for each in dataclasses.fields(spot)}
-    fields |= {"board": cards_of(spot), "sizes": dict(spot.sizes), **dict.fromkeys(PLAYERS)}
+    fields |= {"board": cards_of(spot), "sizes": dict(spot.sizes), **dict.fromkeys(players_of(spot))}
     about = {"format_version": FORMAT_VERSION, "spot": fields, "locks": list(locks), "sample": sample}
     tensors: dict[str, Any] = {
         f"lock.{i}": np.array(each, np.float64) for i, each in enumerate(locks.values())
     }
-    for player, weights, tables in zip(PLAYERS, ranges_of(spot), engine.tables, strict=True):
+    for player, weights, tables in zip(players_of(spot), ranges_of(spot), engine.tables, strict=True):
         tensors |= {f"{player}.range": weights, f"{player}.averages": tables.averages}
     text = json.dumps(about | outcome._asdict(), default=lambda value: np.asarray(value).tolist())
     try:
@@ -68,14 +70,14 @@ def read_solution(path: Path) -> tuple[PostflopSpot, dict[str, Any], Sample | No
                     f"{path} has solution format {about['format_version']}, and this Tellwise reads up to "
                     f"{FORMAT_VERSION}. Upgrade Tellwise."
                 )
-            fields = about["spot"] | {player: Range(file.get_tensor(f"{player}.range")) for player in PLAYERS}
+            players = PLAYERS[len(about["ev"])]
+            fields = about["spot"] | {player: Range(file.get_tensor(f"{player}.range")) for player in players}
             spot = PostflopSpot(**fields | {"structure": Structure(fields["structure"])})
             locks = {line: file.get_tensor(f"lock.{i}") for i, line in enumerate(about["locks"])}
             sample = Sample(*about["sample"]) if about["sample"] else None
-            oop, ip = about["ev"]
-            outcome = Outcome((oop, ip), about["exploitability"], about["iterations"])
+            outcome = Outcome(tuple(about["ev"]), about["exploitability"], about["iterations"])
             layout = lay_out_spot(spot, locks, sample)
-            averages = [file.get_tensor(f"{player}.averages") for player in PLAYERS]
+            averages = [file.get_tensor(f"{player}.averages") for player in players]
     except (safetensors.SafetensorError, ValueError, LookupError, TypeError) as error:
         raise StorageError(f"{path} is not a Tellwise solution, or is damaged ({error}).") from error
     engine = layout.build()

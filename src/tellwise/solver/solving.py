@@ -9,14 +9,17 @@ from numpy.typing import ArrayLike
 
 from tellwise.solver.boards import Sample
 from tellwise.solver.cfr import MAX_ITERATIONS, Goal, Minimiser, Progress
+from tellwise.solver.line import Line, follow_line
 from tellwise.solver.locks import lay_out_spot
 from tellwise.solver.solution import Solution, values_of
 from tellwise.solver.solution_file import Outcome
-from tellwise.solver.spot import PostflopSpot, cards_of, chip_of
-from tellwise.solver.traversal import EVALUATE
+from tellwise.solver.spot import PostflopSpot, cards_of, chip_of, players_of, rules_of, tree_of
+from tellwise.solver.traversal import EVALUATE, RESPOND
+from tellwise.solver.turns import Turns
 
 ACCURACY = 0.005
-QUICK = Sample(turns=49, rivers=4)
+QUICK = {2: Sample(turns=49, rivers=4), 3: Sample(turns=17, rivers=3)}
+"""By the number of players."""
 
 
 def solve(
@@ -33,8 +36,10 @@ def solve(
 ) -> Solution:
     """Solve until the exploitability is ``accuracy`` times the pot, or for so many seconds or iterations.
 
+    Three players are solved until none of them gains more than that by a best response.
+
     Ctrl-C, or setting ``stop``, ends it early with the result so far. ``quick`` solves a flop on a sample of
-    rivers; turns and rivers are always exact. ``progress`` is called after each iteration.
+    boards; turns and rivers are always exact. ``progress`` is called after each iteration.
 
     ``locks`` give, for a line such as ``"check, bet 330"``, the least chance of each action after it: one
     number an action, or 1326. Whatever a combo's chances leave short of 1, the solver chooses.
@@ -51,8 +56,9 @@ def solve(
     minimiser, chip = Minimiser(engine), chip_of(spot)
     with contextlib.suppress(KeyboardInterrupt):
         minimiser.run(goal, go_on)
+    values, best = (values_of(engine, minimiser.values(mode), chip) for mode in (EVALUATE, RESPOND))
     exploitability = minimiser.exploitability() * engine.tree.stake * chip
-    outcome = Outcome(values_of(engine, EVALUATE, chip), exploitability, minimiser.iterations)
+    outcome = Outcome(values, exploitability, minimiser.iterations, best)
     return Solution(spot, locks, sample, outcome, engine)
 
 
@@ -63,5 +69,13 @@ def memory_needed(
     return lay_out_spot(spot, locks or {}, _sample(spot, quick)).bytes
 
 
+def check_line(spot: PostflopSpot, line: Line, *, quick: bool = False) -> None:
+    """Raise the error that the solution would, if the line is not in its tree."""
+    sampled = _sample(spot, quick) is not None
+    tree = tree_of(spot, quick=sampled)
+    turns = Turns(tree, rules_of(spot) if sampled else None)
+    follow_line(tree.root, cards_of(spot), line, chip_of(spot), turns.after_card)
+
+
 def _sample(spot: PostflopSpot, quick: bool) -> Sample | None:
-    return QUICK if quick and len(cards_of(spot)) == 3 else None
+    return QUICK[len(players_of(spot))] if quick and len(cards_of(spot)) == 3 else None

@@ -26,11 +26,11 @@ class Scratch(NamedTuple):
     values: NDArray[np.float32]
     """Rows are 0 whenever they are free."""
     arriving: NDArray[np.float32]
-    """A vector for each of the rival's hands, and one more that stays 0."""
+    """A vector for each of the rivals' hands, and one more that stays 0."""
     worth: NDArray[np.float32]
     """A vector for each of the player's hands."""
     held: NDArray[np.float32]
-    """A vector for each card."""
+    """A vector for each card; against two rivals, for each outcome."""
 
 
 @inner

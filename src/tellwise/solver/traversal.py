@@ -9,7 +9,7 @@ from tellwise.game.batch import Record, Records
 from tellwise.jit import kernel
 from tellwise.solver.hands import Hands
 from tellwise.solver.lanes import LANES, Packing, larger, load, prefetch, splat, store
-from tellwise.solver.schedule import CLOSE, COMBINE, OPEN, SPLIT, Steps
+from tellwise.solver.schedule import CLOSE, COMBINE, SPLIT, SWEEP, Steps
 from tellwise.solver.sweep import Scratch, inner, sweep
 
 REGRETS = Packing(least=2.0**-32, dropped=13)
@@ -32,7 +32,7 @@ VISIT = np.dtype(
         ("board", "i8"),
         ("start", "i8"),  # the steps to take
         ("stop", "i8"),
-        ("first_row", "i8", (2,)),  # of each player, on this board
+        ("first_row", "i8", (3,)),  # of each player, on this board
         ("weight", "f4"),
         ("chance", "f4"),  # of each next card
         ("symmetric", "?"),
@@ -68,13 +68,15 @@ class Pass(NamedTuple):
     watched: int = -1
     """The board whose values of each play are copied to ``seen``."""
     seen: NDArray[np.float32] = np.zeros(0, np.float32)
+    rough: bool = False
+    """Against two rivals, whether to use the rough sweep."""
 
 
 @inner
 def _split(
-    at: int, blocks: int, rival: Tables, step: Record, rows: Any, n: int, task: Pass, reach: Any
+    at: int, blocks: int, rival: Tables, step: Record, rows: Any, n: int, task: Pass, reach: Any, keep: bool
 ) -> None:
-    """Share the rival's reach among their plays by regret matching, and add that to their average."""
+    """Share the rival's reach among their plays by regret matching, and ``keep`` that in their average."""
     regrets, averages, parent = rival.regrets, rival.averages, step.parent
     ahead = step.ahead * blocks
     old, new = splat(task.average_decay), splat(1 - task.average_decay)
@@ -86,10 +88,13 @@ def _split(
         for play in range(n):
             index = at + play * blocks + block
             prefetch(regrets, index + ahead)
-            prefetch(averages, index + ahead)
             part = share * _load_regret(regrets, index)
             store(reach, rows[play] + block, part)
-            _store_average(averages, index, old * _load_average(averages, index) + new * part, task.dither)
+            if keep:
+                prefetch(averages, index + ahead)
+                _store_average(
+                    averages, index, old * _load_average(averages, index) + new * part, task.dither
+                )
 
 
 @inner
@@ -189,18 +194,18 @@ def _symmetrise(orbits: NDArray[np.uint16], row: NDArray[np.float32], room: NDAr
 
 @inner
 def _rival_acts(
-    visit: Record, step: Record, rows: Any, blocks: int, rival: Tables, task: Pass, reach: Any
+    visit: Record, step: Record, rows: Any, blocks: int, rival: Tables, task: Pass, reach: Any, keep: bool
 ) -> None:
-    row = visit.first_row[1 - task.player] + step.row
+    row = visit.first_row[step.player] + step.row
     # With the number of plays a constant, the loops over them unroll.
     if task.mode != LEARN:
         _split_by_average(row * blocks, blocks, rival.averages, step, rows, reach)
     elif step.count == 2:
-        _split(row * blocks, blocks, rival, step, rows, 2, task, reach)
+        _split(row * blocks, blocks, rival, step, rows, 2, task, reach, keep)
     elif step.count == 3:
-        _split(row * blocks, blocks, rival, step, rows, 3, task, reach)
+        _split(row * blocks, blocks, rival, step, rows, 3, task, reach, keep)
     else:
-        _split(row * blocks, blocks, rival, step, rows, step.count, task, reach)
+        _split(row * blocks, blocks, rival, step, rows, step.count, task, reach, keep)
     if rival.lock_of_row[row]:
         _lock_reach(rival.lock_of_row[row] * blocks, blocks, rival.locks, step, rows, reach)
 
@@ -232,6 +237,37 @@ def _player_acts(
         _learn(row * blocks, blocks, own.regrets, step, rows, step.count, task, values)
 
 
+@inner
+def take_step(
+    visit: Record,
+    step: Record,
+    plan: Steps,
+    hands: Hands,
+    own: Tables,
+    rival_hands: Hands,
+    rival: Tables,
+    work: Scratch,
+    task: Pass,
+    averaged: bool,
+) -> None:
+    """Take any step but a SWEEP. The rival is the one whom the step is about, if any."""
+    reach, values, rows = work.reach, work.values, plan.children[step.first :]
+    if step.kind == COMBINE:
+        _player_acts(visit, step, rows, hands, own, task, work)
+    elif step.kind == SPLIT:
+        _rival_acts(visit, step, rows, rival_hands.blocks, rival, task, reach, averaged)
+    elif step.kind == CLOSE:
+        for block in range(hands.blocks):
+            chance = splat(visit.chance) * load(hands.factors, visit.board * hands.blocks + block)
+            value = chance * load(values, rows[0] + block)
+            store(values, step.parent + block, load(values, step.parent + block) + value)
+            store(values, rows[0] + block, splat(0))
+    else:
+        for block in range(rival_hands.blocks):
+            factor = load(rival_hands.factors, visit.board * rival_hands.blocks + block)
+            store(reach, rows[0] + block, factor * load(reach, step.parent + block))
+
+
 @kernel(_nrt=False)
 def traverse(
     visits: Records,
@@ -244,24 +280,10 @@ def traverse(
     task: Pass,
 ) -> None:
     """Take the steps of each ``VISIT``, for the player who has ``hands`` and the tables ``own``."""
-    reach, values = work.reach, work.values
     for visit in visits:
         for index in range(visit.start, visit.stop):
             step = plan.steps[index]
-            rows = plan.children[step.first :]
-            if step.kind == COMBINE:
-                _player_acts(visit, step, rows, hands, own, task, work)
-            elif step.kind == CLOSE:
-                for block in range(hands.blocks):
-                    chance = splat(visit.chance) * load(hands.factors, visit.board * hands.blocks + block)
-                    value = chance * load(values, rows[0] + block)
-                    store(values, step.parent + block, load(values, step.parent + block) + value)
-                    store(values, rows[0] + block, splat(0))
-            elif step.kind == SPLIT:
-                _rival_acts(visit, step, rows, rival_hands.blocks, rival, task, reach)
-            elif step.kind == OPEN:
-                for block in range(rival_hands.blocks):
-                    factor = load(rival_hands.factors, visit.board * rival_hands.blocks + block)
-                    store(reach, rows[0] + block, factor * load(reach, step.parent + block))
+            if step.kind != SWEEP:
+                take_step(visit, step, plan, hands, own, rival_hands, rival, work, task, True)
             elif task.free_weight:
                 sweep(step, plan, hands, rival_hands, visit.board, visit.weight * task.free_weight, work)

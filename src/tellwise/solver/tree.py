@@ -1,4 +1,4 @@
-"""The betting of two players from some moment on, as a tree. It is the same whatever cards come."""
+"""The betting of two or three players from some moment on, as a tree. It is the same whatever cards come."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -10,12 +10,13 @@ from tellwise.errors import InputError
 from tellwise.game import rules
 from tellwise.game.batch import Record
 from tellwise.game.hand import Street
-from tellwise.game.payoff import Payoff, baseline, showdown_values
+from tellwise.game.payoff import Payoff, baseline
 from tellwise.game.play import CALL, FOLD, RAISE, Play, make_play
 from tellwise.jit import kernel
+from tellwise.solver.outcomes import all_tie, settle_all
 
-DEAL, END = 2, 3
-"""What happens at a node, besides player 0 or 1 acting."""
+DEAL, END = 3, 4
+"""What happens at a node, besides a player acting."""
 MAX_NODES = 30_000
 _MAX_DEPTH = 150
 
@@ -23,7 +24,7 @@ _MAX_DEPTH = 150
 @dataclass(slots=True, eq=False)
 class TreeNode:
     turn: int
-    """Player 0 (out of position) or 1 acts, a card comes (DEAL), or the hand is over (END)."""
+    """A player acts, counted from 0 for out of position; a card comes (DEAL); or the hand is over (END)."""
     state: Record
     dealt: int
     """How many cards have come since the root."""
@@ -32,9 +33,10 @@ class TreeNode:
     children: list["TreeNode"] = field(default_factory=list)
     """One for each play; after DEAL, one for all cards."""
     row: int = 0
-    """On one board a player's plays are numbered in a row. This is the number of the node's first."""
-    payoffs: NDArray[np.float64] = field(default_factory=lambda: np.zeros((2, 3)))
-    """At the END: each player's value if their hand loses, ties and wins."""
+    """On one board a player's plays are numbered in a row. This is the number of the node's first.
+
+    At the END it is the node's place in ``Tree.payoffs``.
+    """
     play: Play | None = None
     """The one that led here."""
 
@@ -60,47 +62,60 @@ def _choices(state: Record) -> tuple[int, int, int]:
     return rules.call_price(state), low, high
 
 
-@kernel
-def _fill_payoffs(state: Record, payoff: Payoff, seats: tuple[int, int], out: NDArray[np.float64]) -> None:
-    for player in range(2):
-        out[player, 0], out[player, 1], out[player, 2] = showdown_values(state, payoff, seats[player])
-
-
 def all_in_total(state: Record) -> int:
-    """Return the actor's total on this street at which one of the two is all-in."""
+    """Return the actor's total on this street at which they, or all their rivals, are all-in."""
     seat = int(state["actor"])
     return min(int(state["street_bet"][seat] + state["stack"][seat]), rules.deepest_rival(state, seat))
 
 
 class Tree:
-    """Grown by the rules engine from a state with two players left, after the flop."""
+    """Grown by the rules engine from a state with two or three players left, after the flop."""
 
-    def __init__(self, state: Record, totals: Totals, payoff: Payoff, like: TreeNode | None = None) -> None:
-        """``like`` is the node of another tree that the root stands for."""
-        first, second = (seat for seat in range(state["n_seats"]) if state["live"] >> seat & 1)
-        self.seats = first, second
+    def __init__(
+        self,
+        state: Record,
+        totals: Totals,
+        payoff: Payoff,
+        like: TreeNode | None = None,
+        seats: tuple[int, ...] = (),
+    ) -> None:
+        """``like`` is the node of another tree that the root stands for.
+
+        ``seats`` are the players, by default those who have not folded.
+        """
+        self.seats = seats or tuple(seat for seat in range(state["n_seats"]) if state["live"] >> seat & 1)
+        self.players = range(len(self.seats))
         self.street = Street(state["street"])
         self.payoff = payoff
         self.n_nodes = 0
         self.decisions: list[list[TreeNode]] = [[] for _ in range(self.to_come + 1)]
         """By the number of cards dealt."""
-        self.rows = np.zeros((self.to_come + 1, 2), np.int64)
+        self.rows = np.zeros((self.to_come + 1, len(self.seats)), np.int64)
         """How many plays each player has on one board, by the number of cards dealt."""
         self.ends: list[TreeNode] = []
         self._totals = totals
         self.root = self._grow(
             TreeNode(DEAL, state.copy(), 0, like and like.parent, play=like.play if like else None), 0
         )
-        contested = [end.payoffs for end in self.ends if end.payoffs[0, 0] != end.payoffs[0, 2]]
-        self.cheapest = min(contested, key=lambda payoffs: payoffs[0, 2] - payoffs[0, 0])
-        """The payoffs of the showdown with the smallest pot."""
+        self.payoffs = settle_all([end.state for end in self.ends], payoff, self.seats)
+        """``[end, player, outcome]``, with the outcomes of ``outcomes.py``."""
+        cheapest = min(self.ends, key=lambda end: (-int(end.state["live"]).bit_count(), end.state["pot"]))
+        self.centres: NDArray[np.float64] = self.payoffs[cheapest.row, :, all_tie(len(self.seats))]
+        """Each player's value if all of them split the smallest pot that they can."""
         self.stake = float(state["pot"])
         """The pot, in the payoff's unit."""
 
     @classmethod
-    def from_node(cls, tree: "Tree", node: TreeNode) -> "Tree":
-        """Return the part of a tree from one of its decisions on."""
-        return cls(node.state, tree._totals, tree.payoff, node)
+    def from_node(cls, tree: "Tree", node: TreeNode, totals: Totals | None = None) -> "Tree":
+        """Return the part of a tree from one of its decisions on, with the same players."""
+        return cls(node.state, totals or tree._totals, tree.payoff, node, tree.seats)
+
+    def rivals(self, player: int) -> list[int]:
+        return [each for each in self.players if each != player]
+
+    def is_in(self, node: TreeNode, player: int) -> bool:
+        """Tell whether the player has not folded."""
+        return bool(node.state["live"] >> self.seats[player] & 1)
 
     @property
     def to_come(self) -> int:
@@ -122,12 +137,12 @@ class Tree:
         if actor != rules.NOBODY:
             due = state["street"] - self.street
         else:
-            due = self.to_come if int(state["live"]).bit_count() == 2 else dealt
+            due = self.to_come if int(state["live"]).bit_count() > 1 else dealt
         if dealt < due:
             node.children.append(self._grow(TreeNode(DEAL, state, dealt + 1, node), depth))
         elif actor == rules.NOBODY:
             node.turn = END
-            _fill_payoffs(state, self.payoff, self.seats, node.payoffs)
+            node.row = len(self.ends)
             self.ends.append(node)
         else:
             node.turn = self.seats.index(actor)

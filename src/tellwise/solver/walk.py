@@ -1,6 +1,7 @@
 """Walking through a solved game, in the suits that were really dealt."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,22 +30,25 @@ class Place:
     cards: tuple[Card, ...]
     swaps: tuple[int, ...]
     """The swaps of suits that lead from ``cards`` to ``board``."""
-    reach: tuple[Weights, Weights]
+    reach: tuple[Weights, ...]
     """Each player's range at the root, times their chance of playing this way."""
 
     @classmethod
     def root(cls, engine: Engine) -> "Place":
-        board, (first, second) = engine.boards[0][0], engine.weights
-        return cls(engine, engine.tree.root, board, board.cards, (), (first, second))
+        board = engine.boards[0][0]
+        return cls(engine, engine.tree.root, board, board.cards, (), tuple(engine.weights))
 
     @functools.cached_property
     def strategy(self) -> NDArray[np.float64]:
         """Shape (plays, 1326); 0 for combos that the actor cannot hold."""
         return self._turned(self.engine.strategy(self.board, self.node)) * (self.reach[self.node.turn] > 0)
 
+    def rivals_of(self, player: int) -> list[Weights]:
+        return [self.reach[rival] for rival in self.engine.tree.rivals(player)]
+
     def shares(self, player: int) -> Weights:
-        """Return the chance of each of the player's combos here. It allows for the other's cards."""
-        joint = self.reach[player] * meeting(self.reach[1 - player])
+        """Return the chance of each of the player's combos here. It allows for the others' cards."""
+        joint = self.reach[player] * meeting(*self.rivals_of(player))
         return joint / (joint.sum() or 1)
 
     def after(self, index: int) -> "Place":
@@ -52,28 +56,28 @@ class Place:
         before = reach[self.node.turn]
         reach[self.node.turn] = np.maximum(before * self.strategy[index], LEAST_REACH) * (before > 0)
         child = self.node.children[index]
-        return Place(self.engine, child, self.board, self.cards, self.swaps, (reach[0], reach[1]))
+        return Place(self.engine, child, self.board, self.cards, self.swaps, tuple(reach))
 
     def deal(self, card: Card) -> "Place":
         stand_in = functools.reduce(lambda each, swap: SWAPPED_CARDS[swap][each], self.swaps, card)
         board, swap = self.board.next(stand_in)
         free = np.not_equal(COMBO_CARDS, card).all(axis=1)
-        reach = self.reach[0] * free, self.reach[1] * free
+        reach = tuple(each * free for each in self.reach)
         return Place(
             self.engine, self.node.children[0], board, (*self.cards, card), (*self.swaps, swap), reach
         )
 
-    def values(self, task: Pass, rival_reach: Weights | None = None) -> NDArray[np.float64]:
+    def values(self, task: Pass, rivals: Sequence[Weights] = ()) -> NDArray[np.float64]:
         """Return what each play gains from now on for each combo, with later play as in the actor's ``task``.
 
-        ``rival_reach`` is for a task that has another rival than the engine's. A combo that the actor cannot
-        hold, or that no hand of the rival's can meet, gets NaN.
+        ``rivals`` are their ranges, for a task that has other rivals than the engine's. A combo that the
+        actor cannot hold, or that no hand of a rival's can meet, gets NaN.
         """
         player, first = self.node.turn, self.node.row
-        reach = self.reach[1 - player] if rival_reach is None else rival_reach
+        rivals = rivals or self.rivals_of(player)
         totals = self._turned(self.engine.watch(task, self.board)[first : first + len(self.node.plays)])
-        met = meeting(reach)
-        known = (self.reach[player] > 0) & (met > _UNMET * reach.sum())
+        met = meeting(*rivals)
+        known = (self.reach[player] > 0) & (met > _UNMET * np.sum(rivals, axis=1).prod())
         means = totals / np.where(known, met, np.nan)
         values = means + self.engine.centres[player] - self.engine.tree.baseline(self.node, player)
         if self.node.plays[0].choice == FOLD:

@@ -26,14 +26,13 @@ from tellwise.errors import InputError, StorageError
 from tellwise.report.strategy import RangeStrategy, range_strategy
 from tellwise.solver import Solution, SolvedAction, SolvedNode
 from tellwise.solver.frequency_lock import lock_frequencies
-from tellwise.solver.sizes import PLAYERS
-from tellwise.solver.solution import shares_of
-from tellwise.solver.spot import cards_of
+from tellwise.solver.solution import gains_of, shares_of
+from tellwise.solver.spot import cards_of, players_of
 from tellwise.web import api
 from tellwise.web.guards import SOLUTION_PATH
 from tellwise.web.hands import answers, spots
 from tellwise.web.queries import SpotParams
-from tellwise.web.solver.form import EXAMPLE, SolveForm, form_of
+from tellwise.web.solver.form import EXAMPLE, EXAMPLE_OF_THREE, SolveForm, form_of
 from tellwise.web.solver.solves import AppSolves, Need, Order, Run
 from tellwise.web.workspace import Work
 
@@ -58,8 +57,11 @@ class SolveView:
     """A guess at the share of the work that is done, while it runs."""
     exploitability: float | None
     """As last measured, as a share of the pot."""
-    ev: tuple[float, float] | None
-    """Of OOP and IP, once there is a solution."""
+    ev: tuple[float, ...] | None
+    """Of each player in the order of acting, once there is a solution."""
+    gains: tuple[float, ...] | None
+    """With three players, what each would gain by a best response, as a share of the pot."""
+    players: tuple[str, ...]
     money_per_chip: float | None
     """With payouts, the prize money that 1 of any value stands for."""
     approximate: bool
@@ -72,15 +74,18 @@ class NodeView:
     line: tuple[str, ...]
     board: str
     pot: float
-    stacks: tuple[float, float]
+    players: tuple[str, ...]
+    folded: tuple[str, ...]
+    stacks: tuple[float, ...]
     player: str | None
-    """`oop` or `ip`; null if a card is due or the betting is over."""
+    """`oop`, `mid` or `ip`; null if a card is due or the betting is over."""
     next_cards: list[str]
     actions: tuple[SolvedAction, ...]
     value: float | None
     """What the player to act gains from here on, over their whole range."""
     oop: RangeStrategy
     ip: RangeStrategy
+    mid: RangeStrategy | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +100,7 @@ class Prefilled:
     line: tuple[str, ...]
     """What has been played on this street."""
     names: list[str]
-    """Of OOP and IP."""
+    """In the order of acting."""
     crowded: bool
     """Others were in the hand as the street began. What they put in counts as part of the pot."""
 
@@ -112,9 +117,9 @@ class LockForm(BaseModel):
 
 @router.get("/spot/solver")
 def get_solver_spot(work: Work, query: SpotParams) -> Prefilled:
-    """A heads-up spot after the flop as a form to solve, with the model's ranges as the street began."""
+    """A spot after the flop as a form to solve, with the model's ranges as the street began."""
     lab = spots.resolve(work, query)
-    game = street_game(answers.raked_spot(work, lab), EXAMPLE)
+    game = street_game(answers.raked_spot(work, lab), EXAMPLE, EXAMPLE_OF_THREE)
     cards = format_cards(lab.cards) if lab.hero in game.seats and len(lab.cards) == 2 else ""
     return Prefilled(
         form=form_of(Order(spot=game.spot, quick=True, cards=cards)),
@@ -182,18 +187,17 @@ def forget_solve(solves: AppSolves, solve_id: str) -> None:
 
 @router.get("/solves/{solve_id}/node")
 def get_node(solves: AppSolves, solve_id: str, line: str = "") -> NodeView:
-    """Both ranges after a line such as `check, bet 330, call, Qh`, with strategy, values and equity."""
+    """All ranges after a line such as `check, bet 330, call, Qh`, with strategy, values and equity."""
     return node_view(solves.get(solve_id).solved().node(line))
 
 
 @router.get("/solves/{solve_id}/ranges/{player}")
 def get_node_range(solves: AppSolves, solve_id: str, player: str, line: str = "") -> answers.RangeText:
-    """The range of `oop` or `ip` after a line, as text for solvers."""
-    if player not in PLAYERS:
-        raise InputError(f"A player is oop or ip, not {player!r}.")
-    return answers.as_text(
-        solves.get(solve_id).solved().node(line).ranges[PLAYERS.index(player)].normalized()
-    )
+    """The range of `oop`, `mid` or `ip` after a line, as text for solvers."""
+    node = solves.get(solve_id).solved().node(line)
+    if player not in node.players:
+        raise InputError(f"A player is {' or '.join(node.players)}, not {player!r}.")
+    return answers.as_text(node.ranges[node.players.index(player)].normalized())
 
 
 @start("/solves/{solve_id}/lock")
@@ -243,6 +247,8 @@ def solve_view(run: Run) -> SolveView:
         progress=run.share_done(),
         exploitability=solution.exploitability / order.spot.pot if solution else measured,
         ev=solution.ev if solution else None,
+        gains=gains_of(solution) if solution and order.spot.mid is not None else None,
+        players=players_of(order.spot),
         money_per_chip=solution.money_per_chip if solution else None,
         approximate=order.quick and len(board) == 3,
         locks=list(order.locks),
@@ -250,16 +256,13 @@ def solve_view(run: Run) -> SolveView:
 
 
 def node_view(node: SolvedNode) -> NodeView:
-    ranges, value = [], None
-    for player, hands, equities, shares in zip(
-        PLAYERS, node.ranges, node.equities, shares_of(node), strict=True
-    ):
+    ranges, value = {}, None
+    for player, hands, equities in zip(node.players, node.ranges, node.equities, strict=True):
+        shares = shares_of(node, player)
         strategy, values = (node.strategy, node.values) if player == node.player else (None, None)
-        equity = float(np.nansum(equities * shares)) if shares.any() else None
-        ranges.append(
-            range_strategy(
-                hands.weights, strategy, node.board, values=values, equities=equities, equity=equity
-            )
+        equity = float(np.nansum(equities * shares)) if np.isfinite(equities).any() else None
+        ranges[player] = range_strategy(
+            hands.weights, strategy, node.board, values=values, equities=equities, equity=equity
         )
         if strategy is not None and values is not None:
             value = float(np.nansum(strategy * values * shares))
@@ -267,13 +270,14 @@ def node_view(node: SolvedNode) -> NodeView:
         line=node.line,
         board=format_cards(node.board),
         pot=node.pot,
+        players=node.players,
+        folded=node.folded,
         stacks=node.stacks,
         player=node.player,
         next_cards=[format_cards([card]) for card in node.next_cards],
         actions=node.actions,
         value=value,
-        oop=ranges[0],
-        ip=ranges[1],
+        **ranges,
     )
 
 

@@ -12,9 +12,9 @@ from tellwise.cards.range import Range
 from tellwise.formats.number_list import read_numbers
 from tellwise.game.games import game_name, read_game
 from tellwise.solver import PostflopSpot
-from tellwise.solver.sizes import KINDS, PLAYERS, STREETS, scope_for, write_sizes
+from tellwise.solver.sizes import KINDS, STREETS, scope_for, write_sizes
 from tellwise.solver.solving import ACCURACY
-from tellwise.solver.spot import cards_of, rules_of
+from tellwise.solver.spot import cards_of, players_of, rules_of
 from tellwise.web.solver.solves import Order
 
 _LISTS = ("payouts", "stacks", "bounties")
@@ -35,6 +35,15 @@ EXAMPLE = PostflopSpot(
     chip=0.01,
 )
 """The big blind against the button. Its sizes also serve a spot that comes from a hand."""
+EXAMPLE_OF_THREE = dataclasses.replace(
+    EXAMPLE,
+    mid="22+, A2s+, K8s+, Q9s+, J9s+, T8s+, 98s, 87s, 76s, ATo+, KJo+, QJo",
+    ip="JJ-22, AQs-A7s, A5s-A4s, K9s+, Q9s+, J9s+, T9s, 98s, 87s, 76s, AQo-AJo, KQo",
+    pot=8,
+    sizes={"flop bets": "33%", "leads": "none"},
+    max_raises=1,
+)
+"""The big blind, the hijack who raised, and the button who called."""
 
 
 class SolveForm(BaseModel):
@@ -45,6 +54,8 @@ class SolveForm(BaseModel):
     board: str
     oop: str
     ip: str
+    mid: str | None = None
+    """A third player, who acts between the two."""
     pot: float
     stack: float
     bets: str = "50%"
@@ -62,6 +73,7 @@ class SolveForm(BaseModel):
     payouts: str = ""
     """Like `50, 30, 20`, as are the next two."""
     stacks: str = ""
+    """In the order of acting; with payouts, then those of all others who are left."""
     bounties: str = ""
     quick: bool = False
     accuracy: float = Field(default=ACCURACY, gt=0)
@@ -82,7 +94,7 @@ def form_of(order: Order) -> SolveForm:
     """Return the form with the sizes of every player and street spelled out."""
     spot, scopes = order.spot, rules_of(order.spot).scopes
     sizes = {}
-    for player, street, kind in product(PLAYERS, STREETS, KINDS):
+    for player, street, kind in product(players_of(spot), STREETS, KINDS):
         scope = scope_for(scopes, player, street, kind)
         if kind in scope:
             sizes[f"{player} {street} {kind}"] = write_sizes(scopes[scope]) or "none"
@@ -91,6 +103,7 @@ def form_of(order: Order) -> SolveForm:
         "board": format_cards(cards_of(spot), separator=" "),
         "oop": _text(spot.oop),
         "ip": _text(spot.ip),
+        "mid": None if spot.mid is None else _text(spot.mid),
         "sizes": sizes,
         "game": game_name(fields.pop("structure")),
         "rake_cap": None if spot.rake_cap == math.inf else spot.rake_cap,

@@ -15,7 +15,7 @@ from tellwise.web.hands import spots
 from tellwise.web.queries import SpotParams, url
 from tellwise.web.rendering import render
 from tellwise.web.solver import api as solver_api
-from tellwise.web.solver.form import EXAMPLE, form_of
+from tellwise.web.solver.form import EXAMPLE, EXAMPLE_OF_THREE, form_of
 from tellwise.web.solver.solves import AppSolves, Order
 from tellwise.web.workspace import Work
 
@@ -59,7 +59,9 @@ def change_spot(work: Work, solves: AppSolves, solve_id: str, line: str = "") ->
 
 def _form(work: Work, solves: AppSolves, **context: object) -> Response:
     blanks = {"line": "", "found": None, "locked": False}
-    return render("solver.html", work, tab=_TAB, solves=solver_api.get_solves(solves), **blanks | context)
+    third = form_of(Order(spot=EXAMPLE_OF_THREE))
+    kept = solver_api.get_solves(solves)
+    return render("solver.html", work, tab=_TAB, solves=kept, third=third, **blanks | context)
 
 
 @router.get("/solver/{solve_id}")
@@ -70,7 +72,7 @@ def solution_page(
     line: str = "",
     card: str = "",
     then: str = "",
-    show: Literal["oop", "ip"] | None = None,
+    show: Literal["oop", "mid", "ip"] | None = None,
 ) -> Response:
     """``card`` follows the line, and ``then`` follows the card: so the same play can be seen on another."""
     run = solves.get(solve_id)
@@ -100,7 +102,7 @@ def solution_page(
         chance=math.prod(
             each.frequency for stage in stages for each in stage.choices if each.line[-1] == stage.taken
         ),
-        show=show or node.player or "oop",
+        show=show if show in node.players else node.player or "oop",
         mark=run.order.cards,
         then=then,
         problem=problem,
@@ -129,9 +131,7 @@ def _stage(node: SolvedNode, taken: str | None, locks: list[str]) -> Turn:
 
 def _label(node: SolvedNode, action: SolvedAction) -> str:
     move = notation.MOVE_WORDS[action.action]
-    faced = next(each.to for each in node.actions if each.action in ("check", "call"))
     if action.action == "call":  # the line beside it shows the bet
         return "Call"
-    all_in = math.isclose(action.to, faced + min(node.stacks))
-    share = f" ({percent(action.to / node.pot)})" * (action.action == "bet" and not all_in)
-    return notation.label(move, short(action.to, 4), all_in=all_in).capitalize() + share
+    share = f" ({percent(action.to / node.pot)})" * (action.action == "bet" and not action.all_in)
+    return notation.label(move, short(action.to, 4), all_in=action.all_in).capitalize() + share

@@ -46,7 +46,7 @@ class SolverForm extends Handler {
 
   read() {
     const spot = { sizes: {}, quick: this.form.quick.value === "true" };
-    for (const field of this.form.querySelectorAll("[name]:not([name=quick])")) {
+    for (const field of this.form.querySelectorAll("[name]:enabled:not([type=radio])")) {
       const { name, value, dataset } = field;
       if (name.endsWith("leads") && !value.trim()) continue; // they are then as the bets
       if ("sizes" in dataset) spot.sizes[name] = value;
@@ -60,16 +60,18 @@ class SolverForm extends Handler {
     Object.assign(this.querySelector("#need"), { textContent: message, className: "notice" });
   }
 
-  /** Draw both ranges, and say how much memory the tree needs or what is wrong with it. */
+  /** Draw the ranges, and say how much memory the tree needs or what is wrong with it. */
   async check(delay) {
     this.checking?.abort();
     const { signal } = (this.checking = new AbortController());
+    const absent = this.form.players.value === "2";
+    Object.assign(this.querySelector("[data-player=mid]"), { hidden: absent, disabled: absent });
     const cards = this.form.board.value.match(CARD)?.length ?? 0;
     for (const part of this.querySelectorAll("[data-cards]")) part.hidden = cards > part.dataset.cards && cards <= 5;
     for (const lead of this.querySelectorAll("[name$=leads]")) lead.hidden = cards === Number(lead.closest("tr").dataset.cards); // nobody has called yet
     await sleep(delay);
     try {
-      await Promise.all([...this.querySelectorAll("[data-player]")].map((side) => this.draw(side, signal)));
+      await Promise.all([...this.querySelectorAll("[data-player]:enabled")].map((side) => this.draw(side, signal)));
       const blank = this.form.querySelector(":required:invalid");
       if (blank) return this.refuse(`Fill in “${blank.ariaLabel ?? blank.labels[0].textContent}”.`);
       const need = await post("/api/solver/memory", this.read(), signal);
