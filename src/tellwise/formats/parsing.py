@@ -10,6 +10,7 @@ from tellwise.formats.events import EventCollector, EventDraft, EventFact, Summa
 from tellwise.formats.readers import decode, read_text
 from tellwise.formats.skips import OtherGame
 from tellwise.formats.sources import Document
+from tellwise.formats.unread import has_unread
 from tellwise.game.draft import Draft, Skip, Staged, stage
 
 _DRAFTS_AT_ONCE = 2000
@@ -75,5 +76,5 @@ def _drafts(documents: Sequence[Document | Skip], encoding: str, parsed: Parsed)
                     events.add(draft)
                 yield draft
         parsed.events.extend(dataclasses.replace(fact, line=offset) for fact in events)
-        if recognised and "\ufffd" in text:
+        if recognised and has_unread(text):
             parsed.undecodable.append(index)

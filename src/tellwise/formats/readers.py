@@ -10,6 +10,7 @@ import webencodings
 
 from tellwise.errors import InputError, TellwiseError
 from tellwise.formats.skips import IN_ENGLISH
+from tellwise.formats.unread import SPELL_OUT
 from tellwise.game.draft import Draft, Skip
 
 # Modules of this package, each with ``recognises(text)`` and ``read(text, *, file_name)``.
@@ -39,6 +40,7 @@ READERS = (
 _WITHOUT_LINES = ("ipoker", "ohh", "phh")
 """XML, JSON and TOML, where a whole hand or file may stand on one line."""
 MAX_LINE_LENGTH = 20_000
+_FEW_BYTES = 10_000
 _MANGLED_SIGNS = tuple(sign.encode().decode("cp1252") for sign in "€£₮₹")
 _MARKUP = re.compile(r"^```\w*$|^\[(?:code|quote)\]|\[/(?:code|quote)\]$", re.MULTILINE)
 
@@ -49,8 +51,11 @@ def check_encoding(label: str) -> None:
 
 
 def decode(content: bytes, *, encoding: str = "utf-8") -> str:
-    """Decode as a BOM says, else by ``encoding``, and end lines in ``\\n``. Bad bytes become U+FFFD."""
+    """Decode as a BOM says, else by ``encoding``, and end lines in ``\\n``. Bad bytes are spelt out."""
     text: str = webencodings.decode(content, encoding)[0]
+    # Where a third is bad, the file is no text, and spelling out a film would take minutes.
+    if "\ufffd" in text and text.count("\ufffd") < _FEW_BYTES + len(text) / 3:
+        text = webencodings.decode(content, encoding, errors=SPELL_OUT)[0]
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

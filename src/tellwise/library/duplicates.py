@@ -9,12 +9,14 @@ times that differ by other than a time zone.
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from tellwise.cards.card import NO_CARD
+from tellwise.formats.unread import UNREAD, has_unread
 from tellwise.game.batch import HAND, HAND_TEXTS, NO_TIME, HandBatch, runs
 from tellwise.game.hand import Hand, Player
 from tellwise.library.parts import keys_of
@@ -46,7 +48,7 @@ def reconcile(both: HandBatch, n_stored: int, *, replace: bool, may_rename: bool
     """Compare the first ``n_stored`` hands with the new ones after them, and complete either in place.
 
     The stored record of a hand stays, unless ``replace``, or the new one is a later reading of the same file.
-    Without ``may_rename``, such a reading must also spell all names as before.
+    Without ``may_rename``, such a reading must also spell as before all names that were legible.
     """
     new, old = find_copies(both, distinct=n_stored)
     new, old = new[old < n_stored], old[old < n_stored]
@@ -76,11 +78,11 @@ def _respelt(batch: HandBatch, new: Rows, old: Rows) -> dict[Player, Player]:
         for one, other in np.unique(indices, axis=0)
         if one != other
     ]
-    return {
-        one: other
-        for one, other in pairs
-        if one.name.encode("ascii", "ignore") == other.name.encode("ascii", "ignore")
-    }
+    return {one: other for one, other in pairs if _plain_letters(one) == _plain_letters(other)}
+
+
+def _plain_letters(player: Player) -> bytes:
+    return UNREAD.sub("", player.name).encode("ascii", "ignore")
 
 
 def _misread(both: HandBatch, n_stored: int, *, matched: Rows) -> tuple[Rows, Rows]:
@@ -119,9 +121,9 @@ def _is_reread(batch: HandBatch, new: Rows, old: Rows, may_rename: bool) -> NDAr
     seats, size = batch.seats, len(aligned)
     heroes = [np.bincount(pair, seats["hero"][rows], size) > 0 for rows in (these, those)]
     one_hero = np.bincount(pair, seats["hero"][these] & seats["hero"][those], size) > 0
-    garbled = np.array(["\ufffd" in player.name for player in batch.players], bool)
+    garbled = np.array([has_unread(player.name) for player in batch.players], bool)[seats["player"]]
     renamed = seats["player"][these] != seats["player"][those]
-    worse = np.bincount(pair, renamed & (garbled[seats["player"][these]] | (not may_rename)), size) > 0
+    worse = np.bincount(pair, renamed & ~garbled[those] & (garbled[these] | (not may_rename)), size) > 0
     reread[aligned] = (one_hero | ~(heroes[0] & heroes[1])) & ~worse
     # Of several new copies of one stored hand, only the first may take its place.
     return reread & np.isin(np.arange(len(old)), np.unique(old, return_index=True)[1])
@@ -205,7 +207,6 @@ def _same_hand(batch: HandBatch, betting: NDArray[np.uint64], these: Rows, those
     times = batch.hands["time"]
     timed = (times[these] != NO_TIME) & (times[those] != NO_TIME)
     gap = np.abs(times[these] - times[those]) * timed
-    plausible = (gap < _DAY - _CLOCK_ERROR) & ((gap + _CLOCK_ERROR) % _ZONE_STEP <= 2 * _CLOCK_ERROR)
 
     held = _masks(one["cards"]) | _masks(other["cards"])
     boards = batch.hands["boards"][:, 0]
@@ -219,8 +220,13 @@ def _same_hand(batch: HandBatch, betting: NDArray[np.uint64], these: Rows, those
         & (np.bitwise_count(board) == longer)
     )
     votes = players.astype(int) + (timed & (gap == 0)) + (betting[these] == betting[those])
-    same[same] = one_deal & plausible & (votes >= 2)
+    same[same] = one_deal & zones_apart(gap) & (votes >= 2)
     return same
+
+
+def zones_apart(gap: Any) -> Any:
+    """Whether times so many microseconds apart can be one time on two clocks. It takes an array too."""
+    return (gap < _DAY - _CLOCK_ERROR) & ((gap + _CLOCK_ERROR) % _ZONE_STEP <= 2 * _CLOCK_ERROR)
 
 
 def _masks(cards: NDArray[np.int8]) -> NDArray[np.int64]:

@@ -12,6 +12,7 @@ from functools import cache
 from typing import NamedTuple
 
 from tellwise.formats.amounts import AMOUNT
+from tellwise.formats.unread import UNREAD
 
 
 class Language(NamedTuple):
@@ -90,7 +91,8 @@ def _compile(wording: str, english: str) -> tuple[re.Pattern[str], Callable[[re.
     parts = _PLACEHOLDER.split(wording)
     kinds = parts[1::2]
     # A letter beyond ASCII may have been lost to a wrong encoding, or be split from its accent.
-    parts[::2] = [re.sub(r"[^\x00-\x7f]", ".[\u0300-\u036f]?", re.escape(words)) for words in parts[::2]]
+    letter = f"(?:{UNREAD.pattern}|.)[\u0300-\u036f]?"
+    parts[::2] = [re.sub(r"[^\x00-\x7f]", letter, re.escape(words)) for words in parts[::2]]
     parts[1::2] = [_KEPT[kind] for kind in kinds]
 
     def translate(found: re.Match[str]) -> str:
