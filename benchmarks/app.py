@@ -34,7 +34,9 @@ def served(library: Path) -> Iterator[tuple[httpx2.Client, psutil.Process]]:
     command = [sys.executable, "-m", "tellwise", "--library", str(library), "serve", "--port", "0", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
-            with httpx2.Client(base_url=json.loads(server.stdout.readline())["url"], timeout=None) as client:
+            address, _, token = json.loads(server.stdout.readline())["url"].partition("?token=")
+            headers = {"Authorization": f"Bearer {token}"}
+            with httpx2.Client(base_url=address, headers=headers, timeout=None) as client:
                 process = psutil.Process(server.pid)
                 client.get("/players").raise_for_status()
                 while process.cpu_percent(2) > 2:  # it warms up in the background

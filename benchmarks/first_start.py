@@ -5,6 +5,7 @@ python benchmarks/first_start.py
 
 import json
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -18,9 +19,12 @@ import psutil
 from tellwise.formats.phh_writer import format_phhs
 from tellwise.play.simulated import HERO, simulated_hands
 
+TOKEN = secrets.token_hex()
+HEADERS = {"content-type": "application/octet-stream", "authorization": f"Bearer {TOKEN}"}
+
 
 def ask(address: str, body: bytes | None = None) -> Any:
-    with urlopen(Request(address, body, {"content-type": "application/octet-stream"})) as response:
+    with urlopen(Request(address, body, HEADERS)) as response:
         return json.load(response) if "/api/" in address else response.read()
 
 
@@ -37,7 +41,9 @@ def main() -> None:
         cache, began = Path(folder, "kernels"), time.perf_counter()
         command = [sys.executable, "-m", "tellwise", "--library", f"{folder}/library", "serve", "--json"]
         environment = os.environ | {"NUMBA_CACHE_DIR": str(cache), "TELLWISE_COMPILE_AHEAD": "1"}
-        with psutil.Popen([*command, "--port", "0"], stdout=subprocess.PIPE, env=environment) as server:
+        with psutil.Popen(
+            [*command, "--port", "0", "--token", TOKEN], stdout=subprocess.PIPE, env=environment
+        ) as server:
 
             def tell(stage: str) -> None:
                 """CPU time counts the server and those of its processes that have ended."""
@@ -46,7 +52,7 @@ def main() -> None:
                 print(f"{stage:<24}{clock:8.1f} s clock{cpu:8.1f} s CPU{kernels:6} kernels", flush=True)
 
             try:
-                ask(app := json.loads(server.stdout.readline())["url"])
+                ask(app := json.loads(server.stdout.readline())["url"].partition("?")[0])
                 tell("first page")
                 while (parts := ask(f"{app}api/compiling"))["done"] < parts["total"]:
                     time.sleep(1)

@@ -15,6 +15,7 @@ settings.load_profile("seeded")
 def _keep_away_from_the_users_library(tmp_path, monkeypatch):
     monkeypatch.setenv("TELLWISE_LIBRARY", str(tmp_path / "default-library"))
     monkeypatch.setenv("TELLWISE_COMPILE_AHEAD", "0")
+    monkeypatch.setenv("TELLWISE_TOKEN", "sesame")
 
 
 @pytest.fixture(scope="session")

@@ -95,7 +95,7 @@ def _with_name(hand, name):
 
 def test_the_web_api_answers_its_examples(practice):
     addresses = re.findall(
-        r'^curl "localhost:\d+(.*)"', "".join(blocks(ROOT / "docs/web-api.md", "sh")), re.M
+        r'^curl "localhost:\d+(.*?)"', "".join(blocks(ROOT / "docs/web-api.md", "sh")), re.M
     )
     with TestClient(create_app(Library(practice)), base_url="http://localhost") as client:
         assert {client.get(address).status_code for address in addresses} == {200}

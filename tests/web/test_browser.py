@@ -33,7 +33,7 @@ def address(tmp_path):
     ]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
-            yield json.loads(server.stdout.readline())["url"]
+            yield json.loads(server.stdout.readline())["url"].partition("?")[0]
         finally:
             server.terminate()
 
@@ -47,6 +47,7 @@ def page(address):
         context = browser.new_context(base_url=address, permissions=["clipboard-read", "clipboard-write"])
         context.set_default_timeout(PATIENCE)
         expect.set_options(timeout=PATIENCE)
+        context.request.get("/import?token=sesame")
         page = context.new_page()
         page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
         page.on("pageerror", lambda error: trouble.append(error))

@@ -1,11 +1,15 @@
 """The guards, on an app that is called in this process and listens nowhere."""
 
+import os
+
 import pytest
 from fastapi.testclient import TestClient
+from typer.testing import CliRunner
 
+from tellwise.cli.app import app as command_line
 from tellwise.errors import InputError
 from tellwise.library.library import Library
-from tellwise.web import guards
+from tellwise.web import guards, server
 from tellwise.web.server import create_app
 
 NOTE = "/api/player/note?name=Sim Nit"
@@ -82,3 +86,41 @@ def test_pages_may_load_from_the_app_alone(empty_client):
     policy = empty_client.get("/import").headers["content-security-policy"]
     assert "default-src 'self'" in policy
     assert "frame-ancestors 'none'" in policy
+
+
+@pytest.fixture
+def served(tmp_path, monkeypatch):
+    """Run ``serve`` up to the point where it would answer, and give its app and the two addresses."""
+    monkeypatch.delenv("TELLWISE_TOKEN")
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setattr(server, "keep_warm", lambda work: None)
+    monkeypatch.setattr("webbrowser.get", object)
+
+    def start():
+        seen = []
+        monkeypatch.setattr("webbrowser.open", seen.append)
+        monkeypatch.setattr("uvicorn.Server.run", lambda self, sockets: seen.append(self.config.app))
+        server.serve(Library(tmp_path / "library"), port=0, on_ready=seen.append, browser=True)
+        return seen
+
+    return start
+
+
+def test_on_loopback_another_account_gets_nothing_and_a_script_has_a_way(served, tmp_path):
+    printed, _, app = served()
+    client = TestClient(app, base_url=printed.partition("?")[0])
+    assert client.get("/api/backup").status_code == client.post("/api/removal?kind=cash").status_code == 401
+    assert "with its shortcut" in client.get("/players").text
+
+    token = CliRunner().invoke(command_line, ["token"]).stdout.strip()
+    assert printed.endswith(f"?token={token}") and served()[0].endswith(token)
+    assert client.get("/api/library", headers={"authorization": f"Bearer {token}"}).status_code == 200
+    assert client.post(f"/api/removal?kind=cash&token={token}").status_code == 200
+    assert os.name == "nt" or (tmp_path / "data" / "token").stat().st_mode & 0o077 == 0
+
+
+def test_the_address_that_starts_the_browser_works_once(served):
+    printed, opened, app = served()
+    assert opened != printed
+    user, other = TestClient(app), TestClient(app)
+    assert [each.get(opened).status_code for each in (user, other, user)] == [200, 401, 200]

@@ -12,7 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from tellwise.cli import terminal
-from tellwise.cli.command import Command
+from tellwise.cli.command import Command, in_plain_words
 from tellwise.cli.flags import with_flags
 from tellwise.errors import TellwiseError
 from tellwise.library.files import DamageError
@@ -21,7 +21,13 @@ _INTERRUPTED = 130
 
 # Each command is the function ``run`` of a module in this package.
 COMMANDS = {
-    "Start": {"demo": "demo", "import": "importing", "serve": "serve", "shortcut": "shortcut"},
+    "Start": {
+        "demo": "demo",
+        "import": "importing",
+        "serve": "serve",
+        "shortcut": "shortcut",
+        "token": "token",
+    },
     "Study an opponent": {
         "players": "players",
         "groups": "groups",
@@ -47,6 +53,9 @@ COMMANDS = {
 
 class _LazyCommands(TyperGroup):
     """Imports only the command that is asked for."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return in_plain_words(super().get_params(ctx))
 
     def list_commands(self, ctx: Any) -> list[str]:
         return [name for modules in COMMANDS.values() for name in modules]

@@ -6,10 +6,31 @@ import typer
 from typer.core import TyperCommand
 
 _MAX_COUNT = 2**63 - 1
+_METAVARS = {
+    "int": "N",
+    "float": "NUMBER",
+    "str": "TEXT",
+    "Path": "PATH",
+    "list[str]": "TEXT",
+    "list[int]": "N",
+}
 _NAMES = {"player", "names", "search"}
 
 
+def in_plain_words(parameters: list[Any]) -> list[Any]:
+    """Keep Python's types, such as ``<bool>``, out of the help. A flag takes no value, so it shows none."""
+    for each in parameters:
+        if each.param_type_name == "argument" or each.is_flag:
+            each.display_type_rich = lambda ctx: None
+        elif each.metavar is None and hasattr(each, "bare_type"):  # an older Typer has words of its own
+            each.metavar = _METAVARS.get(each.bare_type())
+    return parameters
+
+
 class Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return in_plain_words(super().get_params(ctx))
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         given = list(args)
         try:

@@ -5,7 +5,18 @@ import re
 _FLAGS = {
     **{
         name: f"--{name}"
-        for name in ("cards", "encoding", "game", "ignore", "jobs", "numeric", "site", "stack", "symbolic")
+        for name in (
+            "cards",
+            "encoding",
+            "game",
+            "ignore",
+            "jobs",
+            "numeric",
+            "site",
+            "stack",
+            "symbolic",
+            "token",
+        )
     },
     "add_all_in_below": "--add-all-in-below",
     "all_in_above": "--all-in-above",

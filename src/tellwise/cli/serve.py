@@ -1,6 +1,5 @@
 """``tellwise serve``"""
 
-import webbrowser
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,14 +15,10 @@ def run(
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="By default 8642, or any free one if that is taken.")
     ] = None,
-    host: Annotated[
-        str, typer.Option(help="The address to listen on. Any but loopback needs the token.")
-    ] = "127.0.0.1",
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     token: Annotated[
         str | None,
-        typer.Option(
-            envvar="TELLWISE_TOKEN", help="Asked of every request. One is made up where it is needed."
-        ),
+        typer.Option(envvar="TELLWISE_TOKEN", help="Asked of every request. By default see tellwise token."),
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the app in your browser.")] = True,
     as_json: terminal.JsonFlag = False,
@@ -46,19 +41,10 @@ def launch(
 
     def announce(address: str) -> None:
         if as_json:
-            terminal.print_json({"url": address})
+            terminal.print_json({"url": address, "token": address.partition("?token=")[2]})
         else:
             terminal.say(f"Tellwise is at {address}", style="bold")
             terminal.note("Keep this window open while you study. Ctrl-C ends it.")
-        if browser and not as_json and _has_window_browser():
-            webbrowser.open(address)
 
-    serve(library, host=host, port=port, token=token, on_ready=announce, compile_ahead=True)
-
-
-def _has_window_browser() -> bool:
-    """A text browser would take over the terminal, and block."""
-    try:
-        return type(webbrowser.get()) is not webbrowser.GenericBrowser
-    except webbrowser.Error:
-        return False
+    browser = browser and not as_json
+    serve(library, host=host, port=port, token=token, on_ready=announce, compile_ahead=True, browser=browser)

@@ -1,4 +1,4 @@
-"""What keeps other sites and other machines away from the app."""
+"""What keeps other sites, machines and accounts away from the app."""
 
 import ipaddress
 import secrets
@@ -8,8 +8,10 @@ from http import HTTPStatus
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tellwise.report.page import render_page
 
 MAX_UPLOAD_BYTES = 2**30
 MAX_SOLUTION_BYTES = 2**34
@@ -18,6 +20,7 @@ UPLOAD_PATH = "/api/jobs/import"
 SOLUTION_PATH = "/api/solves/open"
 
 _COOKIE = "tellwise_token"
+_COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
@@ -38,7 +41,9 @@ def is_loopback(host: str) -> bool:
 class Guard:
     """Refuses foreign Host headers, requests that lack the token, cross-site writes and big bodies."""
 
-    def __init__(self, app: ASGIApp, *, host: str, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, *, host: str, token: str | None, ticket: str | None = None) -> None:
+        """A ``ticket`` lets one browser in, once. Other accounts can read its command line."""
+        self._ticket = ticket
         self._app, self._token, self._local = app, token, is_loopback(host)
         machine = socket.gethostname().lower()
         self._names = {host.lower(), machine, f"{machine}.local"}
@@ -69,21 +74,8 @@ class Guard:
         host = headers.get("host", "")
         if not self._is_own(host):
             return _refusal(HTTPStatus.BAD_REQUEST, "This app does not answer under that host name.")
-        if self._token:
-            if self._is_token(request.query_params.get("token", "")) and request.method == "GET":
-                # The token moves to a cookie, so that it does not stay in the address bar.
-                rest = request.url.remove_query_params("token")
-                response = RedirectResponse(str(rest), HTTPStatus.SEE_OTHER)
-                response.set_cookie(_COOKIE, self._token, httponly=True, samesite="lax")
-                return response
-            offered = (
-                request.cookies.get(_COOKIE, ""),
-                headers.get("authorization", "").removeprefix("Bearer "),
-            )
-            if not any(map(self._is_token, offered)):
-                return _refusal(
-                    HTTPStatus.UNAUTHORIZED, "Open the address with the token, as printed at the start."
-                )
+        if self._token and (answer := self._admit(request, self._token)):
+            return answer
         if request.method not in ("GET", "HEAD"):
             own_origin, asker = f"{request.scope['scheme']}://{host}", headers.get("sec-fetch-site", "none")
             if headers.get("origin", own_origin) != own_origin or asker not in ("same-origin", "none"):
@@ -93,14 +85,36 @@ class Guard:
             return _refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, _too_large(limit))
         return None
 
+    def _admit(self, request: Request, token: str) -> Response | None:
+        """Return the answer to a request that may not go on as it is."""
+        asked, is_page = request.query_params.get("token", ""), not request.url.path.startswith("/api/")
+        # Cookies know no ports, and apps on two ports can have different tokens.
+        cookie = f"{_COOKIE}_{request.url.port or ''}"
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        admitted = any(_same(each, token) for each in (asked, request.cookies.get(cookie, ""), bearer))
+        if _same(asked, self._ticket):
+            admitted, self._ticket = True, None
+        if not admitted and is_page:
+            return HTMLResponse(render_page("locked.html"), HTTPStatus.UNAUTHORIZED)
+        if not admitted:
+            advice = "Open Tellwise again. A script sends the token as Authorization: Bearer TOKEN."
+            return _refusal(HTTPStatus.UNAUTHORIZED, f"The token is missing or wrong. {advice}")
+        if asked and is_page and request.method == "GET":
+            # The token moves to a cookie, so that it does not stay in the address bar.
+            response = RedirectResponse(str(request.url.remove_query_params("token")), HTTPStatus.SEE_OTHER)
+            response.set_cookie(cookie, token, max_age=_COOKIE_SECONDS, httponly=True, samesite="lax")
+            return response
+        return None
+
     def _is_own(self, header: str) -> bool:
         name, _, port = header.rpartition(":")
         name = (name if name and port.isdecimal() else header).strip("[]").lower()
         # A foreign site can point its own name at this machine, but it cannot pose as a bare address.
         return is_loopback(name) or (not self._local and (name in self._names or _address(name) is not None))
 
-    def _is_token(self, offered: str) -> bool:
-        return secrets.compare_digest(offered.encode(), (self._token or "").encode())
+
+def _same(offered: str, secret: str | None) -> bool:
+    return bool(secret) and secrets.compare_digest(offered.encode(), (secret or "").encode())
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

@@ -1,10 +1,11 @@
 """The app as a whole, and running it."""
 
 import contextlib
+import os
 import re
-import secrets
 import socket
 import threading
+import webbrowser
 from collections.abc import AsyncIterator, Callable
 from http import HTTPStatus
 from importlib.metadata import version
@@ -16,6 +17,7 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from tellwise.access import new_token, own_token
 from tellwise.errors import InputError, NotFoundError, StorageError, TellwiseError
 from tellwise.library.files import DamageError
 from tellwise.library.library import Library
@@ -44,8 +46,10 @@ _STATUSES = {NotFoundError: HTTPStatus.NOT_FOUND, StorageError: HTTPStatus.INTER
 _TITLES = {HTTPStatus.NOT_FOUND: "Not found", HTTPStatus.INTERNAL_SERVER_ERROR: "Something went wrong"}
 
 
-def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None = None) -> FastAPI:
-    """Return the ASGI app. ``host`` is the address that it will listen on."""
+def create_app(
+    library: Library, *, host: str = "127.0.0.1", token: str | None = None, ticket: str | None = None
+) -> FastAPI:
+    """Return the ASGI app. ``host`` is the address that it will listen on; see ``Guard`` for the rest."""
     if not token and not is_loopback(host):
         raise InputError(f"Other machines can reach {host}, so the app needs a token.")
     if token and not _TOKEN.fullmatch(token):
@@ -102,7 +106,7 @@ def create_app(library: Library, *, host: str = "127.0.0.1", token: str | None =
     app.mount("/shared", StaticFiles(packages=[("tellwise.report", "static")]))
     for kind in (TellwiseError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _explain)
-    app.add_middleware(Guard, host=host, token=token)
+    app.add_middleware(Guard, host=host, token=token, ticket=ticket)
     return app
 
 
@@ -114,17 +118,19 @@ def serve(
     token: str | None = None,
     on_ready: Callable[[str], None] = print,
     compile_ahead: bool = False,
+    browser: bool = False,
 ) -> None:
-    """Run the app until Ctrl-C. ``on_ready`` gets its address, with the token if there is one.
+    """Run the app until Ctrl-C. ``on_ready`` gets its address, with the token; ``browser`` opens it.
 
-    The port is by default 8642, or any free one if that is taken. A ``host`` other than loopback needs a
-    ``token``, and one is made up if none is given.
+    The port is by default 8642, or any free one if that is taken. Every request needs the ``token``:
+    by default ``TELLWISE_TOKEN``, else on loopback your account's lasting one, and elsewhere a new one.
 
     With ``compile_ahead``, a first start compiles the kernels in the background, on all cores.
     That and jobs run in spawned processes, so a script needs the ``if __name__ == "__main__"`` guard.
     """
-    token = token or (None if is_loopback(host) else secrets.token_urlsafe(24))
-    app = create_app(library, host=host, token=token)
+    token = token or os.environ.get("TELLWISE_TOKEN") or (own_token() if is_loopback(host) else new_token())
+    ticket = new_token() if browser and _has_window_browser() else None
+    app = create_app(library, host=host, token=token, ticket=ticket)
     workspace = app.state.workspace
     with contextlib.suppress(DamageError):  # the pages offer the repair
         workspace.refresh()
@@ -133,12 +139,23 @@ def serve(
             workspace.compiling.start(REHEARSALS)
         threading.Thread(target=keep_warm, args=(workspace,), daemon=True).start()
         name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        on_ready(f"http://{name}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else ""))
+        address = f"http://{name}:{listener.getsockname()[1]}/?token="
+        on_ready(address + token)
+        if ticket:
+            webbrowser.open(address + ticket)
         config = uvicorn.Config(
             app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=2
         )
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
+
+
+def _has_window_browser() -> bool:
+    """A text browser would take over the terminal, and block."""
+    try:
+        return type(webbrowser.get()) is not webbrowser.GenericBrowser
+    except webbrowser.Error:
+        return False
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
