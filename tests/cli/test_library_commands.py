@@ -1,9 +1,12 @@
 import json
+import re
 
 import pytest
 from typer.testing import CliRunner
 
-from tellwise.cli.app import app
+from tellwise.cli.app import COMMANDS, app
+from tellwise.library import labels
+from tests.library import spins
 from tests.library.histories import text, write
 
 
@@ -58,7 +61,7 @@ def test_check_fails_on_damage_until_it_is_repaired(source, tmp_path):
     assert tellwise(*library, "check", "--json")["ok"]
     (part := next(tmp_path.glob("library/seats/*"))).write_bytes(b"")
     assert part.name in tellwise(*library, "check", status=1)
-    assert "Repaired" in tellwise(*library, "check", "--repair")
+    assert "not all could be saved" in tellwise(*library, "check", "--repair")
 
 
 def test_results_in_total_and_by_group(source):
@@ -78,7 +81,46 @@ def test_results_in_total_and_by_group(source):
 
 def test_remove_asks_first(source):
     tellwise("import", source)
-    assert tellwise("remove", "--file", source, "--json") == {"removed": 0, "matching": 3, "summaries": 0}
+    counted = tellwise("remove", "--file", source, "--json")
+    assert (counted["removed"], counted["matching"], counted["done"]) == (0, 3, False)
     declined = CliRunner().invoke(app, ["remove", "--import", "1"], input="n\n")
     assert "Remove 3 hands" in declined.output and tellwise("remove", "--list", "--json")[0]["hands"] == 3
     assert tellwise("remove", "--until", "2024-03-01 12:02", "--yes", "--json")["removed"] == 2
+
+
+def test_summaries_and_hands_read_again_are_called_what_they_are(source):
+    summary = write(source.with_name("summary.txt"), spins.summary())
+    assert tellwise("import", summary).startswith("Read 1 tournament summary.")
+    assert tellwise("remove", "--file", summary, "--json")["summaries"] == 1
+    tellwise("import", source)
+    assert tellwise("import", source, "--replace").startswith("Read 3 stored hands again.")
+
+
+def test_a_label_that_is_added_meanwhile_is_kept(source, monkeypatch):
+    tellwise("import", source)
+    editing = labels.editing
+
+    def after_another_run(root):
+        monkeypatch.setattr(labels, "editing", editing)
+        tellwise("label", "Bittern", "tilts")
+        return editing(root)
+
+    monkeypatch.setattr(labels, "editing", after_another_run)
+    assert tellwise("label", "Bittern", "limps", "--json")[0]["labels"] == ["tilts", "limps"]
+
+
+def test_statistics_are_of_one_kind_of_game(tmp_path):
+    cash = [text(number, names=("Apple", "Bittern", "Capybara")) for number in range(3)]
+    tellwise("import", write(tmp_path / "a.txt", *cash, spins.hands()))
+    for command in ("stats", "explain"):
+        found, other = (tellwise(command, "Apple", *more, "--json") for more in ((), ["--tournament"]))
+        assert (found["hands"], found["kind"], other["hands"], other["kind"]) == (3, "cash", 2, "tournament")
+    tellwise("report", "Apple", "--out", out := tmp_path / "report.html")
+    assert "cash hands alone. Left out: 2 tournament hands." in out.read_text(encoding="utf-8")
+
+
+def test_the_help_names_no_type_of_python():
+    for command in ([], *([name] for names in COMMANDS.values() for name in names)):
+        assert not re.findall(r"<(?:bool|str|int|float|list|path)", tellwise(*command, "--help"), re.I), (
+            command
+        )

@@ -1,16 +1,12 @@
-from typer.testing import CliRunner
-
-from tellwise import Library, StatFilter, player_stats
-from tellwise.cli.app import app
+from tellwise import Library
 from tests.cli.test_library_commands import tellwise
-from tests.library import histories
 from tests.library.spins import hands, summary
 
 
 def test_import_list_correct_export_and_remove(tmp_path):
     (tmp_path / "hands.txt").write_text(hands(silent=True), encoding="utf-8")
     (tmp_path / "summary.txt").write_text(summary(72, won=False), encoding="utf-8")
-    assert "Read 1 tournament summary" in tellwise("import", tmp_path / "hands.txt", tmp_path / "summary.txt")
+    assert "read 1 tournament summary" in tellwise("import", tmp_path / "hands.txt", tmp_path / "summary.txt")
     assert "Not counted: 1 tournament" in tellwise("results")
     assert [
         each["tournament_id"] for each in tellwise("tournaments", "--unknown", "--json")["tournaments"]
@@ -25,15 +21,3 @@ def test_import_list_correct_export_and_remove(tmp_path):
     assert Library().import_paths(tmp_path / "out.txt").duplicates == 2
     assert "Removed 1 tournament summary" in tellwise("remove", "--file", tmp_path / "summary.txt", "--yes")
     assert len(tellwise("tournaments", "--json")["tournaments"]) == 1
-
-
-def test_statistics_that_mix_cash_and_tournaments_say_so(tmp_path):
-    Library().add(histories.played(n, tournament=n < 9) for n in range(12))
-    name, out = histories.played(0).seats[0].name, tmp_path / "report.html"
-    mixed = (
-        f"This mixes {player_stats(Library(), name, where=StatFilter(tournament=True)).hands} tournament and"
-    )
-    for command in (["stats"], ["explain"], ["report", "--out", str(out)]):
-        assert mixed in CliRunner().invoke(app, [*command, name]).stderr
-    assert mixed in out.read_text(encoding="utf-8")
-    assert "mixes" not in CliRunner().invoke(app, ["stats", name, "--tournament"]).output

@@ -3,6 +3,7 @@ import pytest
 from tellwise.errors import InputError
 from tellwise.game.hand import Player
 from tellwise.library.json_files import MAX_NOTE_LENGTH
+from tellwise.library.labels import read_labels
 from tellwise.library.library import Library
 from tellwise.library.notes import write_note
 from tellwise.library.writer import locked
@@ -74,3 +75,21 @@ def test_a_damaged_file_is_named_and_nothing_in_it_is_lost(library, caplog):
 def test_a_note_has_a_limit(library):
     with pytest.raises(InputError, match="10,000"):
         library.set_note(HERE, "x" * (MAX_NOTE_LENGTH + 1))
+
+
+def test_names_in_another_encoding_stay_apart_and_are_mended_by_the_right_one(library, tmp_path):
+    path = tmp_path / "b.txt"
+    path.write_bytes(histories.text(3, names=("Иван", "Петр", "Oryx")).encode("cp1251"))
+    assert library.import_paths(path).undecodable_files
+    assert [seat.name for seat in library.hand("3").seats[:2]] == ["‹C8›‹E2›‹E0›‹ED›", "‹CF›‹E5›‹F2›‹F0›"]
+    library.set_note("‹C8›‹E2›‹E0›‹ED›", "limps")
+    assert library.import_paths(path, encoding="cp1251").updated == 1
+    assert library.notes()[library.player("Иван")] == "limps"
+
+
+def test_rows_as_a_user_edits_them_lose_nothing(library):
+    rows = '[{"site": "pokerstars", "name": "Aardvark", "note": "one", "labels": "Fish"}, %s]'
+    second = '{"site": "pokerstars", "name": "Aardvark", "note": 2, "labels": ["tilts"]}'
+    for name in ("notes.json", "labels.json"):
+        (library.path / name).write_text(rows % second, encoding="utf-8-sig")
+    assert (library.notes(), read_labels(library.path)) == ({HERE: "one\n\n2"}, {HERE: ("fish", "tilts")})

@@ -18,7 +18,7 @@ from tellwise.analysis.research.question import LineQuestion
 from tellwise.analysis.research.saved import SavedQuestion, saved_questions
 from tellwise.game.hand import Hand, Seat
 from tellwise.library.gaps import GAPS
-from tellwise.library.hand_notes import HandNote, read_hand_notes
+from tellwise.library.hand_notes import HandNote, HandNotes
 from tellwise.library.labels import read_labels
 from tellwise.library.library import Library, batches_of, load_batch, segments_of
 from tellwise.library.manifest import FORMAT, read_manifest
@@ -76,7 +76,9 @@ def test_format_2_has_other_games_origins_side_tables_and_notes_on_hands(tmp_pat
         (0, []),
     ]
     assert GAPS.read(library.path, read_manifest(library.path))["line"].to_list() == [7]
-    assert list(read_hand_notes(library.path).values()) == [HandNote(True, ("bluff",), "Too thin ♥")]
+    assert list(filter(None, map(HandNotes(library.path).on, library.hands()))) == [
+        HandNote(True, ("bluff",), "Too thin ♥")
+    ]
 
 
 def test_format_2_has_tournaments_labels_questions_and_drills(tmp_path):

@@ -74,7 +74,12 @@ def test_one_hand_is_enough_for_a_page(tmp_path):
 
 def test_the_command_writes_a_file_or_suggests_a_name(library, tmp_path):
     written = json.loads(tellwise(library, "report", "sim nit", "--json", cwd=tmp_path).stdout)
-    assert written == {"out": "tellwise-Sim_Nit.html", "player": "Sim Nit", "site": "simulated"}
+    assert written == {
+        "out": "tellwise-Sim_Nit.html",
+        "player": "Sim Nit",
+        "site": "simulated",
+        "kind": "cash",
+    }
     assert "Sim Nit" in (tmp_path / written["out"]).read_text(encoding="utf-8")
     missed = tellwise(library, "report", "Sim Nitt", cwd=tmp_path)
     assert (missed.returncode, "Did you mean Sim Nit" in missed.stderr) == (1, True)

@@ -155,7 +155,7 @@ def test_an_upload_is_imported_and_its_skips_name_the_users_files(empty_client, 
         empty_client.post("/api/jobs/import?file_name=../my hands.zip", content=content.getvalue()),
     )
     assert (job["result"]["imported"], job["result"]["skipped"]) == (1, {"unbalanced": 1})
-    assert job["result"]["examples"][0]["file"] == "_my hands.zip/march/a.txt"
+    assert job["result"]["examples"][0]["file"] == ".._my hands.zip/march/a.txt"
     assert get(empty_client, "library")["hands"] == 1
 
 

@@ -78,3 +78,18 @@ def test_pages_render_with_and_without_hands(client, empty_client):
     assert "On record" in client.get("/research/holdings", params={"preflop": "raise-raise"}).text
     assert "No hands yet" in empty_client.get("/research").text
     assert "not a move" in client.get("/research", params={"flop": "donk"}).text
+
+
+def test_a_question_is_saved_under_each_name_with_its_whole_filter(client):
+    for title, more in (("All", {}), ("Again", {}), ("High", {"site": "simulated", "stakes": "50/100"})):
+        client.post("/api/research/saved", params=RIVER_BET | more, json={"title": title}).raise_for_status()
+    saved = {each["saved"]["name"]: each for each in client.get("/api/research/saved").json()}
+    assert [each["findings"]["chances"] > 0 for each in saved.values()] == [True, True, False]
+    assert saved["High"]["saved"]["filters"] == {"played_on": "simulated", "stakes": "50/100"}
+    link = re.search(r'href="([^"]*)">High', client.get("/research").text)[1]
+    assert "stakes=50" in link and "played_on=simulated" in link
+
+
+def test_the_position_of_a_question_is_no_filter_for_other_pages(client):
+    page = client.get("/research", params={"position": "BTN", "game": "no-limit"}).text
+    assert 'href="/players?game=no-limit"' in page

@@ -51,7 +51,7 @@ def test_the_filter_is_shown_travels_and_is_cleared(client):
     [saved] = tree.xpath("//a[@download]/@href")
     for each in (tree, page(client, saved)):
         assert "BTN, BB · 50+ bb deep" in (text := each.text_content()) and hands in text
-        assert text.count("does not follow the filter") == 3
+        assert text.count("does not follow the filter") == 2 and "follows only the kind" in text
     listed = client.get(url("/api/players", search=FEATURED, **FILTER)).json()["players"]
     assert f"{listed[0]['hands']:,} hands" == hands
 
@@ -148,7 +148,7 @@ def test_a_removal_says_how_many_first_and_a_backup_has_the_manifest(client, lib
     library.import_paths(histories.write(tmp_path / "a.txt", 1, 2))
     asking = page(client, page(client, "/library").xpath("string(//*[@id='imports']//a/@href)"))
     assert (asking.xpath("string(//h1)"), len(library)) == ("Remove 2 hands?", 902)
-    assert client.post(asking.xpath("string(//button/@data-send)")).json() == {"hands": 2}
+    assert client.post(asking.xpath("string(//button/@data-send)")).json()["hands"] == 2
     assert (client.post("/api/removal").status_code, len(library)) == (422, 900)
     manifest = json.loads(
         zipfile.ZipFile(io.BytesIO(client.get("/api/backup").content)).read("manifest.json")

@@ -29,11 +29,11 @@ def run(
         for problem in report.problems:
             terminal.say(problem, style="red")
         if report.repaired:
-            terminal.say(
-                "Repaired. Import your histories again to bring back any hands that were set aside, "
-                "and train again if the model was."
-            )
-        if sound and not report.parts:
+            outcome = "but not all could be saved" if report.lost else "and nothing was lost"
+            terminal.say(f"The library {library.path} is repaired, {outcome}. Hands: {report.hands:,}.")
+            for sentence in report.lost:
+                terminal.say(sentence, style="yellow")
+        elif sound and not report.parts:
             terminal.say(f"The folder {library.path} holds no hands.")
         elif sound:
             terminal.say(f"The library {library.path} is sound. Hands: {report.hands:,}.")

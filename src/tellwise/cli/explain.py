@@ -8,6 +8,7 @@ import typer
 from tellwise.cli import filter_options as filters, terminal
 
 
+@filters.offered(but=("position", "stack"))
 def run(
     ctx: typer.Context,
     player: Annotated[str, typer.Argument(help="The player's screen name.", show_default=False)],
@@ -22,10 +23,11 @@ def run(
     from tellwise.analysis.players.explain import explain
 
     library = terminal.open_library(ctx)
-    found = explain(library, player, site=site, max_rules=max_rules)
-    filters.say_if_mixed(library, found.player)
+    who = library.player(player, site=site)
+    chosen = filters.of_one_kind(library, who, filters.chosen(ctx, of_player=True))
+    found = explain(library, who, max_rules=max_rules, where=chosen.where)
     if as_json:
-        document = dataclasses.asdict(found) | {"player": found.player.name, "site": found.player.site}
+        document = dataclasses.asdict(found) | {"player": who.name, "site": who.site, "kind": chosen.kind}
         terminal.print_json(document)
         return
     terminal.say(f"{found.player.name} ({found.player.site})\n", style="bold")

@@ -11,6 +11,7 @@ from tellwise.cli import terminal
 
 if TYPE_CHECKING:
     from tellwise.analysis.stats.groups import Group
+    from tellwise.analysis.stats.kinds import OneKind
     from tellwise.game.hand import Player
     from tellwise.library.filter import HandFilter
     from tellwise.library.library import Library
@@ -78,15 +79,13 @@ def offered(*, but: Collection[str] = ()) -> Callable[[Command], Command]:
     return decorate
 
 
-def say_if_mixed(library: "Library", who: "Player | Group", where: "HandFilter | None" = None) -> None:
-    """Say when cash games, play money and tournaments are counted together. None is for no filters."""
-    from tellwise.analysis.stats.summary import kinds_counted
-    from tellwise.library.filter import EVERY_HAND
-    from tellwise.report.words import mixture
+def of_one_kind(library: "Library", who: "Player | Group | None", where: "HandFilter") -> "OneKind":
+    """Keep to the kind of game with most hands, and say so if that leaves any out."""
+    from tellwise.analysis.stats.kinds import one_kind
 
-    if mixed := mixture(kinds_counted(library, who, where or EVERY_HAND)):
-        remedy = " Choose with --cash, --tournament or --currency." if where else ""
-        terminal.note(mixed + remedy, style="yellow")
+    if (found := one_kind(library, who, where)).left_out:
+        terminal.note(f"{found} Choose with --cash, --tournament or --currency play.", style="yellow")
+    return found
 
 
 def chosen(ctx: typer.Context, *, of_player: bool = False) -> "HandFilter":

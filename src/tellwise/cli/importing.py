@@ -17,7 +17,7 @@ def run(
     ctx: typer.Context,
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PATH…", readable=False, help="Files, folders, and zip or tar archives."),
+        typer.Argument(metavar="PATH", readable=False, help="Files, folders, and zip or tar archives."),
     ],
     replace: Annotated[
         bool, typer.Option("--replace", help="Read every file again, and replace the stored hands.")
@@ -44,8 +44,8 @@ def run(
     if report.undecodable_files:
         terminal.note(
             f"{_count(len(report.undecodable_files), 'file')} had bytes that are not {encoding}, first "
-            f"{report.undecodable_files[0]}. If names or cards are wrong, import again with --replace and "
-            "the right --encoding, such as cp1252.",
+            f"{report.undecodable_files[0]}. In a name, each stands as its code, like ‹E9›. To mend them, "
+            "import again with the right --encoding, such as cp1252.",
             style="yellow",
         )
     for warning in report.warnings:
@@ -61,11 +61,14 @@ def run(
 
 
 def _summarise(report: "ImportReport", *, with_examples: bool) -> None:
-    replaced = f" ({report.replaced:,} in place of stored ones)" if report.replaced else ""
+    from tellwise.report.import_words import import_headline
+
+    headline = import_headline(report.imported - report.replaced, report.replaced, report.summaries)
+    replaced = f" Replaced: {report.replaced:,}." if report.replaced else ""
     completed = f" ({report.completed:,} gained hole cards)" if report.completed else ""
     completed += f" ({report.updated:,} were brought up to date)" if report.updated else ""
     terminal.say(
-        f"Imported {_count(report.imported, 'hand')}{replaced}. "
+        f"{headline}.{replaced} "
         f"Duplicates: {report.duplicates:,}{completed}. Skipped: {sum(report.skipped.values()):,}.",
         style="bold",
     )
@@ -75,11 +78,7 @@ def _summarise(report: "ImportReport", *, with_examples: bool) -> None:
         if reason in first:
             terminal.say(f"{'':>9} {'first: ' * (count > 1)}{_describe(first[reason])}", style="dim")
     if report.summaries:
-        from tellwise.report.words import hands_and_summaries
-
-        terminal.say(
-            f"Read {hands_and_summaries(0, report.summaries)}. tellwise tournaments shows the results."
-        )
+        terminal.say("tellwise tournaments shows the results.")
     if report.other_games:
         terminal.say(f"The money of {_count(report.other_games, 'hand')} of other games is kept for results.")
     if with_examples and sum(report.skipped.values()) > len(first):

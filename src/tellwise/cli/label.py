@@ -16,16 +16,22 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Label a player. Each label is a group. Alone, lists the labels."""
-    from tellwise.analysis.stats.groups import labels_typed, player_labels, set_labels
+    from tellwise.analysis.stats.groups import labels_allowed, labels_typed, player_labels
+    from tellwise.library.labels import change_labels
 
     library = terminal.open_library(ctx)
     if remove and player is None:
         raise typer.BadParameter("Name the player whose labels are to go.")
     who = None if player is None else library.player(player, site=site)
     if who and (labels or remove):
-        own, typed = player_labels(library).get(who, ()), labels_typed(labels or ())
-        kept = [each for each in own if typed and each not in typed] if remove else [*own, *typed]
-        set_labels(library, who, kept)
+        typed = labels_typed(labels or ())
+
+        def changed(own: tuple[str, ...]) -> tuple[str, ...]:
+            if remove:
+                return tuple(each for each in own if typed and each not in typed)
+            return labels_allowed([*own, *typed])
+
+        change_labels(library.path, who, changed)
     found = {each: own for each, own in sorted(player_labels(library).items()) if who in (None, each)}
     if as_json:
         terminal.print_json(

@@ -25,23 +25,24 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Take hands out of the library, after saying how many. Notes and aliases stay."""
-    from tellwise.library.removal import Removal, count_removable, count_summaries, remove
-    from tellwise.report.words import hands_and_summaries
+    from tellwise.library.removal import Removal, count_removable, remove
 
     root = terminal.open_library(ctx).path
     if list_imports:
         _print_imports(root, as_json=as_json)
         return
     removal = Removal(where=filters.chosen(ctx), file=file, import_number=number)
-    matching, removed = count_removable(root, removal), 0
-    summaries = count_summaries(root, removal)
-    hands, found = hands_and_summaries(matching, summaries), bool(matching or summaries)
-    if agreed := found and (yes or (not as_json and typer.confirm(f"Remove {hands} from {root}?", err=True))):
-        removed = remove(root, removal, expected=matching)
+    found = count_removable(root, removal)
+    agreed = bool(found) and (
+        yes or (not as_json and typer.confirm(f"Remove {found} from {root}?", err=True))
+    )
+    if agreed:
+        remove(root, removal, expected=found)
     if as_json:
-        terminal.print_json({"removed": removed, "matching": matching, "summaries": summaries * agreed})
+        counts = {"matching": found.hands, "other_games": found.other_games, "summaries": found.summaries}
+        terminal.print_json({"removed": found.hands * agreed, **counts, "done": agreed})
     elif agreed:
-        terminal.say(f"Removed {hands}. Importing their files again brings them back.")
+        terminal.say(f"Removed {found}. Importing their files again brings them back.")
     else:
         terminal.say("Nothing was removed." if found else "No hand matches, so nothing was removed.")
 

@@ -32,8 +32,8 @@ def run(
     out, where = out or Path(file_name(who)), filters.chosen(ctx, of_player=True)
     with terminal.progress("Writing the report"):
         write_report(library, who, out, where=where, against=against)
-    filters.say_if_mixed(library, who, where)
+    kind = filters.of_one_kind(library, who, where).kind
     if as_json:
-        terminal.print_json({"out": str(out), "player": who.name, "site": who.site})
+        terminal.print_json({"out": str(out), "player": who.name, "site": who.site, "kind": kind})
     else:
         terminal.say(f"Wrote the report on {who.name} to {out.absolute()}")

@@ -56,13 +56,16 @@ def run(
         else player_or_group(library, player, site, where)
     )
     where = filters.chosen(ctx, of_player=not isinstance(who, Group))
+    chosen = filters.of_one_kind(library, who, where)
+    where = chosen.where
+    if isinstance(who, Group):  # who is a member depends on the kind of game
+        who = find_group(library, who.name, where=where)
     read = None if hands or by_depth else tendencies(library, who, where=where, against=against)
     stats = player_stats(library, who, where=where, against=(against and read and read.against) or POOL)
     if not stats.hands:
         if isinstance(who, Group) and who.name != POOL and not who.members:
             raise InputError(f"There are no {who.title} in these hands.")
         raise InputError("No hand passes these filters." if len(library) else "The library has no hands.")
-    filters.say_if_mixed(library, who, where)
     if hands:
         _print_occasions(stat_hands(library, who, hands.lower(), where=where), as_json=as_json)
         return
@@ -74,7 +77,11 @@ def run(
             names = {"player": None, "site": site, "group": who.name}
         else:
             names = {"player": who.name, "site": who.site, "group": None}
-        found = {"tendencies": list(map(terminal.document, read.found)), "note": read.note}
+        found = {
+            "tendencies": list(map(terminal.document, read.found)),
+            "note": read.note,
+            "kind": chosen.kind,
+        }
         terminal.print_json(terminal.document(stats) | names | found)
         return
     title = who.title[0].upper() + who.title[1:] if isinstance(who, Group) else f"{who.name} ({who.site})"

@@ -2,33 +2,31 @@
 
 import contextlib
 import dataclasses
-import json
 import secrets
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from tellwise.errors import StorageError
 from tellwise.game.batch import EPOCH, NO_TIME
-from tellwise.library.files import DamageError, digest, write_whole
+from tellwise.library.files import DamageError, write_whole
 from tellwise.library.hand_notes import HAND_NOTES, hand_note_from_row
-from tellwise.library.json_files import SET_ASIDE, editing, is_sound, keep_copy, legible_rows, write_rows
+from tellwise.library.json_files import SET_ASIDE, editing, fault_of, keep_copy, legible_rows, write_rows
 from tellwise.library.labels import LABELS, labels_from_row
-from tellwise.library.manifest import MANIFEST, Manifest, merges_from, read_manifest
+from tellwise.library.manifest import Manifest, read_manifest
 from tellwise.library.notes import NOTES, note_from_row
 from tellwise.library.parts import (
-    OTHER_GAMES,
+    MANIFEST,
     TABLES,
     Part,
-    part_name,
     read_part,
     read_verified,
     table_path,
     verified_bytes,
 )
+from tellwise.library.salvage import parts_on_disk, salvaged, table_lost
 from tellwise.library.side_tables import SIDE_TABLES
 from tellwise.library.study_files import STUDY_FILES
 from tellwise.library.tensor_file import MODEL, read_tensors
@@ -39,7 +37,6 @@ ROW_FILES: dict[str, Callable[[dict[str, Any]], object]] = {
     HAND_NOTES: hand_note_from_row,
     **STUDY_FILES,
     LABELS: labels_from_row,
-    "questions.json": itemgetter("name", "question", "depth"),
 }
 """The files that ``read_rows`` reads, each with a function that fails on a damaged row."""
 
@@ -54,13 +51,15 @@ class CheckReport:
     problems: tuple[str, ...]
     """Each names a damaged or missing file."""
     repaired: bool = False
+    lost: tuple[str, ...] = ()
+    """After a repair: sentences on what it could not save, and how to get that back."""
 
 
 def check(root: Path, progress: Callable[[int, int], None] | None) -> CheckReport:
     """Test the hands, the model, the notes and whatever else the user typed. Changes nothing."""
     found = _check_hands(root, progress)
-    others = filter(None, [model_problem(root), *(f"{path} is damaged" for path in damaged_rows(root))])
-    return dataclasses.replace(found, problems=(*found.problems, *(f"{each}." for each in others)))
+    model = [f"{problem}."] if (problem := model_problem(root)) else []
+    return dataclasses.replace(found, problems=(*found.problems, *model, *damaged_rows(root).values()))
 
 
 def repair(root: Path, progress: Callable[[int, int], None] | None) -> CheckReport:
@@ -70,16 +69,20 @@ def repair(root: Path, progress: Callable[[int, int], None] | None) -> CheckRepo
     """
     if not (found := check(root, progress)).problems:
         return found
-    if _check_hands(root, None).problems:
-        _repair_hands(root)
+    lost = _repair_hands(root) if _check_hands(root, None).problems else []
     if model_problem(root):
         _keep_copies(root, [root / MODEL])
         (root / MODEL).unlink()
+        lost.append("The trained model was set aside. Train again.")
     with editing(root):
         for path in damaged_rows(root):
             keep_copy(path)
-            write_rows(path, legible_rows(path, ROW_FILES[path.name]))
-    return dataclasses.replace(check(root, None), problems=found.problems, repaired=True)
+            write_rows(path, rows := legible_rows(path, ROW_FILES[path.name]))
+            lost.append(
+                f"Of {path.name}, what could be read was kept (entries: {len(rows):,}). "
+                f"The file as it was is in the library's folder {SET_ASIDE}."
+            )
+    return dataclasses.replace(check(root, None), problems=found.problems, repaired=True, lost=tuple(lost))
 
 
 def model_problem(root: Path) -> str | None:
@@ -91,9 +94,9 @@ def model_problem(root: Path) -> str | None:
     return None
 
 
-def damaged_rows(root: Path) -> list[Path]:
-    """Return the damaged ones among the files of notes and the like."""
-    return [root / name for name, read in ROW_FILES.items() if not is_sound(root / name, read)]
+def damaged_rows(root: Path) -> dict[Path, str]:
+    """Map the damaged ones among the files of notes and the like to their problems."""
+    return {root / name: fault for name, read in ROW_FILES.items() if (fault := fault_of(root / name, read))}
 
 
 def _check_hands(root: Path, progress: Callable[[int, int], None] | None) -> CheckReport:
@@ -113,27 +116,33 @@ def _check_hands(root: Path, progress: Callable[[int, int], None] | None) -> Che
     return CheckReport(hands=hands, parts=len(sound), problems=tuple(problems))
 
 
-def _repair_hands(root: Path) -> None:
+def _repair_hands(root: Path) -> list[str]:
+    """Return sentences on what is lost."""
     with locked(root):
         try:
             manifest = read_manifest(root)
             parts = manifest.all_parts
         except DamageError:
-            manifest, parts = None, (*_parts_on_disk(root, ""), *_parts_on_disk(root, OTHER_GAMES))
+            manifest, parts = None, tuple(parts_on_disk(root))
         damaged = [part for part in parts if any(_faults(root, part))]
-        sound = tuple(part for part in parts if part not in damaged)
+        sound = [part for part in parts if part not in damaged]
         _keep_copies(
             root, [table_path(root / part.folder, table, part.name) for part in damaged for table in TABLES]
         )
         if manifest:
-            lost = _damaged_tables(root, manifest)
-            _keep_copies(root, [table_path(root, SIDE_TABLES, manifest.tables[name]) for name in lost])
-            writer = Writer(root, _without(manifest, damaged, lost))
+            tables = _damaged_tables(root, manifest)
+            _keep_copies(root, [table_path(root, SIDE_TABLES, manifest.tables[name]) for name in tables])
+            writer, lost = Writer(root, _without(manifest, damaged, tables)), list(map(table_lost, tables))
         else:
-            writer = Writer(root, _salvaged(root))
+            _keep_copies(root, [root / MANIFEST, *(root / SIDE_TABLES).glob("*.parquet")])
+            rest, lost = salvaged(root, sound)
+            writer = Writer(root, rest)
             for part in sound:  # an import that was killed may have left parts that overlap
                 writer.add(read_part(root, part))
         writer.commit()
+    return ["Some hands were set aside. Import your histories again to bring them back."] * any(
+        damaged
+    ) + lost
 
 
 def _without(manifest: Manifest, parts: Container[Part], tables: Container[str]) -> Manifest:
@@ -165,32 +174,6 @@ def _faults(root: Path, part: Part) -> Iterator[str]:
             times = (time for time in (part.first[0], part.last_time) if time != NO_TIME)
             span = " to ".join(f"{EPOCH + timedelta(microseconds=time):%Y-%m-%d}" for time in times)
             yield f"{error.problem} ({part.hands:,} hands, {span or 'undated'})."
-
-
-def _parts_on_disk(root: Path, folder: str) -> Iterator[Part]:
-    """Describe each part just enough to read it. A part's name vouches for its files."""
-    for name in sorted({path.stem for table in TABLES for path in (root / folder / table).glob("*.parquet")}):
-        paths = {table: table_path(root / folder, table, name) for table in TABLES}
-        checksums = {table: digest(path.read_bytes()) for table, path in paths.items() if path.is_file()}
-        if part_name(checksums) != name:
-            checksums = dict.fromkeys(TABLES, "")
-        yield Part(
-            name=name,
-            hands=0,
-            first=(NO_TIME, "", ""),
-            last_time=NO_TIME,
-            ids={},
-            checksums=checksums,
-            folder=folder,
-        )
-
-
-def _salvaged(root: Path) -> Manifest:
-    """An empty manifest, with the aliases of the damaged one if they can still be read."""
-    _keep_copies(root, [root / MANIFEST, *(root / SIDE_TABLES).glob("*.parquet")])
-    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-        return Manifest(merges=merges_from(json.loads((root / MANIFEST).read_bytes())))
-    return Manifest()
 
 
 def _keep_copies(root: Path, paths: list[Path]) -> None:

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import filelock
+import webencodings
 
 from tellwise.errors import InputError, StorageError
+from tellwise.formats.unread import SPELL_OUT
 from tellwise.library.files import digest, patiently, write_whole
 
 Item = TypeVar("Item")
@@ -19,7 +21,7 @@ MAX_NOTE_LENGTH = 10_000
 SET_ASIDE = "damaged"
 """The folder of a library that keeps a copy of each damaged file."""
 
-_BAD_ROW = (ValueError, TypeError, LookupError, AttributeError, RecursionError, InputError)
+_BAD_ROW = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, InputError)
 
 
 def read_rows(path: Path, read: Callable[[dict[str, Any]], Item]) -> list[Item]:
@@ -30,7 +32,7 @@ def read_rows(path: Path, read: Callable[[dict[str, Any]], Item]) -> list[Item]:
     if _is_sound(content := _content(path), read):
         return [read(row) for row in json.loads(content)]
     keep_copy(path)
-    logging.getLogger("tellwise").warning("%s is damaged, so some of it may be missing.", path)
+    logging.getLogger("tellwise").warning("%s", fault_of(path, read))
     return [read(row) for row in legible_rows(path, read)]
 
 
@@ -40,17 +42,40 @@ def keep_copy(path: Path) -> None:
         write_whole(copy, content)
 
 
-def is_sound(path: Path, read: Callable[[dict[str, Any]], object]) -> bool:
-    return _is_sound(_content(path), read)
+def fault_of(path: Path, read: Callable[[dict[str, Any]], object]) -> str | None:
+    """Say what is wrong with a file, if anything."""
+    if _is_sound(content := _content(path), read):
+        return None
+    try:
+        json.loads(content)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        return (
+            f"{path} is not in UTF-8 (line {line}). Save it in that encoding; until then, "
+            "each letter that cannot be read stands as its code, like ‹E9›."
+        )
+    except json.JSONDecodeError as error:
+        return f"{path} is damaged (line {error.lineno}), so some of it may be missing."
+    except _BAD_ROW:
+        pass
+    return f"{path} is damaged, so some of it may be missing."
+
+
+def text_of(value: object) -> str:
+    """Return a field of a row as text. A user who edits the file may leave out the quotes, or type null."""
+    if isinstance(value, list | dict):
+        raise TypeError
+    return "" if value is None else str(value)
 
 
 def legible_rows(path: Path, read: Callable[[dict[str, Any]], object]) -> list[dict[str, Any]]:
     """Return the rows that are whole, whatever has happened between them."""
-    text, rows, end = _content(path).decode(errors="replace"), [], 0
+    text = webencodings.decode(_content(path), "utf-8", errors=SPELL_OUT)[0]
+    rows, end = [], 0
     for brace in re.finditer("{", text):
         if brace.start() >= end:
             with contextlib.suppress(*_BAD_ROW):
-                row, end = json.JSONDecoder().raw_decode(text, brace.start())
+                row, end = json.JSONDecoder(strict=False).raw_decode(text, brace.start())
                 read(row)
                 rows.append(row)
     return rows

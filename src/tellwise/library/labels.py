@@ -1,13 +1,13 @@
 """The user's labels on players. Each belongs to one name, so no merge or split moves or loses one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from tellwise.errors import InputError
 from tellwise.game.hand import Player
-from tellwise.library.hand_notes import MAX_TAG_LENGTH, MAX_TAGS, read_tags
-from tellwise.library.json_files import editing, read_rows, write_rows
+from tellwise.library.hand_notes import MAX_TAG_LENGTH, MAX_TAGS, read_tags, tags_of
+from tellwise.library.json_files import editing, read_rows, text_of, write_rows
 from tellwise.library.manifest import read_manifest
 
 LABELS = "labels.json"
@@ -34,10 +34,16 @@ def read_labels(root: Path) -> dict[Player, tuple[str, ...]]:
     return labels
 
 
-def write_labels(root: Path, player: Player, labels: tuple[str, ...]) -> None:
-    """Make these a player's labels. One that a merged name brought stays with that name."""
+def change_labels(
+    root: Path, player: Player, change: Callable[[tuple[str, ...]], tuple[str, ...]]
+) -> tuple[str, ...]:
+    """Give a player ``change`` of the labels that they have, while nobody else can. Return the new ones.
+
+    A label that a merged name brought stays with that name.
+    """
     aliases = read_manifest(root).aliases
     with editing(root):
+        labels = change(read_labels(root).get(player, ()))
         stored, missing = _by_name(root), set(labels)
         for name, own in stored.items():
             if aliases.get(name, name) == player:
@@ -45,6 +51,7 @@ def write_labels(root: Path, player: Player, labels: tuple[str, ...]) -> None:
                 missing -= set(own)
         added = [label for label in labels if label in missing]
         _write(root, stored | {player: _union(stored.get(player, ()), added)})
+    return labels
 
 
 def copy_labels(root: Path, respelt: Mapping[Player, Player]) -> None:
@@ -62,11 +69,14 @@ def _union(one: Iterable[str], other: Iterable[str]) -> tuple[str, ...]:
 
 
 def _by_name(root: Path) -> dict[Player, tuple[str, ...]]:
-    return dict(read_rows(root / LABELS, labels_from_row))
+    labels: dict[Player, tuple[str, ...]] = {}
+    for name, own in read_rows(root / LABELS, labels_from_row):
+        labels[name] = _union(labels.get(name, ()), own)
+    return labels
 
 
 def labels_from_row(row: dict[str, Any]) -> tuple[Player, tuple[str, ...]]:
-    return Player(str(row["site"]), str(row["name"])), tuple(map(str, row["labels"]))
+    return Player(text_of(row["site"]), text_of(row["name"])), tags_of(row["labels"])
 
 
 def _write(root: Path, labels: Labels) -> None:

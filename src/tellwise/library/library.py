@@ -176,10 +176,11 @@ class Library:
     def remove(self, *, where: HandFilter = EVERY_HAND, file: PathLike = "", dry_run: bool = False) -> int:
         """Take out the hands that pass the filter and came from this file, folder or archive.
 
-        Return how many; with ``dry_run`` they are only counted. Notes and aliases stay.
+        Return how many, those of other games included; with ``dry_run`` they are only counted. Tournament
+        summaries that pass go too. Notes and aliases stay.
         """
         removal = Removal(where=where, file=os.fspath(file))
-        return (count_removable if dry_run else remove)(self.path, removal)
+        return (count_removable if dry_run else remove)(self.path, removal).hands
 
     def export(
         self,
@@ -236,7 +237,8 @@ class Library:
 
     def _as_recorded(self, names: Iterable[Player | str], site: str | None = None) -> list[Player]:
         """Find players without following their aliases."""
-        rows, aliases = players.roster(segments_of(self, other_games=True), {}), self.aliases()
+        aliases = self.aliases()
+        rows = players.with_merged_names(players.roster(segments_of(self, other_games=True), {}), aliases)
         asked = ((name.name, name.site) if isinstance(name, Player) else (name, site) for name in names)
         return [players.find_player(rows, name, site, aliases) for name, site in asked]
 

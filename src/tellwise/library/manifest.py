@@ -1,5 +1,6 @@
 """The one file that says what a library holds. Replacing it is what makes a change happen."""
 
+import contextlib
 import json
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
@@ -9,17 +10,18 @@ from typing import Any, NamedTuple
 from tellwise.errors import StorageError
 from tellwise.game.hand import Player
 from tellwise.library.files import DamageError, digest, patiently, write_whole
-from tellwise.library.parts import Part
+from tellwise.library.parts import MANIFEST, Part
 
 FORMAT = 2
-MANIFEST = "manifest.json"
+SPARE = "manifest.spare"
+"""A copy, which only a repair reads."""
 
 
 class ImportRun(NamedTuple):
     number: int
     """What its hands have as ``import_number``."""
     time: int
-    """Its start, in Unix time."""
+    """Its start, in Unix time; 0 if that was lost."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -67,7 +69,7 @@ def read_manifest(root: Path) -> Manifest:
     """Read the manifest. A library that does not exist yet is empty."""
     path = root / MANIFEST
     try:
-        content = patiently(path.read_bytes)
+        return read_manifest_file(path)
     except FileNotFoundError:
         if not any(root.glob("hands/*.parquet")):
             return Manifest()
@@ -76,11 +78,15 @@ def read_manifest(root: Path) -> Manifest:
         raise DamageError(f"{path} is missing") from None
     except OSError as error:
         raise StorageError(f"The library {root} cannot be opened: {error.strerror}.") from error
+
+
+def read_manifest_file(path: Path) -> Manifest:
+    content = patiently(path.read_bytes)
     try:
         document = json.loads(content)
         if document["format"] > FORMAT:
             raise StorageError(
-                f"The library {root} is in format {document['format']}, from a newer Tellwise. "
+                f"The library {path.parent} is in format {document['format']}, from a newer Tellwise. "
                 f"This one reads up to format {FORMAT}: please upgrade."
             )
         if document.pop("checksum") != _checksum(document):
@@ -91,7 +97,10 @@ def read_manifest(root: Path) -> Manifest:
 
 
 def write_manifest(root: Path, manifest: Manifest) -> None:
-    write_whole(root / MANIFEST, manifest_bytes(manifest))
+    content = manifest_bytes(manifest)
+    write_whole(root / MANIFEST, content)
+    with contextlib.suppress(StorageError):  # the change is made
+        write_whole(root / SPARE, content, durable=False)
 
 
 def manifest_bytes(manifest: Manifest) -> bytes:
@@ -114,8 +123,7 @@ def _checksum(document: dict[str, Any]) -> str:
     return digest(json.dumps(document, sort_keys=True).encode())
 
 
-def merges_from(document: dict[str, Any]) -> dict[Player, Player]:
-    rows = document["aliases"]
+def merges_from(rows: list[dict[str, str]]) -> dict[Player, Player]:
     return {Player(row["site"], row["name"]): Player(row["to_site"], row["to_name"]) for row in rows}
 
 
@@ -130,7 +138,7 @@ def _from_document(document: dict[str, Any]) -> Manifest:
         other_games=tuple(part for part in parts if part.folder),
         tables=document.get("tables", {}),
         imports=tuple(ImportRun(*run) for run in document.get("imports", ())),
-        merges=merges_from(document),
+        merges=merges_from(document["aliases"]),
         files_read=document["ledger"],
         retired=document["retired"],
     )

@@ -5,18 +5,21 @@ from pathlib import Path
 from typing import Any
 
 from tellwise.game.hand import Player
-from tellwise.library.json_files import edited, editing, joined, read_rows, write_rows
+from tellwise.library.json_files import edited, editing, joined, read_rows, text_of, write_rows
 from tellwise.library.manifest import read_manifest
 
 NOTES = "notes.json"
 
 
 def notes_by_name(root: Path) -> dict[Player, str]:
-    return dict(read_rows(root / NOTES, note_from_row))
+    notes: dict[Player, str] = {}
+    for name, text in read_rows(root / NOTES, note_from_row):
+        notes[name] = joined(notes.get(name, ""), text)
+    return notes
 
 
 def note_from_row(row: dict[str, Any]) -> tuple[Player, str]:
-    return Player(str(row["site"]), str(row["name"])), str(row["note"])
+    return Player(text_of(row["site"]), text_of(row["name"])), text_of(row["note"])
 
 
 def read_notes(root: Path) -> dict[Player, str]:

@@ -10,11 +10,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from tellwise.errors import StorageError
 from tellwise.game.batch import ACTION, HAND, NO_TIME, SEAT, TEXT, HandBatch, Records, set_offsets
 from tellwise.game.hand import Player
 from tellwise.library.files import DamageError, digest, patiently, write_whole
 from tellwise.library.schema import PART_TABLES, TIME, conformed, read_columns
 
+MANIFEST = "manifest.json"
 TABLES = tuple(PART_TABLES)
 OTHER_GAMES = "other-games"
 """The folder of the parts whose hands are not hold'em. Only results in money read them."""
@@ -135,7 +137,18 @@ def read_verified(path: Path, checksum: str) -> bytes:
         if digest(content) != checksum:
             raise DamageError(f"{path} is damaged")
         return content
+    if _is_dropped(path):
+        raise StorageError("Hands were removed from the library while this was reading it. Try again.")
     raise DamageError(f"{path} is missing")
+
+
+def _is_dropped(path: Path) -> bool:
+    """Whether the manifest no longer names a file."""
+    root = path.parents[2 if path.parents[1].name == OTHER_GAMES else 1]
+    try:
+        return path.stem.encode() not in (root / MANIFEST).read_bytes()
+    except OSError:
+        return False
 
 
 def read_table(root: Path, part: Part, table: str, columns: Sequence[str] | None = None) -> pl.DataFrame:

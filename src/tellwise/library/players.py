@@ -59,6 +59,16 @@ def roster(segments: Iterable[Segment], aliases: Mapping[Player, Player]) -> pl.
     return _totals(rows).sort("hands", "site", "name", descending=[True, False, False])
 
 
+def with_merged_names(rows: pl.DataFrame, aliases: Mapping[Player, Player]) -> pl.DataFrame:
+    """Add to a roster without aliases the names that have hands only through a merge."""
+    names = {*aliases, *aliases.values()}
+    known = rows.filter(pl.col("name").is_in([name.name for name in names]))["site", "name"].rows()
+    present = names & {Player(*row) for row in known}
+    alive = {aliases.get(name, name) for name in present}
+    gone = [(name.site, name.name) for name in sorted(names - present) if aliases.get(name, name) in alive]
+    return pl.concat([rows, pl.DataFrame(gone, {"site": str, "name": str}, orient="row")], how="diagonal")
+
+
 def _totals(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.group_by("site", "name").agg(pl.sum("hands", "as_hero"), pl.min("first"), pl.max("last"))
 

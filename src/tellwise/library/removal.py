@@ -10,14 +10,14 @@ import polars as pl
 
 from tellwise.errors import InputError
 from tellwise.library.filter import EVERY_HAND, HandFilter
-from tellwise.library.gaps import file_name
+from tellwise.library.gaps import GAPS, file_name
 from tellwise.library.manifest import Manifest, read_manifest
 from tellwise.library.parts import read_table, text_column
 from tellwise.library.segments import segments_in
 from tellwise.library.selection import Rows, passing_rows
 from tellwise.library.tournaments.facts import FACTS
 from tellwise.library.tournaments.removal import facts_passing, forget_facts
-from tellwise.library.writer import writing
+from tellwise.library.writer import Writer, writing
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,6 +32,30 @@ class Removal:
     def __post_init__(self) -> None:
         if (self.where, self.file, self.import_number) == (EVERY_HAND, "", None):
             raise InputError("Say which hands to remove: an import, a file, a site or a range of dates.")
+
+
+@dataclass(frozen=True, slots=True)
+class Removed:
+    """What a removal takes out."""
+
+    hands: int
+    """Of all games."""
+    other_games: int
+    """Those of them that are not hold'em, and count only in results."""
+    summaries: int
+    """Of tournaments."""
+
+    def __bool__(self) -> bool:
+        return bool(self.hands or self.summaries)
+
+    def __str__(self) -> str:
+        hands = f"{self.hands:,} hand{'s' * (self.hands != 1)}"
+        if self.other_games:
+            hands += f" ({self.other_games:,} of Omaha or other games, which count in your results)"
+        summaries = f"{self.summaries:,} tournament summar{'y' if self.summaries == 1 else 'ies'}"
+        if not self.summaries:
+            return hands
+        return f"{hands} and {summaries}" if self.hands else summaries
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,7 +81,7 @@ def stored_imports(root: Path) -> list[StoredImport]:
     ]
     counts.append(_summaries(root, manifest).group_by(keys).len("summaries"))
     both = pl.concat([pl.DataFrame(schema={"hands": pl.get_index_type()}), *counts], how="diagonal")
-    times = {run.number: datetime.fromtimestamp(run.time, UTC) for run in manifest.imports}
+    times = {run.number: datetime.fromtimestamp(run.time, UTC) for run in manifest.imports if run.time}
     names = file_name().filter(pl.col("file") != "").unique().sort()
     rows = both.group_by("import_number").agg(
         pl.sum("hands", "summaries"), pl.col("site").unique().sort(), names
@@ -70,35 +94,51 @@ def stored_imports(root: Path) -> list[StoredImport]:
     ]
 
 
-def count_removable(root: Path, removal: Removal) -> int:
-    return sum(map(len, _chosen(root, read_manifest(root), removal).values()))
-
-
-def count_summaries(root: Path, removal: Removal) -> int:
-    """Count the tournament summaries that go with the hands."""
+def count_removable(root: Path, removal: Removal) -> Removed:
     manifest = read_manifest(root)
-    return len(
-        _summaries(root, manifest).filter(_origin(root, manifest, removal), facts_passing(removal.where))
-    )
+    return _counted(root, manifest, removal, _chosen(root, manifest, removal))
 
 
-def remove(root: Path, removal: Removal, *, expected: int | None = None) -> int:
-    """Take out the hands and summaries in one step, and return how many hands: ``expected``, if given."""
+def remove(root: Path, removal: Removal, *, expected: Removed | int | None = None) -> Removed:
+    """Take out the hands and summaries in one step, if they are as ``expected``, and erase them."""
     if not (expected or (manifest := read_manifest(root)).all_parts or manifest.tables):
-        return 0
+        return Removed(0, 0, 0)
     with writing(root) as writer:
-        chosen = _chosen(root, writer.manifest, removal)
-        count = sum(map(len, chosen.values()))
-        if expected not in (None, count):
-            raise InputError(f"Nothing was removed: this would now take {count:,} hands, not {expected:,}.")
         before = writer.manifest
+        chosen = _chosen(root, before, removal)
+        count = _counted(root, before, removal, chosen)
+        if expected not in (None, count, count.hands):
+            was = expected if isinstance(expected, Removed) else f"{expected:,}"
+            raise InputError(f"Nothing was removed: this would now take {count}, not {was}.")
         facts = _origin(root, before, removal) & facts_passing(removal.where)
-        if count:
+        if count.hands:
             writer.drop(chosen)
         forget_facts(writer, before, facts)
+        _forget_gaps(writer, before)
         if writer.manifest != before:
-            writer.commit(files_read="")  # so that importing the files again brings the hands back
+            writer.commit_and_erase(files_read="")  # so that importing the files again brings the hands back
     return count
+
+
+def _counted(root: Path, manifest: Manifest, removal: Removal, chosen: dict[str, Rows]) -> Removed:
+    summaries = _summaries(root, manifest).filter(
+        _origin(root, manifest, removal), facts_passing(removal.where)
+    )
+    other_games = sum(len(chosen.get(part.name, ())) for part in manifest.other_games)
+    return Removed(sum(map(len, chosen.values())), other_games, len(summaries))
+
+
+def _forget_gaps(writer: Writer, before: Manifest) -> None:
+    """Drop what is known of the skipped hands of logs that have lost their last hand since ``before``."""
+
+    def names(manifest: Manifest) -> set[str]:
+        files = (read_table(writer.root, part, "hands", ["file"]).unique() for part in manifest.all_parts)
+        return {name for some in files for name in some.select(file_name())["file"]}
+
+    if len(gaps := GAPS.read(writer.root, before)):
+        left = gaps.filter(~file_name().is_in(names(before) - names(writer.manifest)))
+        if len(left) < len(gaps):
+            writer.set_table(GAPS, left)
 
 
 def _chosen(root: Path, manifest: Manifest, removal: Removal) -> dict[str, Rows]:

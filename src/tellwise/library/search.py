@@ -1,6 +1,5 @@
 """Hands found by a filter or by their ids, each with the seat from which to tell it."""
 
-import contextlib
 import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.errors import NotFoundError
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Hand, Player
 from tellwise.library.filter import EVERY_HAND, HandFilter
@@ -67,18 +65,6 @@ def hands_by_id(library: Library, keys: Iterable[tuple[str, str]], player: Playe
         for segment in reversed(segments_of(library))
         for found in _found(segment, rows_with_ids(segment, wanted)[::-1], EVERY_HAND, player)
     ]
-
-
-def positions_of(library: Library, keys: Sequence[tuple[str, str]]) -> list[int]:
-    """Return where in the time order the hands with these sites and ids are. An id may be ``ID~2``."""
-    segments = segments_of(library)
-    positions = [each.start + row for each in segments for row in rows_with_ids(each, keys).tolist()]
-    for site, hand_id in keys:
-        if "~" in hand_id:
-            with contextlib.suppress(NotFoundError):
-                segment, row = find_hand(segments, hand_id, site)
-                positions.append(segment.start + row)
-    return positions
 
 
 def hands_at(library: Library, seats: Sequence[tuple[int, int]]) -> list[Found]:

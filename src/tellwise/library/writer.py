@@ -23,10 +23,13 @@ from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
 from tellwise.library.aliases import respelt
 from tellwise.library.duplicates import find_copies, reconcile, share_cards
+from tellwise.library.files import DamageError
+from tellwise.library.hand_notes import mark_hand_notes
 from tellwise.library.labels import copy_labels
-from tellwise.library.manifest import MANIFEST, Manifest, read_manifest, write_manifest
+from tellwise.library.manifest import Manifest, read_manifest, write_manifest
 from tellwise.library.notes import copy_notes
 from tellwise.library.parts import (
+    MANIFEST,
     OTHER_GAMES,
     RETIRED_SUFFIX,
     TABLES,
@@ -76,6 +79,8 @@ def writing(root: Path) -> Iterator["Writer"]:
         writer = Writer(root, read_manifest(root))
         if not (root / MANIFEST).exists():
             writer.commit()
+        with contextlib.suppress(DamageError):  # damaged hands must not stop a change elsewhere
+            mark_hand_notes(root)
         try:
             yield writer
         finally:
@@ -184,6 +189,15 @@ class Writer:
         write_manifest(self.root, self.manifest)
         self._committed = live
         _sweep(self.root, self.manifest)
+
+    def commit_and_erase(self, **changes: Any) -> None:
+        """Commit, and keep nothing for earlier readers, nor any cache that may quote what was taken out."""
+        self._committed = set()
+        self.change(retired={})
+        self.commit(**changes)
+        for folder in (self.root / "cache").glob("*/"):
+            if folder.name not in self._committed:
+                shutil.rmtree(folder, ignore_errors=True)
 
     def _parts_sharing_ids(
         self, parts: Sequence[Part], keys: pl.DataFrame

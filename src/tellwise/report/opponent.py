@@ -2,12 +2,14 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from tellwise.analysis.players.explain import explain
 from tellwise.analysis.players.tendencies import tendencies
 from tellwise.analysis.stats.groups import POOL
-from tellwise.analysis.stats.summary import kinds_counted, player_stats
+from tellwise.analysis.stats.kinds import KIND_FILTERS, one_kind
+from tellwise.analysis.stats.summary import player_stats
 from tellwise.game.hand import Player
 from tellwise.library.files import write_whole
 from tellwise.library.filter import EVERY_HAND, HandFilter
@@ -17,7 +19,6 @@ from tellwise.models.model import Model
 from tellwise.report.hands import hand_row, stories
 from tellwise.report.page import render_page
 from tellwise.report.profile import spot_views, trends
-from tellwise.report.words import mixture
 
 
 def report(
@@ -31,6 +32,8 @@ def report(
 ) -> str:
     """Return the page that ``write_report`` saves."""
     who, model = library.player(player, site=site), model or Model.of(library)
+    kind = one_kind(library, who, where)
+    where = kind.where
     found = tendencies(library, who, where=where, against=against)
     examples = [[(hand.site, hand.hand_id) for hand in each.examples] for each in found.found]
     hands = hands_by_id(library, (key for keys in examples for key in keys), who)
@@ -39,12 +42,13 @@ def report(
         "opponent.html",
         player=who,
         where=where,
-        mixed=mixture(kinds_counted(library, who, where)),
+        left_out=str(kind),
+        narrowed=replace(where, tournament=None, play_money=None) != EVERY_HAND,
         stats=player_stats(library, who, where=where, against=found.against or POOL),
         tendencies=found,
         evidence=[[rows[key] for key in keys if key in rows] for keys in examples],
         spots=spot_views(library, model, who),
-        explanation=explain(library, who),
+        explanation=explain(library, who, where=HandFilter(**KIND_FILTERS.get(kind.kind or "", {}))),
         trends=trends(library, who, where),
         stories=stories(library, model, who, where),
     )
@@ -60,7 +64,10 @@ def write_report(
     where: HandFilter = EVERY_HAND,
     against: str | None = None,
 ) -> None:
-    """Save the report on a player as one HTML page that loads nothing. The user's notes are left out."""
+    """Save the report on a player as one HTML page that loads nothing. The user's notes are left out.
+
+    Where cash, play-money and tournament hands pass the filter, it is on the kind with most hands.
+    """
     write_whole(
         Path(out), report(library, player, site=site, model=model, where=where, against=against).encode()
     )

@@ -1,7 +1,7 @@
 """Numbers and names as a page spells them. A missing number is a dash."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
@@ -119,12 +119,6 @@ def conditions(where: HandFilter) -> list[str]:
         for name, say in said.items()
         if (value := getattr(where, name)) != getattr(EVERY_HAND, name)
     ]
-
-
-def mixture(kinds: Mapping[str, int]) -> str:
-    """Say which kinds of game are counted together, or nothing if there is only one."""
-    *most, last = [f"{hands:,} {kind.replace('play', 'play money')}" for kind, hands in kinds.items()] or [""]
-    return f"This mixes {', '.join(most)} and {last} hands." if most else ""
 
 
 def count(value: int, noun: str) -> str:

@@ -1,7 +1,6 @@
 """The JSON API. It serves the records from which the pages are made."""
 
 import functools
-import re
 import shutil
 import tempfile
 from dataclasses import dataclass
@@ -34,6 +33,7 @@ from tellwise.web.queries import (
     FilterParams,
     HandsParams,
     HandStepParams,
+    Kind,
     PlanParams,
     PlayerParams,
     PlayerQuery,
@@ -98,8 +98,9 @@ def get_players(work: Work, query: PlayersParams) -> lists.PlayerList:
 
 @router.get("/groups")
 def get_groups(work: Work, query: FilterParams) -> list[groups.GroupRow]:
-    """The groups of one site that have members. `group:NAME` stands for one where a player is named."""
-    return groups.group_rows(work, None, query.where())
+    """Each site's groups that have members. `group:NAME` stands for one where a player is named."""
+    sites = [query.played_on] if query.played_on else work.sites or [""]
+    return [row for site in sites for row in groups.group_rows(work, site, query.where())]
 
 
 @router.get("/player")
@@ -123,9 +124,9 @@ def get_spots(work: Work, name: str | None = None, site: str | None = None) -> l
 
 
 @router.get("/player/rules")
-def get_rules(work: Work, name: str, site: str | None = None) -> Explanation:
-    """A player's decision tree, as rules."""
-    return lists.rules_of(work, work.player(name, site))
+def get_rules(work: Work, name: str, site: str | None = None, kind: Kind | None = None) -> Explanation:
+    """A player's decision tree, as rules, in one kind of game: by default that with most of their hands."""
+    return lists.rules_of(work, work.player(name, site), kind)
 
 
 @router.get("/player/trends")
@@ -240,8 +241,7 @@ async def start_import(
     check_encoding(encoding)
     folder = Path(tempfile.mkdtemp(prefix="tellwise-upload-")).resolve()
     tidy = functools.partial(shutil.rmtree, folder, ignore_errors=True)
-    # Some formats take a hand's table from the file's name, so as much of it is kept as is safe.
-    path = folder / (re.sub(r"[^\w.@#$(), -]", "_", file_name)[-60:].strip(". ") or _BUNDLE)
+    path = imports.place_in(folder, file_name)
     try:
         await save_body(request, path)
     except BaseException:

@@ -68,9 +68,12 @@ def players(work: Work, query: PlayersParams) -> Response:
         heroes={(player.site, player.name) for player in work.heroes},
         few_names=_has_few_names(work, site),
         groups=lists.likely_groups(work),
-        group_rows=groups.group_rows(work, site, shown.where())
-        if site and site.lower() in work.sites
-        else [],
+        group_rows=[
+            row
+            for each in work.sites
+            if (query.site or query.played_on or each).lower() == each
+            for row in groups.group_rows(work, each, shown.where())
+        ],
         met=work.kept(
             "met", lambda: merged_but_met(segments_of(work.library, other_games=True), work.library.aliases())
         ),
@@ -133,7 +136,7 @@ def player_section(
         case "spots" | "sizes":
             found = api.get_spots(work, name, site)
         case "rules":
-            found = api.get_rules(work, name, site)
+            found = api.get_rules(work, name, site, query.kind)
         case "trends":
             found = api.get_trends(work, query)
         case "stories":
@@ -144,7 +147,7 @@ def player_section(
 @router.get("/model")
 def model(work: Work) -> Response:
     return render(
-        "model.html", work, tab="/model", kept=kept_evaluation(work.library), job=work.jobs.latest("evaluate")
+        "model.html", work, tab="/model", kept=kept_evaluation(work.library), job=work.latest_job("evaluate")
     )
 
 

@@ -12,17 +12,13 @@ from fastapi import Query, Request
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from tellwise.analysis.results.cash import Grouping
+from tellwise.analysis.stats.kinds import KIND_FILTERS
 from tellwise.game.hand import MAX_SEATS, Street
 from tellwise.library.filter import HandFilter
 
-_FAR = 10**9
-_KINDS: dict[str | None, dict[str, Any]] = {
-    None: {},
-    "cash": {"tournament": False, "play_money": False},
-    "play": {"tournament": False, "play_money": True},
-    "tournament": {"tournament": True},
-}
+Kind = Literal["cash", "play", "tournament"]
 
+_FAR = 10**9
 
 FILTERED_PAGES = (
     "/players",
@@ -44,7 +40,9 @@ _travelling: ContextVar[Mapping[str, str]] = ContextVar("filter")
 
 async def carry_filter(request: Request) -> None:
     """Let ``url`` add this request's filter to links. A coroutine runs in the request's own context."""
-    given = request.query_params if _is_filtered(request.url.path) else {}
+    given = dict(request.query_params) if _is_filtered(request.url.path) else {}
+    if request.url.path.startswith("/research"):
+        given.pop("position", None)  # there it is a part of the question
     _travelling.set({name: given[name] for name in FilterQuery.model_fields if name in given})
 
 
@@ -85,7 +83,7 @@ class _Query(BaseModel):
 class FilterQuery(_Query):
     played_on: str = ""
     """A site."""
-    kind: Literal["cash", "play", "tournament"] | None = None
+    kind: Kind | None = None
     """Cash games but for play money, those for play money, or tournaments."""
     currency: str = ""
     """Such as `EUR`."""
@@ -109,7 +107,7 @@ class FilterQuery(_Query):
             include={"currency", "position", "stakes", "table_size", "game", "since", "until"}
         )
         where = HandFilter.parse(site=self.played_on, stack=self.depth, **alike)
-        return dataclasses.replace(where, **_KINDS[self.kind])
+        return dataclasses.replace(where, **KIND_FILTERS.get(self.kind or "", {}))
 
     def filters(self) -> dict[str, Any]:
         """The conditions that are set."""
@@ -185,7 +183,7 @@ class HandsQuery(PlayerQuery):
     counted: bool | None = None
     """With `stat`: only the chances that were taken, or only the others."""
     rule: int | None = Field(default=None, ge=0)
-    """Instead of any filter: the latest decisions behind this one of the player's rules, from 0."""
+    """Instead of any filter but `kind`: the latest decisions behind this rule of the player's, from 0."""
     offset: int = Field(default=0, ge=0, le=_FAR)
     limit: int = Field(default=40, ge=1, le=1000)
 

@@ -13,6 +13,7 @@ from tellwise.game.hand import POSITIONS
 from tellwise.library.check import damaged_rows
 from tellwise.library.json_files import MAX_NOTE_LENGTH
 from tellwise.report import strategy
+from tellwise.report.import_words import import_headline
 from tellwise.report.page import new_environment
 from tellwise.solver.layout import in_bytes
 from tellwise.web.library.imports import skip_groups
@@ -64,6 +65,7 @@ def _environment() -> jinja2.Environment:
         "GAMES": [(game, game.capitalize()) for game in ("no-limit", "pot-limit", "fixed-limit")],
         "LINES": _LINES,
         "damaged_rows": damaged_rows,
+        "import_headline": import_headline,
         "skip_groups": skip_groups,
     }
     return environment

@@ -13,6 +13,7 @@ from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.stand_ins import history_of
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Hand, Player
+from tellwise.library.check import CheckReport
 from tellwise.library.gaps import HOME_SITES
 from tellwise.library.labels import LABELS
 from tellwise.library.library import Library, revision_of, segments_of
@@ -22,7 +23,7 @@ from tellwise.library.search import Found, hand_by_id
 from tellwise.library.tournaments.facts import FACTS
 from tellwise.models.model import Model, model_path
 from tellwise.web.background.compiling import Compiling
-from tellwise.web.background.jobs import Jobs
+from tellwise.web.background.jobs import Job, Jobs, Kind
 from tellwise.web.background.tasks import ModelState, model_state
 
 Result = TypeVar("Result")
@@ -41,7 +42,10 @@ class Workspace:
         self.changed = threading.Event()
         self.starting = False
         """The first count of the library is still under way."""
+        self.repair: CheckReport | None = None
+        """The latest since the app began."""
         self._state: object = None
+        self._outdated_jobs: set[int] = set()
         self._results: OrderedDict[Hashable, Future[Any]] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -56,8 +60,14 @@ class Workspace:
                 self.sites = sorted(set(sites), key=lambda site: (-sites.count(site), site))
                 self.hands = len(self.library)
                 self._state, self._results = state, OrderedDict()
+                self._outdated_jobs = {job.id for job in self.jobs.all() if job.error}
                 self.changed.set()
         return self
+
+    def latest_job(self, kind: Kind) -> Job | None:
+        """Return the latest job of a kind, unless it failed before the library last changed."""
+        job = self.jobs.latest(kind)
+        return None if job and job.id in self._outdated_jobs else job
 
     def kept(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """Return ``compute()``, worked out once however many requests ask at the same time."""

@@ -70,17 +70,19 @@ def drill_progress(library: Library, *, now: datetime | None = None) -> DrillPro
     now = now or datetime.now(UTC)
     times = [each.due for each in kept_spots(library.path).values()]
     due, learnt = sum(time <= now for time in times if time), times.count(None)
-    days = tuple(read_rows(library.path / DRILL_DAYS, _day))
+    days = tuple(read_rows(library.path / DRILL_DAYS, day_from_row))
     return DrillProgress(days=days, due=due, resting=len(times) - due - learnt, learnt=learnt)
 
 
 def kept_spots(root: Path) -> dict[Source, KeptSpot]:
-    return {each.source: each for each in read_rows(root / DRILL_SPOTS, _spot)}
+    return {each.source: each for each in read_rows(root / DRILL_SPOTS, spot_from_row)}
 
 
 def add_to_tally(root: Path, answer: DrillDay) -> None:
     with editing(root):
-        days = {(each.day, each.kind, each.street): each for each in read_rows(root / DRILL_DAYS, _day)}
+        days = {
+            (each.day, each.kind, each.street): each for each in read_rows(root / DRILL_DAYS, day_from_row)
+        }
         key = answer.day, answer.kind, answer.street
         if old := days.get(key):
             summed = ("answers", "right", "loss_bb", "points", "model_points")
@@ -126,7 +128,7 @@ def _write_spots(root: Path, spots: dict[Source, KeptSpot]) -> None:
     write_rows(root / DRILL_SPOTS, rows)
 
 
-def _spot(row: dict[str, Any]) -> KeptSpot:
+def spot_from_row(row: dict[str, Any]) -> KeptSpot:
     return KeptSpot(
         source=Source(**row["source"]),
         topic=str(row["topic"]),
@@ -136,7 +138,7 @@ def _spot(row: dict[str, Any]) -> KeptSpot:
     )
 
 
-def _day(row: dict[str, Any]) -> DrillDay:
+def day_from_row(row: dict[str, Any]) -> DrillDay:
     return DrillDay(
         day=date.fromisoformat(row["day"]),
         kind=str(row["kind"]),

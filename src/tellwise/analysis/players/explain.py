@@ -9,10 +9,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from tellwise.analysis.players.explain_words import WORDS, code_decisions
+from tellwise.analysis.stats.kinds import one_kind
 from tellwise.errors import InputError
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Move, Player
 from tellwise.game.play import CHOICE_OF_MOVE
+from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library, load_batch, segments_of
 
 if TYPE_CHECKING:
@@ -23,7 +25,7 @@ MAX_HANDS = 50_000
 
 _POOL_SEGMENTS = 6
 _POOL_HANDS = 16_000  # from each
-_GAME = ("site", "structure", "tournament", "size")
+_GAME = ("site", "structure", "tournament", "play_money", "size")
 _EARLIER = 0.7
 _MIN_BRANCH = 8
 _MAX_DEPTH = 4
@@ -104,17 +106,22 @@ class Explanation:
 
 
 def explain(
-    library: Library, player: Player | str, *, site: str | None = None, max_rules: int = 20
+    library: Library,
+    player: Player | str,
+    *,
+    site: str | None = None,
+    max_rules: int = 20,
+    where: HandFilter = EVERY_HAND,
 ) -> Explanation:
     """Learn a tree of at most ``max_rules`` rules from the player's earlier hands and test it on the later.
 
     The counts in the rules cover both. The pool is everyone else in the same kind of game, in a sample of
-    the hands from the same period.
+    the hands from the same period. Where cash, play-money and tournament hands pass, only the most count.
     """
     if max_rules < 1:
         raise InputError("max_rules must be at least 1.")
     who = library.player(player, site=site)
-    batch = load_batch(library, player=who, last=MAX_HANDS)
+    batch = load_batch(library, one_kind(library, who, where).where, player=who, last=MAX_HANDS)
     rows = np.flatnonzero(_decisions(batch, who, own=True))
     hands, hand_of_row = np.unique(batch.hand_of_actions()[rows], return_inverse=True)
     if len(hands) < MIN_HANDS:
@@ -164,9 +171,9 @@ def _learn(
 
 
 def _games(batch: HandBatch) -> pl.DataFrame:
-    """Return each hand's kind of game: site, betting, tournament or not, and heads-up, short or full."""
+    """Return each hand's kind of game: site, betting, tournament, play money, and heads-up, short or full."""
     hands = batch.hands
-    columns = batch.texts["site"].tolist(), hands["structure"].copy(), hands["tournament"].copy()
+    columns = batch.texts["site"].tolist(), *(hands[name].copy() for name in _GAME[1:-1])
     return pl.DataFrame(dict(zip(_GAME, (*columns, np.digitize(hands["n_seats"], (3, 7))), strict=True)))
 
 

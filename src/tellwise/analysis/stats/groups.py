@@ -12,7 +12,7 @@ from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Player
 from tellwise.library.filter import EVERY_HAND, HandFilter
-from tellwise.library.labels import parse_labels, read_labels, write_labels
+from tellwise.library.labels import change_labels, parse_labels, read_labels
 from tellwise.library.latest import Latest
 from tellwise.library.library import Library
 
@@ -93,12 +93,17 @@ def set_labels(library: Library, player: Player | str, labels: str | Iterable[st
 
     ``regulars``, ``recreational`` and ``winners`` overrule what the player's hands say.
     """
+    kept = labels_allowed(labels)
+    return change_labels(library.path, library.player(player), lambda _: kept)
+
+
+def labels_allowed(labels: str | Iterable[str]) -> tuple[str, ...]:
+    """Read labels as typed, and refuse those that one player cannot have."""
     kept = labels_typed(labels)
     if taken := [label for label in kept if label in _NO_LABELS or label.startswith(PREFIX)]:
         raise InputError(f"“{taken[0]}” has a meaning of its own, so it cannot be a label.")
     if RECREATIONAL in kept and {REGULARS, WINNERS} & set(kept):
         raise InputError("A player cannot be both recreational and a regular or a winner.")
-    write_labels(library.path, library.player(player), kept)
     return kept
 
 

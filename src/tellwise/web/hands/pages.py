@@ -15,7 +15,7 @@ from tellwise.cards.card import format_cards
 from tellwise.errors import NotFoundError
 from tellwise.game.games import game_name
 from tellwise.game.hand import Structure
-from tellwise.library.hand_notes import read_hand_notes
+from tellwise.library.hand_notes import HandNotes
 from tellwise.report.moments import moment
 from tellwise.web.hands import plans, seating, spots
 from tellwise.web.library import api as library_api
@@ -54,8 +54,12 @@ class _PanelQuery(PlanQuery):
 def hands(work: Work, query: HandsParams) -> Response:
     found, group = lists.list_hands(work, query), groups.is_group(work, query.name, query.site)
     player = None if group else work.named(query.name, query.site)
-    rule = lists.rules_of(work, player).rules[query.rule] if player and query.rule is not None else None
-    tags = sorted({tag for each in read_hand_notes(work.library.path).values() for tag in each.tags})
+    rule = (
+        lists.rules_of(work, player, query.kind).rules[query.rule]
+        if player and query.rule is not None
+        else None
+    )
+    tags = sorted({tag for _, each in HandNotes(work.library.path) for tag in each.tags})
     context = {"query": query, "player": player, "found": found, "rule": rule, "tags": tags, "group": group}
     return render("hands.html", work, tab="/hands", names=work.names(query.played_on or None), **context)
 

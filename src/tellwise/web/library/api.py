@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from http import HTTPStatus
 from typing import Annotated
@@ -12,12 +11,12 @@ from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from tellwise.library.backup import write_backup
-from tellwise.library.hand_notes import HandKey, HandNote, read_hand_notes, write_hand_note
-from tellwise.library.removal import Removal, StoredImport, count_removable, remove, stored_imports
+from tellwise.library.hand_notes import HandNote, HandNotes, write_hand_note
+from tellwise.library.removal import Removal, Removed, StoredImport, count_removable, remove, stored_imports
 from tellwise.web.api import new_router
 from tellwise.web.queries import FilterQuery
 from tellwise.web.rendering import attachment
-from tellwise.web.workspace import Work, Workspace
+from tellwise.web.workspace import Work
 
 router = new_router()
 
@@ -38,15 +37,10 @@ class RemovalQuery(FilterQuery):
 RemovalParams = Annotated[RemovalQuery, Query()]
 
 
-@dataclass(frozen=True, slots=True)
-class HandCount:
-    hands: int
-
-
 @router.get("/hand/note")
 def get_hand_note(work: Work, id: str, site: str | None = None) -> HandNote:  # noqa: A002
     """Your star, tags and note on a hand."""
-    return read_hand_notes(work.library.path).get(_key(work, id, site), HandNote())
+    return HandNotes(work.library.path).on(work.hand(id, site).hand) or HandNote()
 
 
 @router.put("/hand/note", status_code=HTTPStatus.NO_CONTENT)
@@ -61,12 +55,8 @@ def put_hand_note(
 ) -> None:
     """Change those that are given. If the note no longer is as it `was`, both texts are kept."""
     typed = ",".join(tags) if isinstance(tags, list) else tags
-    write_hand_note(work.library.path, _key(work, id, site), starred=starred, tags=typed, note=note, was=was)
-
-
-def _key(work: Workspace, hand_id: str, site: str | None) -> HandKey:
-    hand = work.hand(hand_id, site).hand
-    return hand.site, hand_id.strip() if hand_id.strip().startswith(f"{hand.hand_id}~") else hand.hand_id
+    hand = work.hand(id, site).hand
+    write_hand_note(work.library.path, hand, starred=starred, tags=typed, note=note, was=was)
 
 
 @router.post("/aliases", status_code=HTTPStatus.NO_CONTENT)
@@ -84,15 +74,15 @@ def get_imports(work: Work) -> list[StoredImport]:
 
 
 @router.get("/removal")
-def get_removal(work: Work, query: RemovalParams) -> HandCount:
-    """How many hands a removal would take out."""
-    return HandCount(count_removable(work.library.path, query.removal()))
+def get_removal(work: Work, query: RemovalParams) -> Removed:
+    """What a removal would take out."""
+    return count_removable(work.library.path, query.removal())
 
 
 @router.post("/removal")
-def remove_hands(work: Work, query: RemovalParams) -> HandCount:
-    """Take those hands out. Notes and aliases stay."""
-    return HandCount(remove(work.unless_importing().path, query.removal(), expected=query.expected))
+def remove_hands(work: Work, query: RemovalParams) -> Removed:
+    """Take that out. Notes and aliases stay."""
+    return remove(work.unless_importing().path, query.removal(), expected=query.expected)
 
 
 @router.get("/backup", response_class=StreamingResponse)

@@ -1,6 +1,8 @@
 """Imports as the app starts them and tells of them."""
 
 import functools
+import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +28,7 @@ _REASONS = {
     "other_language": "in a language that Tellwise does not read",
     "unknown_line": "with a line that Tellwise does not know",
 }
+_WINDOWS_PATH, _NAME_BYTES = 258, 255
 _OF_FILES = frozenset({"unknown_format", "no_hands", "unreadable", "reader_error", "other_language"})
 
 
@@ -37,6 +40,15 @@ class SkipGroup:
     reason: str
     """In words."""
     examples: list[dict[str, Any]]
+
+
+def place_in(folder: Path, file_name: str) -> Path:
+    """Keep all of an upload's name that this system allows: its hands are found, and known again, by it."""
+    windows = os.name == "nt"
+    name = re.sub(r'[<>:"/\\|?*\x00-\x1f]' if windows else r"[/\\\x00]", "_", file_name)
+    room = _WINDOWS_PATH - len(str(folder)) if windows else _NAME_BYTES
+    name = name[-room:] if windows else name.encode(errors="replace")[-room:].decode(errors="ignore")
+    return folder / (name if name.strip(". ") else "upload")
 
 
 def start(

@@ -7,7 +7,6 @@ from importlib.resources import files
 from fastapi import APIRouter, Response
 from markupsafe import Markup
 
-from tellwise.library.removal import count_summaries
 from tellwise.report.moments import moment
 from tellwise.web.library import api as library_api
 from tellwise.web.library.api import RemovalParams
@@ -26,9 +25,9 @@ def library(work: Work) -> Response:
 
 @router.get("/library/remove")
 def confirm_removal(work: Work, query: RemovalParams) -> Response:
-    count = library_api.get_removal(work, query).hands
-    summaries = count_summaries(work.library.path, query.removal())
-    return render("removal.html", work, tab="/import", query=query, count=count, summaries=summaries)
+    return render(
+        "removal.html", work, tab="/import", query=query, found=library_api.get_removal(work, query)
+    )
 
 
 @router.get("/hand/replay")

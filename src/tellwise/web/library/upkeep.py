@@ -30,7 +30,8 @@ def get_check(work: _Unread) -> CheckReport:
 @api_router.post("/repair")
 def repair(work: _Unread) -> CheckReport:
     """Set damaged files aside, and go on with what is sound."""
-    return work.unless_importing().check(repair=True)
+    work.repair = work.unless_importing().check(repair=True)
+    return work.repair
 
 
 @api_router.get("/compiling")
@@ -41,4 +42,4 @@ def get_compiling(work: _Unread) -> Compiled:
 
 @router.get("/library/check")
 def check(work: _Unread) -> Response:
-    return render("check.html", None, tab="/import", report=get_check(work))
+    return render("check.html", None, tab="/import", report=get_check(work), repair=work.repair)

@@ -40,7 +40,11 @@ def subject_of(work: Workspace, query: PlayerQuery) -> tuple[Player | Group | No
     """Return the player or the group that is asked for, or None for the pool, and the filter for them."""
     if not is_group(work, query.name, query.site):
         return work.player_or_pool(query.name, query.site), query.where()
-    where = replace(query.where(), site=work.site(query.site or query.played_on))
+    site = query.site or query.played_on
+    if not site:  # the main site need not have any members
+        members = find_group(work.library, query.name or "", where=query.where()).members
+        site = next((each for each in work.sites if any(one.site == each for one in members)), "")
+    where = replace(query.where(), site=work.site(site))
     group = find_group(work.library, query.name or "", where=where)
     return None if group.name == POOL else group, where
 

@@ -5,7 +5,7 @@ import dataclasses
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, repeat
 
 import polars as pl
 
@@ -15,13 +15,14 @@ from tellwise.analysis.stats.definitions import STATS
 from tellwise.analysis.stats.flags import NO_STEP
 from tellwise.analysis.stats.groups import POOL, Group, find_group
 from tellwise.analysis.stats.history import latest_chances
+from tellwise.analysis.stats.kinds import KIND_FILTERS
 from tellwise.analysis.stats.summary import PlayerStats, players_table
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Player
 from tellwise.library.filter import HandFilter
-from tellwise.library.hand_notes import read_hand_notes, read_tags
+from tellwise.library.hand_notes import HandNote, HandNotes, read_tags
 from tellwise.library.players import PlayerSummary, named_like
-from tellwise.library.search import Found, count_hands, find_hands, hands_at, hands_by_id, positions_of
+from tellwise.library.search import Found, count_hands, find_hands, hands_at, hands_by_id
 from tellwise.report.charts import Point
 from tellwise.report.hands import HandRow, hand_row, step_sought
 from tellwise.report.words import sentence
@@ -122,8 +123,9 @@ def stats_of(work: Workspace, player: Player | Group | None, where: HandFilter) 
     return groups.stats_beside(work, player, where, POOL)
 
 
-def rules_of(work: Workspace, player: Player) -> Explanation:
-    return work.kept(("rules", player), lambda: explain(work.library, player))
+def rules_of(work: Workspace, player: Player, kind: str | None) -> Explanation:
+    where = HandFilter(**KIND_FILTERS.get(kind or "", {}))
+    return work.kept(("rules", player, kind), lambda: explain(work.library, player, where=where))
 
 
 def list_hands(work: Workspace, query: HandsQuery) -> HandList:
@@ -134,18 +136,22 @@ def list_hands(work: Workspace, query: HandsQuery) -> HandList:
     start, stop = query.offset, query.offset + query.limit + 1
     total: int | None
     if query.rule is not None:
-        rows, total = _behind_rule(work, player, query.rule, slice(start, stop))
+        rows, total = _behind_rule(work, player, query.rule, query.kind, slice(start, stop))
     elif query.stat:
         rows, total = _behind_stat(work, who, where, query.stat, query, slice(start, stop))
     else:
         found, total = _searched(work, player, query, slice(start, stop))
-        rows = [hand_row(each, step=step_sought(each, query.search())) for each in found]
-    return HandList(annotated(work, rows[: query.limit]), len(rows) > query.limit, total)
+        rows = annotated(work, found, (step_sought(each, query.search()) for each in found))
+    return HandList(rows[: query.limit], len(rows) > query.limit, total)
 
 
-def annotated(work: Workspace, rows: Iterable[HandRow]) -> list[HandRow]:
-    notes = read_hand_notes(work.library.path)
-    return [dataclasses.replace(row, annotation=notes.get((row.site, row.hand_id))) for row in rows]
+def annotated(work: Workspace, hands: Iterable[Found], steps: Iterable[int | None] = ()) -> list[HandRow]:
+    """List hands, each for its step if that is given, with the user's notes."""
+    notes = HandNotes(work.library.path)
+    return [
+        dataclasses.replace(hand_row(found, step=step), annotation=notes.on(found.hand))
+        for found, step in zip(hands, chain(steps, repeat(None)), strict=False)
+    ]
 
 
 def _searched(
@@ -168,14 +174,13 @@ def _searched(
 
 def _noted(work: Workspace, query: HandsQuery) -> list[int]:
     """The positions of the hands with the star, tag and note that are asked for."""
-    keys = [
-        key
-        for key, each in read_hand_notes(work.library.path).items()
-        if (each.starred or not query.starred)
-        and set(read_tags(query.tag)) <= set(each.tags)
-        and query.note.strip().lower() in each.note.lower()
-    ]
-    return positions_of(work.library, keys)
+    notes, tags, text = HandNotes(work.library.path), set(read_tags(query.tag)), query.note.strip().lower()
+
+    def passes(note: HandNote) -> bool:
+        return (note.starred or not query.starred) and tags <= set(note.tags) and text in note.note.lower()
+
+    hands = hands_by_id(work.library, (key for key, note in notes if passes(note)), None)
+    return [each.position for each in hands if (note := notes.on(each.hand)) and passes(note)]
 
 
 def _behind_stat(
@@ -190,10 +195,7 @@ def _behind_stat(
     runs = latest_chances(work.library, player, key, where=where, counted=query.counted, **paging)
     chances = [row for run in runs for row in run["hand", "seat", "step"].rows()]
     found = hands_at(work.library, [row[:2] for row in chances])
-    rows = [
-        hand_row(each, step=None if step == NO_STEP else step)
-        for each, (*_, step) in zip(found, chances, strict=False)
-    ]
+    rows = annotated(work, found, (None if step == NO_STEP else step for *_, step in chances))
     stat = stats_of(work, player, where).stats[key]
     if query.counted is None:
         return rows, stat.chances
@@ -202,14 +204,17 @@ def _behind_stat(
     )
 
 
-def _behind_rule(work: Workspace, player: Player | None, rule: int, page: slice) -> tuple[list[HandRow], int]:
-    rules = rules_of(work, player).rules if player else ()
+def _behind_rule(
+    work: Workspace, player: Player | None, rule: int, kind: str | None, page: slice
+) -> tuple[list[HandRow], int]:
+    rules = rules_of(work, player, kind).rules if player else ()
     if rule >= len(rules):
         raise NotFoundError(f"There is no rule {rule} for this player.")
     cases = rules[rule].hands
     hands = hands_by_id(work.library, ((case.site, case.hand_id) for case in cases[page]), player)
     by_id = {(found.hand.site, found.hand.hand_id): found for found in hands}
-    return [hand_row(by_id[case.site, case.hand_id], step=case.step) for case in cases[page]], len(cases)
+    listed = [by_id[case.site, case.hand_id] for case in cases[page]]
+    return annotated(work, listed, (case.step for case in cases[page])), len(cases)
 
 
 def hands_sharing_id(work: Workspace, hand_id: str, site: str | None) -> list[HandRow]:
@@ -218,5 +223,5 @@ def hands_sharing_id(work: Workspace, hand_id: str, site: str | None) -> list[Ha
     with contextlib.suppress(NotFoundError):
         while len(rows) < _MOST_SHARING:
             name = f"{hand_id}~{len(rows) + 1}"
-            rows.append(dataclasses.replace(hand_row(work.hand(name, site)), hand_id=name))
+            rows.append(dataclasses.replace(annotated(work, [work.hand(name, site)])[0], hand_id=name))
     return rows

@@ -17,7 +17,6 @@ from tellwise.analysis.spots.stand_ins import names_group
 from tellwise.analysis.stats.groups import POOL, find_group
 from tellwise.library.filter import HandFilter
 from tellwise.library.search import hands_at
-from tellwise.report.hands import hand_row
 from tellwise.web.api import new_router
 from tellwise.web.players.lists import HandList, annotated
 from tellwise.web.queries import PlayerParams, PlayerQuery
@@ -134,23 +133,28 @@ def get_research_hands(work: Work, query: CasesParams) -> HandList:
     total = work.kept(("line count", asked, narrowing), lambda: sum(map(len, matches.cases(narrowing))))
     cases = matches.page(narrowing, query.offset, query.limit)
     found = hands_at(work.library, [case[:2] for case in cases])
-    rows = (hand_row(each, step=step) for each, (*_, step) in zip(found, cases, strict=True))
-    return HandList(annotated(work, rows), query.offset + len(cases) < total, total)
+    rows = annotated(work, found, (step for *_, step in cases))
+    return HandList(rows, query.offset + len(cases) < total, total)
 
 
 @router.get("/research/saved")
 def get_saved_stats(work: Work, query: PlayerParams) -> list[SavedStat]:
     """Your saved questions, answered for a player, a group or the pool."""
+    asked = ((each, saved_query(each, query)) for each in saved_questions(work.library.path))
+    # One site's pool or group has no figure for a question on another site.
     return [
-        SavedStat(each, get_research(work, saved_query(each, query)))
-        for each in saved_questions(work.library.path)
+        SavedStat(each, get_research(work, line))
+        for each, line in asked
+        if each.where().site in (None, line.where().site)
     ]
 
 
 @router.post("/research/saved", status_code=HTTPStatus.NO_CONTENT)
 def post_saved_stat(work: Work, query: LineParams, title: Annotated[str, Body(embed=True)]) -> None:
-    """Save a question as a statistic. Of the filter, only the position and the stack depth are kept."""
-    save_question(work.library.path, title, query.question(), depth=query.depth)
+    """Save a question as a statistic. Its filter is kept with it."""
+    filters = query.filters() | ({"played_on": site} if (site := query.where().site) else {})
+    filters = {name: value for name, value in filters.items() if name not in ("position", "depth")}
+    save_question(work.library.path, SavedQuestion(title, query.question(), query.depth.strip(), filters))
 
 
 @router.delete("/research/saved", status_code=HTTPStatus.NO_CONTENT)
@@ -160,8 +164,8 @@ def delete_saved_stat(work: Work, title: str) -> None:
 
 
 def saved_query(saved: SavedQuestion, who: PlayerQuery) -> LineQuery:
-    """Ask a saved question about a player. Where it sets no position or depth, the filter's holds."""
-    fields = dataclasses.asdict(saved.question) | {"depth": saved.depth}
+    """Ask a saved question about a player. Where it sets no condition, the filter's holds."""
+    fields = dataclasses.asdict(saved.question) | {"depth": saved.depth, **saved.filters}
     fields["board"] = [fields["board"]] if fields["board"] else ""
     own = who.model_dump(include=set(PlayerQuery.model_fields), exclude_defaults=True)
     return LineQuery.model_validate(own | {name: value for name, value in fields.items() if value})

@@ -102,7 +102,7 @@ def hands(work: Work, query: CasesParams) -> Response:
 def saved(work: Work, query: PlayerParams) -> Response:
     """The section on a player's page."""
     stats = [
-        (each.saved.name, each.findings, Builder(research_api.saved_query(each.saved, query)))
+        (each.saved, each.findings, Builder(research_api.saved_query(each.saved, query)))
         for each in research_api.get_saved_stats(work, query)
     ]
     return render("research_saved.html", work, stats=stats, query=query)

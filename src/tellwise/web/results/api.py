@@ -8,7 +8,7 @@ from tellwise.analysis.results.cash import Graph, graphs
 from tellwise.analysis.results.rows import money_of
 from tellwise.analysis.results.summary import Results, results
 from tellwise.errors import NotFoundError
-from tellwise.report.hands import HandRow, hand_row
+from tellwise.report.hands import HandRow
 from tellwise.web.api import new_router
 from tellwise.web.players import lists
 from tellwise.web.queries import (
@@ -62,7 +62,7 @@ def get_session(work: Work, query: SessionParams) -> SessionView:
         sessions.during(query.where(), session.first, session.last),
     )
     pots = work.kept(("pots", player, where), lambda: sessions.biggest_pots(work.library, player, where))
-    return SessionView(session, lists.annotated(work, map(hand_row, pots)))
+    return SessionView(session, lists.annotated(work, pots))
 
 
 def latest_session(work: Workspace, query: SessionQuery | None = None) -> sessions.Session | None:

@@ -26,9 +26,10 @@ export const chosen = (list) => [...list].map((file) => [file.webkitRelativePath
 /** Start an import. `progress` gets the share that has been sent. */
 export function upload(files, { encoding, limit, progress }) {
   if (!files.length) throw new Error("There are no files in that.");
-  const body = files.length === 1 ? files[0][1] : tar(files);
+  const alone = files.length === 1 && !files[0][0].includes("/"); // a folder's name is kept too
+  const body = alone ? files[0][1] : tar(files);
   if (body.size > limit) throw new Error("That is too much at once. Zip it, or import it in parts.");
-  const query = new URLSearchParams(files.length === 1 ? { file_name: files[0][1].name } : {});
+  const query = new URLSearchParams(alone ? { file_name: files[0][1].name } : {});
   if (encoding) query.set("encoding", encoding), query.set("replace", "1");
   return new Promise((done, fail) => {
     const request = new XMLHttpRequest(); // fetch cannot report on an upload

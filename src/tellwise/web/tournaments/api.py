@@ -14,7 +14,7 @@ from tellwise.library.filter import HandFilter, on_events
 from tellwise.library.search import hands_at
 from tellwise.library.tournaments.listing import correct_tournament, find_tournament
 from tellwise.library.tournaments.tournament import Tournament
-from tellwise.report.hands import HandRow, hand_row
+from tellwise.report.hands import HandRow
 from tellwise.web.api import new_router
 from tellwise.web.players import groups, lists
 from tellwise.web.queries import PlayerParams, PlayerQuery
@@ -109,7 +109,7 @@ def get_tournament(work: Work, key: KeyParams) -> TournamentView:
     found = find_tournament(work.library, key.id, site=key.site, player=key.player)
     stacks = sums.stack_over_time(work.library, found)
     chosen = [(point.position, point.seat) for point in sums.key_points(stacks) if point.position is not None]
-    return TournamentView(found, stacks, lists.annotated(work, map(hand_row, hands_at(work.library, chosen))))
+    return TournamentView(found, stacks, lists.annotated(work, hands_at(work.library, chosen)))
 
 
 @router.put("/tournament")
