@@ -9,7 +9,9 @@ from pathlib import Path
 
 import platformdirs
 import pytest
+from typer.testing import CliRunner
 
+from tellwise.cli.app import app
 from tellwise.cli.shortcut import shortcut_for
 from tests.cli.test_library_commands import tellwise
 
@@ -47,15 +49,40 @@ def test_a_desktop_entry_is_escaped_as_its_specification_asks():
 
 
 @posix
-def test_the_install_script_installs_its_own_folder_and_opens_the_app(tmp_path):
+@pytest.mark.parametrize("has_avx2", [True, False])
+def test_the_install_script_fetches_uv_installs_its_own_folder_and_opens_the_app(tmp_path, has_avx2):
     (folder := tmp_path / AWKWARD).mkdir()
     shutil.copy(Path(__file__).parents[2] / "install.sh", folder)
-    stubs = {"uv": '[ "$2" = dir ] && dirname "$0" || echo "$PWD: $*"', "tellwise": 'echo "$*"'}
+    stubs = {
+        "path/curl": """echo 'echo "$PATH"; mkdir -p ~/.local; mv ~/fetched ~/.local/bin'""",
+        "fetched/uv": 'case "$2 $3" in "dir ") echo ~;; dir*) dirname "$0";; *) echo "$PWD: $*";; esac',
+        "fetched/tellwise": 'echo "$*"',
+        "tellwise/bin/python": f"exit {int(not has_avx2)}",
+    }
     for name, line in stubs.items():
-        (tmp_path / name).write_text(f"#!/bin/sh\n{line}\n", encoding="utf-8")
-        (tmp_path / name).chmod(0o755)
-    path = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
-    told = subprocess.check_output(["sh", folder / "install.sh"], env=os.environ | path, encoding="utf-8")
-    install, start = told.splitlines()
-    assert install.startswith(f"{folder}: tool install") and install.endswith(" .")
-    assert start == "shortcut --serve"
+        (stub := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        stub.write_text(f"#!/bin/sh\n{line}\n", encoding="utf-8")
+        stub.chmod(0o755)
+    for tool in ("sh", "dirname", "mkdir", "mv"):
+        (tmp_path / "path" / tool).symlink_to(shutil.which(tool))
+    environment = {"PATH": str(tmp_path / "path"), "HOME": str(tmp_path)}
+    told = subprocess.check_output(["sh", folder / "install.sh"], env=environment, encoding="utf-8")
+    path_that_uv_sees, *installs, start = told.splitlines()
+    assert (path_that_uv_sees, start) == (environment["PATH"], "shortcut --serve")
+    assert all(each.startswith(f"{folder}: tool install --managed-python") for each in installs)
+    assert ("rtcompat" not in installs[-1]) == has_avx2 and installs[-1].endswith(" .")
+
+
+def test_the_windows_script_clears_the_module_path_before_powershell_runs():
+    script = (Path(__file__).parents[2] / "install.cmd").read_text(encoding="ascii")
+    assert (
+        script.index('set "PSModulePath="') < script.index("powershell -") < script.index("--managed-python")
+    )
+
+
+def test_the_app_that_an_installer_opens_compiles_ahead(tmp_path, monkeypatch):
+    options = {}
+    monkeypatch.setattr("tellwise.cli.shortcut.shortcut_for", lambda *_: (tmp_path / "shortcut", ""))
+    monkeypatch.setattr("tellwise.web.server.serve", lambda library, **given: options.update(given))
+    CliRunner().invoke(app, ["shortcut", "--serve"], catch_exceptions=False)
+    assert options["compile_ahead"] and options["browser"]

@@ -45,7 +45,7 @@ def test_each_drop_fills_its_bar_once_and_keeps_its_result(empty_client, finishe
     finished(empty_client, drop(empty_client, "b.txt", "milk"))
     second, first = text(page(empty_client, "/import"), "//*[contains(@class, 'outcome')]")
     assert first.startswith("a.txt Imported 1 hand") and "Skipped 1 hand." in first
-    assert second.startswith("b.txt Imported 0 hands") and "Skipped 1 file." in second
+    assert second.startswith("b.txt No new hands") and "Skipped 1 file." in second
 
 
 def test_a_stopped_import_says_how_many_hands_stay(empty_client, tmp_path):
