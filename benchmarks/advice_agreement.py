@@ -13,7 +13,6 @@ from pathlib import Path
 
 import numpy as np
 
-from tellwise.analysis.advice.planner import likeliest
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.spots.spot import Spot
 from tellwise.cards.combos import COMBO_INDEX
@@ -41,8 +40,10 @@ def main() -> None:
         if row["street"] in arguments.streets.split(","):
             spot = Spot.of(parse_spot(row["spot"]), History(), model)
             planning = Planning(spot, cards=row["cards"], quick=arguments.quick)
-            plays, combo = planning.planner.plays, COMBO_INDEX[planning.question.cards]
-            advised = plays[likeliest(plays, planning.planner.sound[:, combo])].choice
+            plays, combo = planning.sound.plays, COMBO_INDEX[planning.question.cards]
+            advised = np.bincount(
+                [play.choice for play in plays], planning.sound.frequencies[:, combo]
+            ).argmax()
             both = np.array([advised, spot.node.strategy.choices[combo].argmax()]) == CHOICES[row["answer"]]
             for group in {row["street"], "preflop" if row["street"] == "preflop" else "after the flop"}:
                 agreed[group].append(both)

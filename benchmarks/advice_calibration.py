@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
-from tellwise.analysis.advice.simulation import Simulation
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.usual_rake import usual_rake
+from tellwise.analysis.strategy.simulation import Simulation
 from tellwise.game.play import FOLD, play_of
 from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model, was_fitted_on

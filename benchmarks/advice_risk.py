@@ -12,7 +12,8 @@ from collections.abc import Iterator
 import numpy as np
 from public_sets import add_arguments, open_set
 
-from tellwise.analysis.advice.planning import Planning, find_decision
+from tellwise.analysis.advice.asking import find_decision
+from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.spots.spot import Spot
 from tellwise.game.hand import Move, Street
 from tellwise.library.library import Library, load_batch

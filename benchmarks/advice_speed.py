@@ -12,10 +12,11 @@ from random import Random
 
 from pokerkit import Automation, NoLimitTexasHoldem
 
-from tellwise.analysis.advice.advise import advise_at
-from tellwise.analysis.advice.simulation import Simulation
+from tellwise.analysis.advice.advise import advice_from
+from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.spots.lookup import find_spot
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.strategy.simulation import Simulation
 from tellwise.cards.card import Cards, parse_cards
 from tellwise.features.history import History
 from tellwise.game.hand import Move, Street
@@ -84,7 +85,7 @@ def advice_times(library: Library) -> None:
         seconds = []
         for (spot, cards), way in zip(spots, cycle(ways)):
             start = time.process_time()
-            advise_at(spot, cards, **way)
+            advice_from(Planning(spot, cards=cards, **way))
             seconds.append(time.process_time() - start)
         print(f"  {name:16}", *(f"{statistics.median(seconds[way :: len(ways)]):5.2f}" for way in (0, 1)))
 

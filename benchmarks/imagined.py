@@ -93,17 +93,15 @@ class OpenPlan(PlanBot):
 
     def act(self, view: View) -> Decision:
         decision, key = super().act(view), (view.hand.hand_id, view.seat)
-        planning, planner = self._latest, self._latest.planner
+        planning, sound = self._latest, self._latest.sound
         weights = self._seen.ranges.setdefault(key, np.ones(N_COMBOS))
         if view.board:  # a combo outside the sound range is solved only when it is dealt, so it stands alone
-            held, own = planner.ranges[view.seat], COMBO_INDEX[view.cards]
+            held, own = sound.ranges[view.seat], COMBO_INDEX[view.cards]
             held = held >= HELD * held.max()
             weights *= held if held[own] else np.arange(N_COMBOS) == own
-        trust, frequencies = planning.trust(self._trust), self._frequencies(planning)
-        values = frequencies * np.nan_to_num(
-            planning.respond(trust).values if trust else planner.sound_values
-        )
-        alike = [decision_of(view, play) == decision for play in planner.plays]
+        trust, frequencies = planning.dial.setting(self._trust), self._frequencies(planning)
+        values = frequencies * np.nan_to_num(planning.dial.respond(trust).values if trust else sound.values)
+        alike = [decision_of(view, play) == decision for play in sound.plays]
         draw = Draw(
             weights.copy(), frequencies[alike].sum(axis=0), values[alike].sum(axis=0), values.sum(axis=0)
         )

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import bootstrap
 
-from tellwise.analysis.advice.review_verdict import Mistake, judge_hand
+from tellwise.analysis.review.verdict import Mistake, judge_hand
 from tellwise.analysis.spots.own_hands import latest_seats, spots_of
 from tellwise.analysis.spots.spot import Spot
 from tellwise.library.filter import EVERY_HAND

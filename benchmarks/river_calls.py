@@ -74,13 +74,13 @@ def results(spot: Spot) -> list[float]:
     hand, node, payoff = spot.hand, spot.node, spot.payoff()
     seat, cards = node.actor, hand.seats[node.actor].cards
     planning = Planning(spot, cards=cards)
-    planner, combo = planning.planner, COMBO_INDEX[cards]
-    response = planning.respond(planning.trust(None))
+    sound, combo = planning.sound, COMBO_INDEX[cards]
+    response = planning.dial.respond(planning.dial.setting(None))
     own, other = (hand_rank((*hand.seats[each].cards, *hand.board)) for each in (seat, *node.rivals))
     outcomes = showdown_values(node.after(Play(CALL), narrowing=False).state, payoff, seat)
     won = outcomes[1 + int(np.sign(own - other))] - baseline(node.state, payoff, seat)
     person = hand.decisions[spot.step].move != Move.FOLD
-    folds = planner.sound[FOLD, combo], response.frequencies[FOLD, combo]
+    folds = sound.frequencies[FOLD, combo], response.frequencies[FOLD, combo]
     return [person, *(1 - each for each in folds), response.values[CALL, combo] > 0, won / hand.big_blind]
 
 

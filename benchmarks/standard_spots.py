@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from public_sets import add_arguments, open_set
 
-from tellwise.analysis.advice.advise import advise_at
+from tellwise.analysis.advice.advise import advice_from
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.spots.lookup import find_spot
 from tellwise.analysis.spots.spot import Spot
@@ -75,7 +75,7 @@ def hand_of(line: str, board: str, names: list[str] | None = None) -> Hand:
 
 
 def advised(spot: Spot, cards: str, quick: bool) -> str:
-    advice = advise_at(spot, cards, quick=quick)
+    advice = advice_from(Planning(spot, cards=cards, quick=quick))
     return {"fold": "f", "check": "c", "call": "c"}.get(advice.options[advice.best].action, "r")
 
 

@@ -10,7 +10,7 @@ import argparse
 import numpy as np
 from safetensors.numpy import save_file
 
-from tellwise.analysis.advice.strong_players import PATH
+from tellwise.analysis.strategy.strong_players import PATH
 from tellwise.features.habits import HABITS, PLAYER_CORRECTION, POOL, POOL_CORRECTION
 from tellwise.features.history import Game, History, PoolKey
 from tellwise.game.batch import NO_TIME

@@ -27,7 +27,7 @@ NOT_RUN = re.compile(
 )
 # Put after a command's own options, so that they win.
 SHRINKING = {
-    "advise": "--precision 0.2",
+    "advise": "--quick",
     "arena": "--hands 6 --jobs 1",
     "demo": "--hands 100",
     "import": "--jobs 1",

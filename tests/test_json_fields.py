@@ -24,7 +24,7 @@ WEATHER = Path(__file__).parents[1] / "examples" / "weather.csv"
 HAND = "--hand {hand} --step {step}"
 CALLS = {
     "acpc": "acpc localhost 1",
-    "advise": f"advise {HAND} --precision 0.3",
+    "advise": f"advise {HAND} --quick",
     "alias": "alias 'Sim Hero' elsewhere:Stranger",
     "arena": "arena --seats station,station --hands 4 --jobs 1",
     "check": "check",

@@ -17,11 +17,11 @@ def start(tmp_path, monkeypatch):
     source = tmp_path / "doubling.py"
     source.write_text("def double(x):\n    return 2 * x\n", encoding="utf-8")
 
-    def start():
-        spec = importlib.util.spec_from_file_location("doubling", source)
+    def start(name="doubling"):
+        spec = importlib.util.spec_from_file_location(name, source)
         module = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
-        monkeypatch.setitem(sys.modules, "doubling", module)
+        monkeypatch.setitem(sys.modules, name, module)
         return jit.kernel(module.double)
 
     return start
@@ -30,6 +30,12 @@ def start(tmp_path, monkeypatch):
 def compiles(kernel, value=21):
     assert kernel(value) == 2 * value
     return bool(kernel.stats.cache_misses)
+
+
+def test_a_kernel_whose_module_has_moved_still_runs(start, monkeypatch):
+    assert compiles(start("old_home"))
+    monkeypatch.delitem(sys.modules, "old_home")
+    assert start("new_home")(4) == 8
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,11 @@
-from .analysis.advice.advise import Advice as Advice, Option as Option, advise as advise
-from .analysis.advice.planning import Plan as Plan, PlanAction as PlanAction, plan as plan
-from .analysis.advice.review import Mistake as Mistake, Review as Review, review as review
+from .analysis.advice.advise import advise as advise, plan as plan
+from .analysis.advice.records import (
+    Advice as Advice,
+    Option as Option,
+    Plan as Plan,
+    PlanAction as PlanAction,
+)
 from .analysis.drills.deciding import Drill as Drill, DrillSpot as DrillSpot
-from .analysis.drills.grading import Grade as Grade
 from .analysis.drills.progress import (
     DrillDay as DrillDay,
     DrillProgress as DrillProgress,
@@ -40,6 +43,8 @@ from .analysis.results.tournaments import (
     TournamentResult as TournamentResult,
     list_tournaments as list_tournaments,
 )
+from .analysis.review.grader import Grade as Grade
+from .analysis.review.review import Mistake as Mistake, Review as Review, review as review
 from .analysis.spots.range_read import RangeRead as RangeRead, read_range as read_range
 from .analysis.spots.tracker import Tracker as Tracker, track as track
 from .analysis.stats.groups import (

@@ -57,7 +57,7 @@ class _Entries:
 
     def load(self, key: Any) -> Any:
         """Return None if there is no sound entry, and Numba compiles one."""
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, ImportError):  # an entry names its module, which may have moved
             content = self._path(key).read_bytes()
             checksum, pickled = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
             if checksum == hashlib.sha256(pickled).digest():

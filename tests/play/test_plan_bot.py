@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from tellwise.analysis.advice.advise import advise_at
 from tellwise.analysis.advice.planning import Planning
 from tellwise.cards.card import parse_cards
 from tellwise.errors import InputError
@@ -13,6 +12,7 @@ from tellwise.play.dealer import Deal, Entrant, new_table, play_hand
 from tellwise.play.model_bots import Observer
 from tellwise.play.roster import find_bot
 from tellwise.play.styles import NIT, REGULAR
+from tests.analysis.advice.made_up import advise_at
 
 
 def opens(entrant, game, cards):
@@ -51,7 +51,7 @@ def test_it_draws_from_what_advise_says():
 
     opens(Entrant("p2", Asker(), np.random.default_rng(0)), "nolimit", "AcAd")
     advice = advise_at(seen[0], "AcAd", quick=True)
-    assert advice.trust == Planning(seen[0]).evidence.trust
+    assert advice.trust == Planning(seen[0]).dial.evidence.trust
     played = {option.action for option in advice.options if option.frequency}
     entrant = Entrant("p2", find_bot("plan", "nolimit")(), np.random.default_rng(0))
     assert {opens(entrant, "nolimit", "AcAd").name.lower() for _ in range(4)} <= played <= {"call", "raise"}

@@ -26,7 +26,7 @@ def test_the_dial_runs_from_sound_play_to_the_best_response(empty_client):
     assert usual["trust"] == usual["evidence_trust"] == all_out["evidence_trust"] < 0.5
     assert 0 < usual["gain_bb"] < all_out["gain_bb"] == pytest.approx(all_out["max_gain_bb"], rel=0.1)
     assert usual["risk_bb"] < all_out["risk_bb"]
-    assert [each["label"] for each in usual["actions"]][:2] == ["Fold", "Call"]
+    assert [each["label"] for each in usual["actions"]][:2] == ["fold", "call 4 bb"]
     assert empty_client.get("/api/spot/plan", params=RIVER | {"trust": 50}).status_code == 422
 
 

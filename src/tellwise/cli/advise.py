@@ -1,5 +1,6 @@
 """``tellwise advise``: what to do with one hand, and what each option earns."""
 
+import dataclasses
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -8,12 +9,12 @@ from tellwise.cli import decision_options as decision, terminal
 from tellwise.cli.model_options import ModelFile
 
 if TYPE_CHECKING:
-    from tellwise.analysis.advice.advise import Advice, Option
+    from tellwise.analysis.advice.records import Advice, Option
     from tellwise.game.hand import Hand
 
 _OPTION_FIELDS = (
     *("action", "label", "frequency", "sound_frequency", "ev_bb", "error_bb", "sound_ev_bb", "pool_ev_bb"),
-    *("close", "familiar", "fold_chance", "equity_when_called", "ev_money"),
+    *("close", "familiar", "fold_chance", "equity_when_called", "ev_money", "to_bb", "all_in"),
 )
 
 
@@ -29,8 +30,6 @@ def run(
     rake_cap: decision.RakeCap = None,
     payouts: decision.Payouts = None,
     quick: decision.Quick = False,
-    seconds: decision.Seconds = 5.0,
-    precision: decision.Precision = 0.02,
     seed: terminal.Seed = 0,
     site: terminal.Site = None,
     model: ModelFile = None,
@@ -41,7 +40,7 @@ def run(
     from tellwise.analysis.advice.advise import advise
 
     with terminal.status("Working out the plan"):
-        advice = advise(**arguments, cards=cards, seconds=seconds, precision=precision)
+        advice = advise(**arguments, cards=cards)
     if as_json:
         terminal.print_json(_document(advice, record))
     else:
@@ -49,8 +48,10 @@ def run(
 
 
 def _document(advice: "Advice", hand: "Hand") -> dict[str, Any]:
+    from tellwise.analysis.review.grader import grade
     from tellwise.cards.card import format_cards
 
+    graded = None if advice.played is None else dataclasses.asdict(grade(advice, advice.played))
     options = [
         {name: getattr(option, name) for name in _OPTION_FIELDS}
         | {"to": float(hand.amount(option.to))}
@@ -58,14 +59,15 @@ def _document(advice: "Advice", hand: "Hand") -> dict[str, Any]:
         for option in advice.options
     ]
     return (
-        {"options": options, "cards": format_cards(advice.cards)}
-        | {name: getattr(advice, name) for name in ("best", "pool_best", "equity", "exact", "deals")}
+        {"options": options, "cards": format_cards(advice.cards), "grade": graded}
+        | {name: getattr(advice, name) for name in ("best", "pool_best", "played", "equity", "deals")}
         | decision.shared_fields(advice, hand)
     )
 
 
 def _show(advice: "Advice", hand: "Hand") -> None:
     from tellwise.cards.card import format_cards
+    from tellwise.report.grades import played_words
 
     holding = f"holds {format_cards(advice.cards, separator=' ')}"
     terminal.say(
@@ -76,6 +78,8 @@ def _show(advice: "Advice", hand: "Hand") -> None:
     rows = [_row(option, option is advice.options[advice.best]) for option in advice.options]
     header = [name for name in rows[0] if any(row[name] for row in rows)]
     terminal.print_table(header, [[row[name] for name in header] for row in rows], text_columns=2)
+    if told := played_words(advice):
+        terminal.say(told, style="bold")
     decision.say_why(advice)
     bets = [option for option in advice.options if option.calling_range and option.familiar]
     if bets:

@@ -11,8 +11,7 @@ from tellwise.cli.model_options import load_model
 from tellwise.errors import InputError
 
 if TYPE_CHECKING:
-    from tellwise.analysis.advice.advise import Advice
-    from tellwise.analysis.advice.planning import Plan
+    from tellwise.analysis.advice.records import Grounds
     from tellwise.game.hand import Hand
     from tellwise.game.payoff import Rake
 
@@ -24,7 +23,10 @@ Trust = Annotated[
     typer.Option(min=0, max=1, help="From 0, sound play, to 1, all-out. By default the evidence sets it."),
 ]
 Sizes = Annotated[
-    list[float] | None, typer.Option(metavar="TOTAL", help="Also weigh a bet or raise to this; repeatable.")
+    list[float] | None,
+    typer.Option(
+        metavar="TOTAL", help="Also weigh a bet or raise to this, in the table's money; repeatable."
+    ),
 ]
 RakeShare = Annotated[
     float | None, typer.Option(min=0, max=50, metavar="PERCENT", help="By default as in earlier hands.")
@@ -38,13 +40,6 @@ Payouts = Annotated[
     ),
 ]
 Quick = Annotated[bool, typer.Option("--quick", help="A rougher answer, in about a fifth of the time.")]
-Seconds = Annotated[
-    float, typer.Option(min=0.05, help="How long advise may simulate at trust 1. Under 2 means --quick.")
-]
-Precision = Annotated[
-    float,
-    typer.Option(min=0, max=1, help="Or until errors are within this share of the pot. Over 0.05: --quick."),
-]
 
 _MAX_SPOT_BYTES = 1_000_000
 
@@ -86,11 +81,11 @@ def _read_spot(path: Path) -> "Hand":
         raise InputError(f"{path}: {error}") from error
 
 
-def shared_fields(answer: "Advice | Plan", hand: "Hand") -> dict[str, Any]:
+def shared_fields(answer: "Grounds", hand: "Hand") -> dict[str, Any]:
     from tellwise.cards.card import format_cards
 
     share, cap, _ = answer.rake
-    names = ("pot_bb", "trust", "method", "unit", "money_per_bb", "reasons", "notes")
+    names = ("pot_bb", "trust", "evidence_trust", "method", "unit", "money_per_bb", "reasons", "notes")
     return {name: getattr(answer, name) for name in names} | {
         "player": hand.seats[answer.seat].name,
         "board": format_cards(answer.board),
@@ -98,7 +93,7 @@ def shared_fields(answer: "Advice | Plan", hand: "Hand") -> dict[str, Any]:
     }
 
 
-def who_and_where(answer: "Advice | Plan", hand: "Hand", doing: str) -> str:
+def who_and_where(answer: "Grounds", hand: "Hand", doing: str) -> str:
     from tellwise.cards.card import format_cards
 
     where = f"on {format_cards(answer.board, separator=' ')}" if answer.board else "before the flop"
@@ -106,7 +101,7 @@ def who_and_where(answer: "Advice | Plan", hand: "Hand", doing: str) -> str:
     return f"{player} {doing} {where}. Pot {answer.pot_bb:.1f} bb"
 
 
-def say_why(answer: "Advice | Plan") -> None:
+def say_why(answer: "Grounds") -> None:
     for reason in answer.reasons:
         terminal.say(reason)
     for note in answer.notes:
@@ -118,7 +113,7 @@ def rake_words(rake: "Rake") -> str:
     return f"{share:.1%} rake" + f" up to {cap:.3g} bb" * (cap != math.inf) if share else "no rake"
 
 
-def stakes_words(answer: "Advice | Plan") -> str:
+def stakes_words(answer: "Grounds") -> str:
     if answer.money_per_bb is None:
         return f"in chips, with {rake_words(answer.rake)}"
     return f"in prizes, where 1 bb stands for {answer.money_per_bb:.4g} of the prize money"

@@ -10,7 +10,7 @@ from tellwise.cli.model_options import ModelFile
 from tellwise.errors import InputError
 
 if TYPE_CHECKING:
-    from tellwise.analysis.advice.planning import Plan
+    from tellwise.analysis.advice.records import Plan
     from tellwise.game.hand import Hand
 
 
@@ -26,8 +26,6 @@ def run(
     rake_cap: decision.RakeCap = None,
     payouts: decision.Payouts = None,
     quick: decision.Quick = False,
-    seconds: decision.Seconds = 5.0,
-    precision: decision.Precision = 0.02,
     seed: terminal.Seed = 0,
     site: terminal.Site = None,
     model: ModelFile = None,
@@ -35,14 +33,12 @@ def run(
 ) -> None:
     """Plan the whole range of the player to act: sound play, and as much of the read as you trust."""
     record, arguments = decision.read_decision(ctx)
-    from tellwise.analysis.advice.advise import is_hurried
-    from tellwise.analysis.advice.planning import plan
+    from tellwise.analysis.advice.advise import plan
     from tellwise.cards.card import parse_cards
 
     held = parse_cards(cards or "")
     if len(held) not in (0, 2):
         raise InputError(f"A player holds two cards, not {len(held)}.")
-    arguments["quick"] = quick or is_hurried(seconds, precision)
     with terminal.status("Working out the plan"):
         found = plan(**arguments)
     if as_json:

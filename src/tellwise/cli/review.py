@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tellwise.cli import filter_options as filters, terminal
-from tellwise.cli.decision_options import Payouts
+from tellwise.cli.decision_options import Payouts, Trust
 from tellwise.cli.model_options import ModelFile, load_model
 
 if TYPE_CHECKING:
-    from tellwise.analysis.advice.review import Mistake
+    from tellwise.analysis.review.review import Mistake
 
-_MEANING = (
-    "A mistake loses against sound play and against the read; a missed exploit, against the read alone."
-)
+_MEANING = "A mistake loses against sound play too; a missed exploit, against the read alone."
 
 
 @filters.offered()
@@ -25,6 +23,7 @@ def run(
     ] = None,
     last: Annotated[int, typer.Option(min=1, help="Go through this many of the latest hands.")] = 200,
     limit: Annotated[int, typer.Option(min=1, help="List at most this many decisions.")] = 20,
+    trust: Trust = None,
     payouts: Payouts = None,
     seed: terminal.Seed = 0,
     site: terminal.Site = None,
@@ -33,7 +32,7 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """List your costliest mistakes and missed exploits, judged by what was known at the time."""
-    from tellwise.analysis.advice.review import review
+    from tellwise.analysis.review.review import review
     from tellwise.analysis.spots.stakes import read_payouts
 
     library = terminal.open_library(ctx)
@@ -45,6 +44,7 @@ def run(
             where=filters.chosen(ctx, of_player=player is not None),
             last=last,
             limit=limit,
+            trust=trust,
             payouts=read_payouts(payouts),
             model=load_model(model),
             seed=seed,
@@ -73,8 +73,8 @@ def run(
     if unlisted := found.n_mistakes + found.n_missed_exploits - len(found.mistakes):
         terminal.say(f"{unlisted:,} smaller ones are not listed: raise --limit to see them.", style="dim")
     terminal.say(_MEANING, style="dim")
-    first = found.mistakes[0]
-    terminal.say(f"To see why: tellwise advise --hand {first.hand_id} --step {first.step}", style="dim")
+    first, dial = found.mistakes[0], "" if trust is None else f" --trust {trust:g}"
+    terminal.say(f"To see why: tellwise advise --hand {first.hand_id} --step {first.step}{dial}", style="dim")
 
 
 def _row(each: "Mistake") -> tuple[str, ...]:

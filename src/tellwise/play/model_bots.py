@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from tellwise.analysis.advice.planning import Planning
-from tellwise.analysis.advice.simulation import Z95, Simulation
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.strategy.simulation import Z95, Simulation
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.errors import NotFoundError
 from tellwise.features.habits import POOL
@@ -100,15 +100,15 @@ class PlanBot:
     def act(self, view: View) -> Decision:
         planning = self._planning(view)
         chances = self._frequencies(planning)[:, COMBO_INDEX[view.cards]]
-        return decision_of(view, planning.planner.plays[_draw(view, chances)])
+        return decision_of(view, planning.sound.plays[_draw(view, chances)])
 
     def _planning(self, view: View) -> Planning:
         seed = int(view.random.integers(2**62))
         return Planning(self._observer.spot(view), cards=view.cards, quick=True, seed=seed)
 
     def _frequencies(self, planning: Planning) -> NDArray[np.float64]:
-        trust = planning.trust(self._trust)
-        return planning.respond(trust).frequencies if trust else planning.planner.sound
+        trust = planning.dial.setting(self._trust)
+        return planning.dial.respond(trust).frequencies if trust else planning.sound.frequencies
 
 
 class SimulationBot:

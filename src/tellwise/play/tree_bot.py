@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tellwise.analysis.advice.simulation import Simulation
+from tellwise.analysis.strategy.simulation import Simulation
 from tellwise.cards.classes import DRAWS, hand_class
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.features.board import BOARD, read_board, slot_of

@@ -1,21 +1,17 @@
 """A drill's options, reasons and tallies in words. Amounts are in big blinds, as on its table."""
 
 import dataclasses
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
-from tellwise.analysis.advice.advise import Advice
 from tellwise.analysis.drills.deciding import DrillSpot
 from tellwise.analysis.drills.progress import DrillDay
 from tellwise.analysis.stats.groups import PREFIX, RECREATIONAL, REGULARS, WINNERS
 from tellwise.cards.classes import HandClass
-from tellwise.game.table import Table
-from tellwise.report import words
 from tellwise.report.moments import SeatView
 
-_SAID_ELSEWHERE = ("The plan mixes", "No earlier hand", "The evidence allows")
+_SAID_ELSEWHERE = ("No earlier hand", "The evidence allows")
 _MEMBERS = {REGULARS: "regular", RECREATIONAL: "recreational player", WINNERS: "winner"}
 
 
@@ -40,47 +36,20 @@ def tally(days: Iterable[DrillDay]) -> Tally:
 
 
 def option_words(spot: DrillSpot) -> list[str]:
-    """Name the options, as in ``Raise to 7.5``."""
-    table, blind, told = Table(spot.hand), spot.hand.big_blind, []
-    for option in spot.advice.options:
-        amount = words.short((table.call_price if option.action == "call" else option.to) / blind)
-        verb = {"call": f"Call {amount}", "bet": f"Bet {amount}", "raise": f"Raise to {amount}"}
-        told.append(
-            verb.get(option.action, option.action.capitalize()) + ", all-in" * option.label.endswith("all-in")
-        )
-    return told
+    return [option.label.capitalize() for option in spot.advice.options]
 
 
 def reason_words(spot: DrillSpot) -> tuple[str, ...]:
-    """Return the advice's reasons and notes, with its options named as the drill names them."""
-    names = {
-        f'"{option.label}"': f"“{name}”"
-        for option, name in zip(spot.advice.options, option_words(spot), strict=True)
-    }
-    notes = [note for note in spot.advice.notes if not note.startswith(_SAID_ELSEWHERE)]
+    """Return the advice's reasons and notes, with a group named as the drill names it."""
     told = [
-        re.sub('"[^"]*"', lambda quoted: names.get(quoted[0].lower(), quoted[0]), each)
-        for each in (*spot.advice.reasons, *_check_words(spot.advice), *notes)
+        *spot.advice.reasons,
+        *(note for note in spot.advice.notes if not note.startswith(_SAID_ELSEWHERE)),
     ]
     if spot.against and spot.against.startswith(PREFIX):
         group = spot.against.removeprefix(PREFIX)
         member = "The average " + _MEMBERS.get(group, f"player of “{group}”")
         told = [each.replace(f"({spot.against}: ", "(").replace(spot.against, member) for each in told]
     return tuple(told)
-
-
-def _check_words(advice: Advice) -> list[str]:
-    """Where no bet is faced, the advice speaks of the bet alone. That misleads if a strong hand checks."""
-    best, bets = advice.options[advice.best], [each for each in advice.options if each.action == "bet"]
-    bet = max(bets, key=lambda each: each.ev_bb, default=None)
-    if (
-        best.action != "check"
-        or not bet
-        or (bet.equity_when_called or 0) <= 0.5
-        or bet.ev_bb > best.ev_bb - 0.05
-    ):
-        return []
-    return [f"Still, a check earns {best.ev_bb - bet.ev_bb:.1f} bb more than a bet against the read."]
 
 
 def class_words(kind: HandClass) -> str:

@@ -10,6 +10,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Request
 
+from tellwise.analysis.advice.records import Advice
 from tellwise.analysis.players.explain import Explanation
 from tellwise.analysis.players.tendencies import Tendencies
 from tellwise.analysis.stats.groups import player_labels, set_labels
@@ -210,13 +211,13 @@ def get_spot(work: Work, query: SpotParams) -> Moment:
 
 
 @router.get("/spot/advice")
-def get_advice(work: Work, query: PlanParams) -> plans.AdviceView:
+def get_advice(work: Work, query: PlanParams) -> Advice:
     """What the plan does with the hero's cards, the value of each option, and why."""
     return plans.PlanRequest(work, query).advice()
 
 
 @router.get("/spot/plan")
-def get_plan(work: Work, query: PlanParams) -> plans.PlanView:
+def get_plan(work: Work, query: PlanParams) -> plans.PlanByCombo:
     """The plan for the whole range of the player to act, beside sound play, with its gain and risk."""
     return plans.PlanRequest(work, query).plan()
 

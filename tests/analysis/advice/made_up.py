@@ -4,11 +4,14 @@ import dataclasses
 
 import numpy as np
 
+from tellwise.analysis.advice.advise import advice_from
+from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.what_if import what_if
 from tellwise.cards.range import Range
 from tellwise.features.history import Game, History
 from tellwise.game.hand import Structure
+from tellwise.game.play import RAISE, Play
 from tellwise.game.table import Table
 from tellwise.models.model import Model, policy_for
 from tellwise.models.policy.network import EMBEDDING
@@ -28,6 +31,13 @@ def node_at(line, board, *, ranges=None, **options):
     for seat, text in (ranges or {}).items():
         node = node.with_range(seat, Range(text).weights)
     return node
+
+
+def advise_at(here, cards, *, trust=None, sizes=(), quick=False):
+    """``sizes`` are in chips."""
+    return advice_from(
+        Planning(here, cards=cards, extra=[Play(RAISE, to) for to in sizes], quick=quick), trust
+    )
 
 
 def always(*, fold):

@@ -4,7 +4,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from tellwise.analysis.advice.advise import advise, advise_at
+from tellwise.analysis.advice.advise import advise
 from tellwise.analysis.spots.tracker import track
 from tellwise.analysis.spots.usual_rake import usual_rake
 from tellwise.cards.equity import equity
@@ -12,17 +12,17 @@ from tellwise.cards.range import Range
 from tellwise.cli.app import app
 from tellwise.errors import InputError, NotFoundError
 from tellwise.formats.phh import parse_spot
-from tellwise.game.hand import Structure
+from tellwise.game.hand import Move, Structure
 from tellwise.game.payoff import NO_RAKE, Rake
 from tellwise.game.table import Table
 from tellwise.library.library import Library
 from tellwise.play.simulated import simulated_hands
-from tests.analysis.advice.made_up import always, spot
+from tests.analysis.advice.made_up import advise_at, always, spot
 from tests.library.histories import store
 
 RIVER = "Kh9d4c2s7h"
 TO_RIVER = "r3 c c r4 c c c"
-QUICK = {"precision": 0.2, "seconds": 600}
+QUICK = {"quick": True}
 SPOT = """
 variant = "NT"
 antes = [0, 0, 0]
@@ -77,8 +77,7 @@ def test_a_closing_river_call_is_equity_times_the_final_pot_less_the_price(rake,
     here = spot(f"{TO_RIVER} c r10", RIVER)
     advice = advise_at(here.with_rake(rake), "9s8s")
     share = equity(["9s8s", Range(here.node.ranges[1])], RIVER).equities[0]
-    assert advice.exact
-    assert advice.options[1].ev_bb == pytest.approx(share * (34 - taken) - 10, abs=1e-4)
+    assert advice.options[1].ev_bb == pytest.approx(share * (34 - taken) - 10, abs=0.01)
     assert advice.options[1].error_bb == 0
 
 
@@ -93,21 +92,19 @@ def test_a_closing_river_call_is_equity_times_the_final_pot_less_the_price(rake,
 def test_against_players_who_always_fold_a_bet_is_worth_the_pot(line, board, stacks, pot):
     advice = advise_at(spot(line, board, stacks=stacks, model=always(fold=True)), "6s3d", trust=1, **QUICK)
     bets = [option for option in advice.options if option.action == "bet"]
-    assert advice.options[advice.best] in bets
+    assert advice.options[advice.best].ev_bb == pytest.approx(pot, rel=0.06)  # it may wait a street to bet
     for bet in bets:
         # No action has a chance below 1 in 10,000, so a deal in which the bet is called can still come up.
         assert bet.ev_bb == pytest.approx(pot, abs=0.03 + bet.error_bb)
         assert bet.error_bb < 0.05 * pot
         assert bet.fold_chance == pytest.approx(1, abs=1e-3)
-    assert any(option.close for option in bets)
-    assert "Too close to tell" in advice.notes[0]
 
 
 def test_a_size_that_nobody_uses_is_valued_but_never_best():
     here = spot("c c", "AhKhQh", stacks=(300, 300))
     advice = advise_at(here, "JhTh", sizes=[29_900], **QUICK)
     assert not advice.options[-1].familiar
-    assert advice.options[advice.best].familiar
+    assert advice.options[-1].frequency == 0 and advice.options[-1].ev_bb > 0
     assert any("not recommended" in note for note in advice.notes)
 
 
@@ -119,16 +116,7 @@ def test_fixed_limit_has_one_size_and_none_at_the_cap():
         ]
         for line in ("r2", "r2 r3 r4")
     ]
-    assert actions == [["fold", "call 100", "raise to 300"], ["fold", "call 100"]]
-
-
-def test_the_simulation_stops_at_its_precision():
-    rough, fine = (
-        advise_at(spot("r3 c", "Kh9d4c"), "9s8s", trust=1, precision=each, seconds=600)
-        for each in (0.5, 0.04)
-    )
-    assert rough.deals < fine.deals
-    assert max(option.error_bb for option in fine.options) <= 0.04 * fine.pot_bb
+    assert actions == [["fold", "call 1 bb", "raise to 3 bb"], ["fold", "call 1 bb"]]
 
 
 def test_nothing_later_is_used(hands, library, tmp_path):
@@ -136,7 +124,9 @@ def test_nothing_later_is_used(hands, library, tmp_path):
     seats = tuple(seat if seat.hero else dataclasses.replace(seat, cards=()) for seat in hand.seats)
     cut = Library(tmp_path)
     cut.add(hands[: hands.index(hand)])
-    then = advise(cut, Table(dataclasses.replace(hand, seats=seats), step=step).spot(), **QUICK)
+    played = [float(hand.amount(hand.decisions[step].to))] * (hand.decisions[step].move >= Move.BET)
+    so_far = Table(dataclasses.replace(hand, seats=seats), step=step).spot()
+    then = advise(cut, so_far, sizes=played, **QUICK)
     assert advise(library, hand.hand_id, step, **QUICK) == then
 
 

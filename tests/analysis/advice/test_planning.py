@@ -3,11 +3,9 @@ import dataclasses
 import numpy as np
 import pytest
 
-from tellwise.analysis.advice.advise import advice_from, advise_at
-from tellwise.analysis.advice.best_response import river_values
-from tellwise.analysis.advice.evidence import STRANGER, WELL_KNOWN, Evidence
-from tellwise.analysis.advice.options import usual_plays
+from tellwise.analysis.advice.advise import advice_from
 from tellwise.analysis.advice.planning import Planning
+from tellwise.analysis.advice.trust import STRANGER, WELL_KNOWN, Evidence
 from tellwise.cards.combos import COMBO_NAMES
 from tellwise.cards.range import Range
 from tellwise.errors import InputError
@@ -21,7 +19,8 @@ from tellwise.solver.layout import Lock, lay_out
 from tellwise.solver.traversal import RESPOND, Pass
 from tellwise.solver.tree import Tree
 from tellwise.solver.walk import Place
-from tests.analysis.advice.made_up import always, spot
+from tests.analysis.advice.made_up import advise_at, always, spot
+from tests.analysis.strategy.plain_river import river_values, usual_plays
 
 RIVER, TO_RIVER = "Kh9d4c2s7h", "r3 c c r4 c c c"
 SIX = (100,) * 6
@@ -142,13 +141,13 @@ def test_three_players_move_from_the_baseline_and_know_no_risk():
 
 def test_trust_grows_with_hands_and_falls_with_a_rare_size():
     usual, odd = (spot(f"{TO_RIVER} c r{size}", RIVER, stacks=(300, 300)) for size in (9, 250))
-    assert Planning(usual).evidence == (STRANGER, None)
-    assert Planning(odd).evidence.trust < STRANGER / 2
-    assert "size is a rare one" in Planning(odd).notes(None)[0]
+    assert Planning(usual).dial.evidence == (STRANGER, None)
+    assert Planning(odd).dial.evidence.trust < STRANGER / 2
+    assert "size is a rare one" in Planning(odd).dial.notes(None)[0]
     habits = usual.reads.habits.copy()
     habits["hands"] = 50_000
     known = dataclasses.replace(usual, reads=usual.reads._replace(habits=habits))
-    assert Planning(known).evidence.trust == pytest.approx(WELL_KNOWN, abs=0.03)
+    assert Planning(known).dial.evidence.trust == pytest.approx(WELL_KNOWN, abs=0.03)
 
 
 def test_reasons_give_the_break_even_point_and_the_evidence():
@@ -161,7 +160,7 @@ def test_reasons_give_the_break_even_point_and_the_evidence():
 
 def test_a_bet_is_labelled_by_the_effective_stack():
     plan = Planning(spot(TO_RIVER, RIVER, stacks=(100, 20))).plan()
-    assert (plan.actions[-1].label, plan.actions[-1].to) == ("bet 1300, all-in", 1300)
+    assert (plan.actions[-1].label, plan.actions[-1].to) == ("bet 13 bb, all-in", 1300)
 
 
 @pytest.mark.parametrize("structure", [Structure.FIXED_LIMIT, Structure.POT_LIMIT])
@@ -180,8 +179,8 @@ def test_trust_is_from_0_to_1(trust):
 
 def test_the_default_is_lowered_until_it_risks_at_most_a_tenth_of_the_pot():
     planning = Planning(spot(TO_RIVER, RIVER))
-    planning.evidence = Evidence(0.98, None)
-    default, unbounded = planning.plan(), planning.plan(planning.evidence.trust)
+    planning.dial.evidence = Evidence(0.98, None)
+    default, unbounded = planning.plan(), planning.plan(planning.dial.evidence.trust)
     assert 0 < default.risk_bb <= default.pot_bb / 10 < unbounded.risk_bb
     assert "would risk more than 10% of the pot" in default.notes[0]
 
@@ -192,9 +191,10 @@ def test_advice_says_what_it_gives_up_to_stay_near_sound_play():
     assert any(note.startswith('If the read is right and they never adjust, "bet') for note in advice.notes)
 
 
-def test_of_the_options_that_the_plan_mixes_the_one_worth_clearly_more_is_best():
+def test_mixed_options_are_called_fine_only_if_they_are_worth_about_the_same():
     # Sound play raises this top pair for value, but nobody calls a raise here with less.
-    advice = advise_at(spot("f f f r2.5 f c c c c c r4", "Jh8h3c2hTd", stacks=SIX), "KsJd")
+    advice = advise_at(spot("f f f r2.5 f c c c c c r4", "Jh8h3c2hTd", stacks=SIX), "KsJd", trust=0.2)
     _, call, raised = advice.options
-    assert raised.frequency > call.frequency
-    assert advice.options[advice.best] == call
+    assert advice.options[advice.best] == raised and call.close and call.ev_bb > raised.ev_bb + 0.5
+    assert not any("is fine" in note for note in advice.notes)
+    assert advice.notes[0].startswith('If the read is right and they never adjust, "call 4 bb" earns')

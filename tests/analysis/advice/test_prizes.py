@@ -4,8 +4,8 @@ import dataclasses
 
 import pytest
 
-from tellwise import InputError, Library, advise, correct_tournament, parse_cards, review
-from tellwise.analysis.advice.planning import find_decision, plan
+from tellwise import InputError, Library, advise, correct_tournament, parse_cards, plan, review
+from tellwise.analysis.advice.asking import find_decision
 from tellwise.analysis.spots.stakes import read_payouts
 from tellwise.game.prizes import icm
 from tellwise.game.table import Table

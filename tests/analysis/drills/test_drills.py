@@ -1,4 +1,3 @@
-import dataclasses
 import shutil
 from datetime import UTC, datetime, timedelta
 
@@ -8,9 +7,9 @@ import pytest
 from tellwise import InputError, Library, LineQuestion, StatFilter, advise, review
 from tellwise.analysis.drills.cards import fresh_cards
 from tellwise.analysis.drills.deciding import Drill
-from tellwise.analysis.drills.grading import grade
 from tellwise.analysis.drills.progress import INTERVALS, drill_progress
 from tellwise.analysis.drills.reading import ReadDrill
+from tellwise.analysis.review.grader import grade
 from tellwise.cards.classes import hand_class
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.game.play import CHOICE_OF_MOVE
@@ -52,19 +51,6 @@ def test_a_spot_is_graded_by_what_advise_says_of_it(library, spot):
     assert [seat.cards for seat in seats if seat.cards] == [advice.cards]
     assert spot.plan.range.weights[COMBO_INDEX[advice.cards]] > 0
     assert grade(spot.advice, advice.best).verdict == "right"
-
-
-def test_any_mixed_option_is_right_and_others_lose_by_the_plans_own_values(spot):
-    # Frequency, value against the read, value against sound play.
-    figures = ((0.9, 2, 2), (0.1, 1, 1), (0, 1.8, 1.8), (0, 3, -3))
-    options = tuple(
-        dataclasses.replace(spot.advice.options[0], frequency=share, ev_bb=read, sound_ev_bb=sound)
-        for share, read, sound in figures
-    )
-    advice = dataclasses.replace(spot.advice, options=options, best=0, trust=0.5, pot_bb=10)
-    grades = [grade(advice, index) for index in range(4)]
-    assert [each.verdict for each in grades] == ["right", "right", "close", "mistake"]
-    assert [each.loss_bb for each in grades] == pytest.approx([0, 0, 0.1, 1.9])
 
 
 def test_fresh_cards_cover_every_answer_and_a_repeat_keeps_the_lesson(spot):

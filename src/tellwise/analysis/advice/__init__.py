@@ -1,1 +1,1 @@
-"""What the options at a spot earn, and a review of the decisions taken."""
+"""The response to a read: how far to trust it, the plan, the advice for one hand, and the reasons."""

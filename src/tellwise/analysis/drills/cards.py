@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.advice.planning import Plan
-from tellwise.analysis.drills.grading import MIXED
+from tellwise.analysis.advice.records import Plan
+from tellwise.analysis.review.grader import PLAYED
 from tellwise.cards.card import Card
 from tellwise.cards.classes import kinds_on
 from tellwise.cards.combos import COMBO_CARDS, COMBO_CLASS, COMBO_INDEX
@@ -29,7 +29,7 @@ def fresh_cards(plan: Plan, random: np.random.Generator, *, like: tuple[Card, ..
             return like
     elif len(rows) > 1:
         values = np.sort([np.nan_to_num(plan.values_bb[each]).max(axis=0) for each in rows], axis=0)
-        weights *= np.where((chances >= MIXED).all(axis=0), _ALL_RIGHT, 1)
+        weights *= np.where((chances >= PLAYED).all(axis=0), _ALL_RIGHT, 1)
         for choice in np.unique(best[weights > 0]):
             own = (best == choice) & (weights > 0)
             gaps, share = (values[-1] - values[-2])[own], weights[own].sum()

@@ -10,24 +10,23 @@ from typing import Literal
 
 import numpy as np
 
-from tellwise.analysis.advice.advise import Advice
-from tellwise.analysis.advice.menu import legal_total
-from tellwise.analysis.advice.planning import Plan, Planning, find_decision
-from tellwise.analysis.advice.review import kept_mistakes
+from tellwise.analysis.advice.advise import advice_from
+from tellwise.analysis.advice.asking import find_decision
+from tellwise.analysis.advice.planning import Planning
+from tellwise.analysis.advice.records import Advice, Plan
+from tellwise.analysis.advice.trust import check_trust
 from tellwise.analysis.drills.cards import fresh_cards
-from tellwise.analysis.drills.grading import Grade, grade
 from tellwise.analysis.drills.progress import DrillDay, Source, add_to_tally, drop_spot, kept_spots, schedule
 from tellwise.analysis.drills.sampling import Cases
-from tellwise.analysis.drills.shared_plan import SharedPlan
 from tellwise.analysis.research.matches import Matches
 from tellwise.analysis.research.question import LineQuestion, fields_of, question_at, without_move
+from tellwise.analysis.review.grader import Grade, grade
+from tellwise.analysis.review.review import kept_mistakes
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.stand_ins import names_group, stand_in
 from tellwise.cards.card import Card, format_cards, parse_cards
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Hand, Player
-from tellwise.game.play import CALL, RAISE, Play, play_of
-from tellwise.game.rules import call_price, can_raise
 from tellwise.game.table import Table
 from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
@@ -63,7 +62,8 @@ class Drill:
 
     ``spots`` is a question, whose real lines are dealt with fresh cards ``against`` a player, a group such
     as ``group:regulars``, or by default strangers. Or it is ``mistakes``, those that ``review`` has found, or
-    ``missed``, the spots of any drill that are due again. One thread may deal at a time.
+    ``missed``, the spots of any drill that are due again. ``trust`` is as in ``plan``. One thread may deal
+    at a time.
     """
 
     def __init__(
@@ -73,10 +73,12 @@ class Drill:
         *,
         against: Player | str | None = None,
         where: HandFilter = EVERY_HAND,
+        trust: float | None = None,
         model: Model | None = None,
         seed: int | None = None,
     ) -> None:
         self._library, self._where, self._model = library, where, model or Model.of(library)
+        self._trust = check_trust(trust)
         self._random = np.random.default_rng(seed)
         self._heroes = [each.player for each in library.players() if each.hero]
         self._spares: deque[DrillSpot] = deque(maxlen=5 * _SPARES)
@@ -154,7 +156,7 @@ class Drill:
                 )
                 with contextlib.suppress(NotFoundError):  # a few hands share their id
                     chosen = source, self._spot(source)
-                    if not Planning(chosen[1]).evidence.rare:
+                    if not Planning(chosen[1]).dial.evidence.rare:
                         break
         return chosen and self._prepare(*chosen)
 
@@ -168,27 +170,29 @@ class Drill:
         return find_decision(library, typed, None, site, None, self._model)
 
     def _prepare(self, source: Source, spot: Spot, *, like: tuple[Card, ...] = ()) -> DrillSpot:
-        extra = _played(spot) if source.against is None else []
         so_far, seat = Table(spot.hand, step=spot.step).spot(), int(spot.node.state["actor"])
         real = spot.hand.seats[seat].cards if source.against is None and not like else ()
-        shared = SharedPlan(spot, extra, real)
+        planning = Planning(spot, cards=real)
+        shared = planning.solver.for_all_hands
+        plan = (planning if shared else Planning(spot, quick=True)).plan(self._trust)
 
         def dealt(cards: tuple[Card, ...]) -> DrillSpot:
+            advice = advice_from(planning, self._trust, cards)
             return DrillSpot(
                 hand=_with_cards(so_far, seat, cards),
                 site=source.site,
                 hand_id=source.hand_id,
                 step=source.step,
                 against=source.against,
-                advice=shared.advice(cards),
-                plan=shared.plan,
-                played=shared.plays.index(extra[0]) if real and extra and extra[0] in shared.plays else None,
+                advice=advice,
+                plan=plan,
+                played=advice.played if real else None,
                 again=bool(like),
             )
 
-        first = real or fresh_cards(shared.plan, self._random, like=like)
-        if self._cases and shared.is_solved and shared.plan.board and not like:
-            others = {fresh_cards(shared.plan, self._random) for _ in range(_SPARES)} - {first}
+        first = real or fresh_cards(plan, self._random, like=like)
+        if self._cases and shared and plan.board and not like:
+            others = {fresh_cards(plan, self._random) for _ in range(_SPARES)} - {first}
             self._spares.extend([dealt(cards) for cards in sorted(others)])
         return dealt(first)
 
@@ -205,15 +209,6 @@ def _opponent(library: Library, against: Player | str | None, where: HandFilter)
     else:
         player = library.player(against, site=where.site)
     return player.name, dataclasses.replace(where, site=player.site)
-
-
-def _played(spot: Spot) -> list[Play]:
-    """Return the play on record, to be weighed besides the usual ones."""
-    action, state = spot.hand.decisions[spot.follow().step], spot.node.state
-    play = play_of(action.move, action.to)
-    if play.choice == RAISE:
-        return [Play(RAISE, legal_total(state, play.to))] if can_raise(state) else []
-    return [play] if play.choice == CALL or call_price(state) else []
 
 
 def _seated(hand: Hand, step: int, hero: str, against: str) -> Hand:

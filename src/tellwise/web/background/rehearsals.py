@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tellwise.analysis.advice.advise import advise
-from tellwise.analysis.advice.review import review
+from tellwise.analysis.review.review import review
 from tellwise.library.library import Library
 from tellwise.play.simulated import FEATURED, simulated_hands
 from tellwise.solver import PostflopSpot, solve

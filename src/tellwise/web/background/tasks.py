@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from tellwise.analysis.advice.review import Basis, Review, review
 from tellwise.analysis.results.rows import money_of
+from tellwise.analysis.review.review import Basis, Review, review
 from tellwise.analysis.stats.store import counts_of
 from tellwise.game.hand import Player
 from tellwise.library.check import model_problem

@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 from fastapi import Body, Query
 
 from tellwise.analysis.drills.deciding import Drill, DrillSpot
-from tellwise.analysis.drills.grading import Grade
 from tellwise.analysis.drills.progress import DrillProgress, drill_progress
 from tellwise.analysis.drills.reading import ReadDrill, ReadScore
+from tellwise.analysis.review.grader import Grade
 from tellwise.analysis.spots.stand_ins import names_group
 from tellwise.errors import NotFoundError
 from tellwise.formats.phh_writer import format_phh

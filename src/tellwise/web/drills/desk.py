@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from tellwise.analysis.drills.deciding import Drill, DrillSpot
-from tellwise.analysis.drills.grading import Grade
 from tellwise.analysis.drills.reading import ReadDrill, ReadScore, ReadSpot
+from tellwise.analysis.review.grader import Grade
 from tellwise.analysis.spots.spot import Spot
 from tellwise.errors import InputError, NotFoundError
 from tellwise.features.history import History

@@ -9,11 +9,11 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
-from tellwise.analysis.advice.review import kept_mistakes
 from tellwise.analysis.drills.deciding import DrillSpot
 from tellwise.analysis.drills.progress import Source, drill_progress, kept_spots
 from tellwise.analysis.drills.reading import ReadSpot
 from tellwise.analysis.research.question import LineQuestion, fields_of, question_at
+from tellwise.analysis.review.review import kept_mistakes
 from tellwise.cards.card import format_cards
 from tellwise.cards.classes import hand_class
 from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS, COMBO_INDEX, N_CLASSES
@@ -131,7 +131,7 @@ def _decision(deal: Deal, spot: DrillSpot) -> dict[str, Any]:
         "seat": advice.seat,
         "options": drill_words.option_words(spot),
         "shares": [
-            option.to / table.pot if option.action == "bet" and not option.label.endswith("all-in") else None
+            option.to / table.pot if option.action == "bet" and not option.all_in else None
             for option in advice.options
         ],
         "held": advice.board and drill_words.class_words(hand_class(advice.cards, advice.board)),

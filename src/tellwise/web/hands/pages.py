@@ -12,10 +12,12 @@ from pydantic import Field
 
 from tellwise.analysis.spots.street_game import is_heads_up
 from tellwise.cards.card import format_cards
+from tellwise.cards.classes import range_classes
 from tellwise.errors import NotFoundError
 from tellwise.game.games import game_name
 from tellwise.game.hand import Structure
 from tellwise.library.hand_notes import HandNotes
+from tellwise.report.grades import played_words
 from tellwise.report.moments import moment
 from tellwise.web.hands import plans, seating, spots
 from tellwise.web.library import api as library_api
@@ -156,6 +158,12 @@ def advice(work: Work, request: Request, query: Annotated[_PanelQuery, Query()])
         if from_thread.run(request.is_disconnected):  # the user has stepped on while this waited its turn
             return Response(status_code=HTTPStatus.NO_CONTENT)
         found = decision.advice() if for_hand else None
-        plan = None if for_hand and decision.is_simulated else decision.plan()
+        plan = None if for_hand and not decision.for_all_hands else decision.plan()
     cards = format_cards(sorted(decision.lab.cards, reverse=True)) if decision.has_cards else ""
-    return render("advice.html", work, advice=found, plan=plan, cards=cards)
+    callers = [
+        (option, range_classes(option.calling_range, found.board))
+        for option in (found.options if found and found.board else ())
+        if found and option.calling_range
+    ]
+    played = played_words(found) if found and not query.quick else ""  # a rough answer passes no verdict
+    return render("advice.html", work, advice=found, plan=plan, cards=cards, callers=callers, played=played)

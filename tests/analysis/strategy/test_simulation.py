@@ -3,10 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
-from tellwise.analysis.advice.best_response import river_values
-from tellwise.analysis.advice.options import usual_plays
-from tellwise.analysis.advice.sampling import draw, new_deal
-from tellwise.analysis.advice.simulation import Simulation
+from tellwise.analysis.strategy.sampling import draw, new_deal
+from tellwise.analysis.strategy.simulation import Simulation
 from tellwise.cards.all_in import all_in_equity
 from tellwise.cards.card import parse_cards
 from tellwise.cards.combos import COMBO_CARDS, COMBO_INDEX, COMBO_MASKS
@@ -16,6 +14,7 @@ from tellwise.game.hand import Structure
 from tellwise.game.payoff import CHIPS, Payoff, Rake
 from tellwise.game.play import CALL, RAISE, Play
 from tests.analysis.advice.made_up import always, node_at
+from tests.analysis.strategy.plain_river import river_values, usual_plays
 
 RIVER = "Kh9d4c2s7h"
 TO_RIVER = "r3 c c r4 c c c"

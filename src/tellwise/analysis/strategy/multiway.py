@@ -4,17 +4,17 @@ Each play's chance is the baseline's times exp(value / λ), as in Jacob and othe
 """
 
 import functools
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.advice.menu import legal_total, usual_totals, with_totals
-from tellwise.analysis.advice.planner import Question, Response, without_noise
-from tellwise.analysis.advice.simulation import Simulation
-from tellwise.analysis.advice.sound_line import sound_ranges
-from tellwise.analysis.advice.strong_players import as_strong
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.strategy.line import sound_ranges
+from tellwise.analysis.strategy.menu import legal_total, usual_totals, with_totals
+from tellwise.analysis.strategy.simulation import Simulation
+from tellwise.analysis.strategy.sound import Question, Response, without_noise
+from tellwise.analysis.strategy.strong_players import as_strong
 from tellwise.cards.combos import COMBO_CARDS, COMBO_INDEX, N_COMBOS
 from tellwise.game.play import CALL, FOLD, RAISE, Play
 from tellwise.game.rules import call_price, can_raise
@@ -30,8 +30,11 @@ class _Simulated(NamedTuple):
     deals: int
 
 
-class MultiwayPlanner:
-    """A ``Planner``. With the question's ``cards`` it values those alone; else one hand of each group."""
+class Multiway:
+    """A ``SoundPlay``. With the question's ``cards`` it values those alone; else one hand of each group."""
+
+    method: ClassVar[str] = "simulation"
+    for_all_hands: ClassVar[bool] = False
 
     def __init__(self, question: Question) -> None:
         self._question, node = question, question.spot.node
@@ -43,22 +46,23 @@ class MultiwayPlanner:
         self._strong = as_strong(node, sound_ranges(question.spot, question.steps))
         self.ranges = self._strong.ranges
         self._baseline = self._strong.strategy.over(self.plays).astype(np.float64)
-        self.sound = without_noise(self._baseline)
+        self.frequencies = without_noise(self._baseline)
 
     @functools.cached_property
-    def sound_values(self) -> NDArray[np.float64]:
+    def values(self) -> NDArray[np.float64]:
         return self._simulate(self._strong).values
 
-    def sound_folds(self, index: int) -> float | None:
+    def folds(self, index: int) -> float | None:
         after, chance = self._strong.after(self.plays[index], narrowing=False), 1.0
         while after.actor not in (None, self._seat):
             chance *= float(after.strategy.frequencies[FOLD])
             after = after.after(Play(FOLD), narrowing=False)
         return chance
 
-    def respond(self, trust: float) -> Response:
+    def respond(self, trust: float, anchor: float) -> Response:
+        """The temperature keeps it near the baseline, so it needs no ``anchor``."""
         values, errors, deals = self._read
-        known, frequencies = np.isfinite(values[0]), self.sound.copy()
+        known, frequencies = np.isfinite(values[0]), self.frequencies.copy()
         behind = values[:, known] - values[:, known].max(axis=0)
         if trust:
             # The simulation's own error cools the choice too, or luck would move the plan.
@@ -68,7 +72,7 @@ class MultiwayPlanner:
             frequencies[:, known] = without_noise(moved / moved.sum(axis=0))
         weights = self.ranges[self._seat, known] + 1e-12  # sound play may never have the cards asked about
         weights /= weights.sum()
-        usual = (self.sound[:, known] * behind).sum(axis=0) @ weights
+        usual = (self.frequencies[:, known] * behind).sum(axis=0) @ weights
         return Response(
             frequencies=frequencies,
             values=values,

@@ -1,4 +1,4 @@
-"""Drawing the unseen cards: one board, and several sets of hole cards from the players' ranges.
+"""Drawing the unseen cards for a simulation: one board, and several sets of hole cards from the ranges.
 
 The network runs once for a public state whatever the hole cards, so many sets can share one line of play.
 The first set and the board are an exact draw. Each further set redraws the seats of the one before, given

@@ -1,19 +1,18 @@
 import dataclasses
 import json
 
-import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
-from tellwise.analysis.advice import review as reviewing
-from tellwise.analysis.advice.review import Basis, kept_mistakes, review
-from tellwise.analysis.advice.review_verdict import Column, Weighing
+from tellwise.analysis.advice.records import Option
+from tellwise.analysis.review import kept, review as reviewing
+from tellwise.analysis.review.grader import grade_among
+from tellwise.analysis.review.review import Basis, kept_mistakes, review
 from tellwise.cards.card import parse_cards
 from tellwise.cli.app import app
 from tellwise.errors import NotFoundError
 from tellwise.game.hand import Move, Player
-from tellwise.game.play import CALL, FOLD, RAISE, Play
 from tellwise.game.table import Table
 from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
@@ -119,8 +118,8 @@ def test_the_page_shows_the_findings_and_says_when_they_are_out_of_date(library,
         assert "2 mistakes" in page and "id=aces" in page and "out of date" not in page
         library.add(hands[-1:])
         assert "out of date. There are new hands." in client.get("/me").text
-        kept = client.get("/api/player/review", params={"name": HERO}).json()
-        assert kept["outdated"] == ["There are new hands."]
+        shown = client.get("/api/player/review", params={"name": HERO}).json()
+        assert shown["outdated"] == ["There are new hands."]
 
 
 def test_a_call_for_chips_is_a_mistake_on_the_bubble(tmp_path):
@@ -138,40 +137,43 @@ def test_a_call_for_chips_is_a_mistake_on_the_bubble(tmp_path):
     assert 10 < found.loss_money < 25  # nearly sure of 50, it stakes all that at about 60 to 40
 
 
-PLAYS = [Play(FOLD), Play(CALL), Play(RAISE, 30), Play(RAISE, 60)]
+def test_a_refit_of_the_bundled_tables_outdates_every_verdict(tmp_path, monkeypatch):
+    assert len([path for pattern in kept._TABLES for path in kept._PACKAGE.glob(pattern)]) >= 2
+    (table := tmp_path / "solver" / "preflop" / "bundled" / "values.safetensors").parent.mkdir(parents=True)
+    monkeypatch.setattr(kept, "_PACKAGE", tmp_path)
+    digests = set()
+    for fit in (b"one", b"another"):
+        table.write_bytes(fit)
+        digests.add(kept.method_digest.__wrapped__())
+    assert len(digests) == 2
 
 
 @pytest.mark.parametrize(
-    ("taken", "sound", "sound_values", "plan", "values", "trust", "charge"),
+    ("taken", "sound", "sound_values", "plan", "values", "trust", "expected"),
     [
-        (0, [0, 1, 0, 0], [0, 3, 0, 0], [0, 1, 0, 0], [0, 8, 0, 0], 0.5, ("mistake", 1, 3)),
-        (0, [0, 1, 0, 0], [0, 3, 0, 0], [1, 0, 0, 0], [0, -8, -9, -9], 0.5, None),  # a good exploit
+        (0, [0, 1, 0, 0], [0, 3, 0, 0], [0, 1, 0, 0], [0, 8, 0, 0], 0.5, ("mistake", 5.5)),
+        (0, [0, 1, 0, 0], [0, 3, 0, 0], [1, 0, 0, 0], [0, -8, -9, -9], 0.5, ("right", 0)),  # a good exploit
+        (1, [0.5, 0.5, 0, 0], [0, 0, -5, -5], [0.9, 0.1, 0, 0], [0, -6, -9, -9], 0.5, ("missed_exploit", 3)),
         (
             1,
             [0.5, 0.5, 0, 0],
             [0, 0, -5, -5],
             [0.9, 0.1, 0, 0],
             [0, -6, -9, -9],
-            0.5,
-            ("missed_exploit", 0, 6),
-        ),
-        (1, [0.5, 0.5, 0, 0], [0, 0, -5, -5], [0.9, 0.1, 0, 0], [0, -6, -9, -9], 0.1, None),  # thin read
-        (1, [0.5, 0.5, 0, 0], [0, 0, -5, -5], [0.6, 0.4, 0, 0], [0, -6, -9, -9], 0.5, None),  # the plan mixes
-        (1, [1, 0, 0, 0], [0, -3, -9, -9], [0, 0, 1, 0], [0, 4, 6, 0], 0.2, None),  # each wins once
-        (2, [0, 0, 0, 1], [0, 0, 5, 6.5], [0, 0, 0, 1], [0, 0, 5, 6.5], 0.5, None),  # only the size differs
-        (2, [0, 0, 0, 1], [0, 0, 5, 9], [0, 0, 0, 1], [0, 0, 5, 9], 0.5, ("mistake", 3, 4)),
-        (0, [0, 1, 0, 0], [0, np.nan, 0, 0], [0, 1, 0, 0], [0, 8, 0, 0], 0.5, None),
+            0.1,
+            ("right", 0),
+        ),  # thin read
+        (1, [0.5, 0.5, 0, 0], [0, 0, -5, -5], [0.6, 0.4, 0, 0], [0, -6, -9, -9], 0.5, ("right", 0)),  # mixed
+        (2, [1, 0, 0, 0], [0, -3, -9, -9], [1, 0, 0, 0], [0, -4, 1, 0], 0.2, ("mistake", 7)),  # a wild bluff
+        (2, [0, 0, 0, 1], [0, 0, 5, 6.5], [0, 0, 0, 1], [0, 0, 5, 6.5], 0.5, ("close", 1.5)),  # another size
+        (2, [0, 0, 0, 1], [0, 0, 5, 9], [0, 0, 0, 1], [0, 0, 5, 9], 0.5, ("mistake", 4)),
     ],
 )
-def test_what_is_charged(taken, sound, sound_values, plan, values, trust, charge):
-    found = Weighing(
-        plays=PLAYS,
-        taken=taken,
-        sound=Column(np.array(sound, float), np.array(sound_values)),
-        read=Column(np.array(plan, float), np.array(values)),
-        trust=trust,
-        noise=1,
-        errors=np.zeros(4),
-        blind=1,
-    ).charge()
-    assert (found and found[:3]) == charge
+def test_what_is_charged(taken, sound, sound_values, plan, values, trust, expected):
+    same = {"to": 0, "to_bb": 0, "paid_bb": 0, "all_in": False, "label": "", "familiar": True, "close": False}
+    same |= {"ev_money": None, "error_bb": 0}
+    rows = zip(("fold", "call", "raise", "raise"), sound, sound_values, plan, values, strict=True)
+    names = ("action", "sound_frequency", "sound_ev_bb", "frequency", "ev_bb")
+    options = [Option(**same, **dict(zip(names, row, strict=True))) for row in rows]
+    graded = grade_among(options, taken, trust=trust, pot_bb=10, noise=0.1)
+    assert (graded.kind or graded.verdict, graded.loss_bb) == (expected[0], pytest.approx(expected[1]))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.advice.sampling import MAX_SETS, draw
+from tellwise.analysis.strategy.sampling import MAX_SETS, draw
 from tellwise.cards.combos import Weights
 from tellwise.features.betting import advance_play
 from tellwise.features.board import read_board

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.advice.playouts import N_CACHED, N_CONTROLS, WORK, Setting, play_options
-from tellwise.analysis.advice.sampling import MAX_SETS, draw_shares, new_deal
+from tellwise.analysis.strategy.playouts import N_CACHED, N_CONTROLS, WORK, Setting, play_options
+from tellwise.analysis.strategy.sampling import MAX_SETS, draw_shares, new_deal
 from tellwise.cards.card import Card
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.features.betting import BETTING

@@ -20,6 +20,7 @@ _BETS = {
 _LATER_BET, _RAISE = 0.75, 0.55
 _COMMITTED = 0.6  # of the stack: more than this is all-in
 _SHOVE = 1.5  # pots: up to here, all-in is a size of its own on the river
+_NEAR = 0.2  # the logarithm of the ratio within which two sizes do the same job
 _RAISES_NOW = 2  # after the bet, or after the last one on record
 
 
@@ -47,7 +48,11 @@ def legal_play(state: Record, play: Play) -> Play:
 
 def with_totals(totals: Sequence[int], asked: Sequence[int]) -> list[int]:
     """Add the totals asked for. A usual one that is nearly the same makes way."""
-    return [*asked, *(each for each in totals if all(abs(math.log(each / to)) > 0.2 for to in asked))]
+    return [*asked, *(each for each in totals if not any(is_near(each, to) for to in asked))]
+
+
+def is_near(total: int, other: int) -> bool:
+    return abs(math.log(total / other)) <= _NEAR
 
 
 def _total(state: Record, share: float) -> int:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.advice.effort import QUICK, Effort
-from tellwise.analysis.advice.menu import Menu, legal_play
-from tellwise.analysis.advice.planner import Question, Step
-from tellwise.analysis.advice.strong_players import as_strong
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.strategy.before_flop import preflop_ranges
+from tellwise.analysis.strategy.effort import QUICK, Effort
+from tellwise.analysis.strategy.menu import Menu, legal_play
+from tellwise.analysis.strategy.sound import Question, Step
+from tellwise.analysis.strategy.strong_players import as_strong
 from tellwise.cards.card import Card
 from tellwise.cards.combos import COMBO_CLASS, COMBO_INDEX, N_COMBOS
 from tellwise.game.batch import Record
@@ -22,7 +23,6 @@ from tellwise.game.rules import STATE
 from tellwise.models.policy.node import Node
 from tellwise.solver.cfr import Minimiser
 from tellwise.solver.layout import Lock, lay_out, live_range
-from tellwise.solver.preflop.sound import PreflopLine
 from tellwise.solver.response import trimmed
 from tellwise.solver.tree import Tree
 from tellwise.solver.walk import Place
@@ -106,7 +106,7 @@ def sound_ranges(spot: Spot, steps: Sequence[Step]) -> NDArray[np.float64]:
     That is by the solvers before the flop and heads-up, and else by the model of strong players.
     """
     payoff = spot.payoff()
-    ranges = PreflopLine(spot.hand, payoff).ranges(len(steps))[:, COMBO_CLASS]
+    ranges = preflop_ranges(spot, len(steps))
     for street in (Street.FLOP, Street.TURN, Street.RIVER):
         here = [step for step in steps if step.node.street == street]
         for node, play in here:
@@ -125,6 +125,8 @@ def sound_place(question: Question) -> Place:
     ranges = sound_ranges(spot, steps[: len(steps) - len(alone)])
     street = _StreetSoFar.of(alone[0].node if alone else node, alone, ranges, spot.payoff())
     wanted = None
-    if question.cards:  # with the same cards in all other suits, so that suits stay alike
-        wanted = (COMBO_CLASS[COMBO_INDEX[question.cards]] == COMBO_CLASS) * ~node.board.blocked
+    cards, seat = question.cards, int(node.state["actor"])
+    if cards and not trimmed(live_range(ranges[seat], node.board.cards))[COMBO_INDEX[cards]]:
+        # With the same cards in all other suits, so that suits stay alike.
+        wanted = (COMBO_CLASS[COMBO_INDEX[cards]] == COMBO_CLASS) * ~node.board.blocked
     return street.solve(question.effort, question.totals, wanted)

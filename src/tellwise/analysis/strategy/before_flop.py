@@ -1,28 +1,71 @@
-"""A plan before the flop: the solver over the 169 hands, with the other seats locked to the model."""
+"""Sound play before the flop, over the 169 hands, and its response with the others locked to the model."""
 
 import functools
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.advice.menu import with_totals
-from tellwise.analysis.advice.planner import Question, Response, anchor_for
 from tellwise.analysis.spots.spot import Spot
-from tellwise.cards.combos import COMBO_CLASS
+from tellwise.analysis.strategy.menu import legal_play, with_totals
+from tellwise.analysis.strategy.sound import Question, Response
+from tellwise.cards.combos import COMBO_CLASS, COMBO_INDEX
 from tellwise.features.betting import advance_play
 from tellwise.game.batch import Record
 from tellwise.game.play import CALL, FOLD, RAISE, Play
+from tellwise.game.rules import call_price
 from tellwise.models.policy.tree_strategy import Decisions, chances_at
-from tellwise.solver.preflop.options import situation, usual_plays
+from tellwise.solver.preflop.options import situation, usual_plays, usual_raises
 from tellwise.solver.preflop.response import LockableGame, PreflopResponse, RivalNode
 from tellwise.solver.preflop.sound import PreflopLine, solve_subgame
 from tellwise.solver.preflop.tables import ONE_COMBO, bundled_tables
 
 _WORTH_ASKING = 0.001  # the chance of a node; at rarer ones the others play soundly
+_NEAR = 1.6  # times a usual size, or a part of it: such a raise counts as the usual one
+_CLOSE = 0.1  # of the pot: no read is asked to make up for more
 
 
-class BeforeFlopPlanner:
-    """A ``Planner``."""
+def preflop_ranges(spot: Spot, step: int) -> NDArray[np.float64]:
+    """Return ``[seat, combo]`` in sound play just before a step or, for a later step, at the flop."""
+    return PreflopLine(spot.hand, spot.payoff()).ranges(step)[:, COMBO_CLASS]
+
+
+def preflop_totals(spot: Spot) -> list[int]:
+    """Return the totals that sound play may raise to."""
+    state = spot.node.state
+    return usual_raises(state, situation(state, max(spot.hand.bring_in, spot.hand.big_blind)))
+
+
+def routine_steps(spot: Spot, seat: int) -> set[int]:
+    """Return a seat's steps before the flop at which it plainly did the one sound thing with its cards.
+
+    This reads solutions that many hands share, so it is far quicker than a plan.
+    """
+    line, steps = PreflopLine(spot.hand, spot.payoff()), set()
+    own = COMBO_CLASS[COMBO_INDEX[spot.hand.seats[seat].cards]]
+    for step, action in enumerate(spot.hand.decisions[: len(line)]):
+        state, play = line.state(step), line.played(step)
+        if action.seat != seat or play is None:
+            continue
+        # Below, the size that was played is the only one on offer, and would be mixed in however absurd.
+        usual = usual_raises(state, situation(state, line.blind))
+        if play.choice == RAISE and not any(
+            to / _NEAR <= legal_play(state, play).to <= to * _NEAR for to in usual
+        ):
+            continue
+        decision = line.decision(step, with_played=True)
+        values = decision.values[:, own]
+        close = values >= values[decision.played] - _CLOSE * (state["pot"] + call_price(state))
+        if close.sum() == 1:
+            steps.add(step)
+    return steps
+
+
+class BeforeFlop:
+    """A ``SoundPlay``."""
+
+    method: ClassVar[str] = "preflop solver"
+    for_all_hands: ClassVar[bool] = True
 
     def __init__(self, question: Question) -> None:
         self._spot, step = question.spot, len(question.steps)
@@ -40,14 +83,14 @@ class BeforeFlopPlanner:
             )
         )
         sound = self._game.respond({}, trust=0)
-        self.sound, self.sound_values = sound.frequencies[:, COMBO_CLASS], sound.values[:, COMBO_CLASS]
+        self.frequencies, self.values = sound.frequencies[:, COMBO_CLASS], sound.values[:, COMBO_CLASS]
         if Play(CALL) in self.plays and Play(CALL) not in usual:
             # An unsound call can beat the sound plays only until the others see which hands make it.
             call = self.plays.index(Play(CALL))
-            others = np.delete(self.sound_values, call, axis=0).max(axis=0)
-            self.sound_values[call] = np.minimum(self.sound_values[call], others)
+            others = np.delete(self.values, call, axis=0).max(axis=0)
+            self.values[call] = np.minimum(self.values[call], others)
 
-    def sound_folds(self, index: int) -> float | None:
+    def folds(self, index: int) -> float | None:
         chance = 1.0
         for node in self._nodes:
             if node.path[0] == self.plays[index] and set(node.path[1:]) <= {Play(FOLD)}:
@@ -55,15 +98,15 @@ class BeforeFlopPlanner:
                 chance *= float(np.average(folding[COMBO_CLASS], weights=self.ranges[node.seat]))
         return chance
 
-    def respond(self, trust: float) -> Response:
-        answer, kept = self._respond(self._spot, trust), anchor_for(trust)
+    def respond(self, trust: float, anchor: float) -> Response:
+        answer = self._respond(self._spot, trust)
         return Response(
-            frequencies=kept * self.sound + (1 - kept) * answer.frequencies[:, COMBO_CLASS],
+            frequencies=answer.frequencies[:, COMBO_CLASS],
             values=answer.model_values[:, COMBO_CLASS],
-            gain=(1 - kept) * answer.gain,
+            gain=answer.gain,
             max_gain=answer.max_gain,
-            risk=(1 - kept) * answer.risk,
-        )
+            risk=answer.risk,
+        ).anchored(self.frequencies, anchor)
 
     def values_against(self, other: Spot, trust: float) -> NDArray[np.float64]:
         return self._respond(other, trust).model_values[:, COMBO_CLASS]

@@ -40,4 +40,4 @@ QUICK = Effort(
     deals=32,
     threads=1,
 )
-"""For a first answer, a review and a bot. Earlier streets are always solved this way, for their ranges."""
+"""For a first answer, the first pass of a review, and a bot; always for earlier streets' ranges."""

@@ -1,13 +1,14 @@
-"""A plan for two players after the flop: the solver, with the opponent locked to the model."""
+"""Sound play for two players after the flop, and its response with the opponent locked to the model."""
 
 import functools
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.advice.planner import Question, Response, anchor_for, without_noise
-from tellwise.analysis.advice.sound_line import sound_place
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.strategy.line import sound_place
+from tellwise.analysis.strategy.sound import Question, Response, without_noise
 from tellwise.features.betting import advance_play
 from tellwise.game.batch import Record
 from tellwise.game.play import FOLD
@@ -18,28 +19,31 @@ from tellwise.solver.traversal import EVALUATE, Pass
 from tellwise.solver.tree import DEAL, TreeNode
 
 
-class HeadsUpPlanner:
-    """A ``Planner``."""
+class HeadsUp:
+    """A ``SoundPlay``."""
+
+    method: ClassVar[str] = "solver"
+    for_all_hands: ClassVar[bool] = True
 
     def __init__(self, question: Question) -> None:
         self._spot, self._effort = question.spot, question.effort
         self._place = place = sound_place(question)
         self.plays = place.node.plays
-        self.sound = without_noise(place.strategy)
+        self.frequencies = without_noise(place.strategy)
         self.ranges = np.zeros_like(self._spot.node.ranges)
         self.ranges[list(place.engine.tree.seats)] = place.reach
 
     @functools.cached_property
-    def sound_values(self) -> NDArray[np.float64]:
+    def values(self) -> NDArray[np.float64]:
         return self._place.values(Pass(self._place.node.turn, EVALUATE))
 
-    def sound_folds(self, index: int) -> float | None:
+    def folds(self, index: int) -> float | None:
         after = self._place.after(index)
         return float(after.strategy[FOLD] @ after.shares(after.node.turn))
 
-    def respond(self, trust: float) -> Response:
+    def respond(self, trust: float, anchor: float) -> Response:
         goal = self._effort.response[self._spot.node.street - 1]
-        answer = self._game.answer(self._read, trust, anchor_for(trust), goal)
+        answer = self._game.answer(self._read, trust, anchor, goal)
         return Response(
             frequencies=without_noise(answer.frequencies),
             values=answer.values,

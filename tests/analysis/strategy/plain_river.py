@@ -1,17 +1,18 @@
-"""Heads-up on the river: the value of every option for every hand, by walking the whole tree."""
+"""A slow and plain referee: the value of every river option for every hand, by walking the whole tree."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.advice.options import usual_plays
 from tellwise.cards.combos import N_COMBOS, Weights
 from tellwise.cards.showdown import BEATEN, MET, TIED, order_combos, sweep
+from tellwise.features.sizes import typical_total
 from tellwise.game.batch import Record
 from tellwise.game.hand import Street
 from tellwise.game.payoff import Payoff, baseline, showdown_values
-from tellwise.game.play import Play
+from tellwise.game.play import CALL, FOLD, RAISE, Play
+from tellwise.game.rules import call_price, can_raise
 from tellwise.models.policy.node import Node
 
 RARE = 1e-3
@@ -19,8 +20,12 @@ RARE = 1e-3
 _MAX_RAISES = 8  # of the hero's own; only fixed limit without a cap gets there
 
 
-def is_heads_up_river(node: Node) -> bool:
-    return node.street == Street.RIVER and len(node.rivals) == 1
+def usual_plays(node, *, may_raise=True):
+    """A fold unless checking is free, a check or call, and the actor's three likeliest sizes."""
+    state, often = node.state, node.strategy.size_frequencies
+    sizes = sorted(often, key=often.get)[-3:] if may_raise and can_raise(state) else []
+    raises = sorted({Play(RAISE, typical_total(state, size)) for size in sizes})
+    return [Play(FOLD)] * bool(call_price(state)) + [Play(CALL), *raises]
 
 
 def river_values(

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tellwise.analysis.advice.review_cache import (
+from tellwise.analysis.advice.trust import check_trust
+from tellwise.analysis.review.kept import (
     Case,
     KeptVerdicts,
     Verdict,
@@ -14,7 +15,7 @@ from tellwise.analysis.advice.review_cache import (
     method_digest,
     model_digest,
 )
-from tellwise.analysis.advice.review_verdict import Mistake as Mistake, judge_hand
+from tellwise.analysis.review.verdict import Mistake as Mistake, judge_hand
 from tellwise.analysis.spots.own_hands import latest_seats, rows_and_seats, spots_of
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.stakes import with_prizes
@@ -99,6 +100,7 @@ def review(
     where: HandFilter = EVERY_HAND,
     last: int = 200,
     limit: int = 20,
+    trust: float | None = None,
     payouts: Sequence[float] | None = None,
     model: Model | None = None,
     seed: int = 0,
@@ -109,7 +111,7 @@ def review(
 
     Each is judged by what was known at the time, never by how the hand ended. Only losses beyond their
     error are listed, at most ``limit`` of them. Verdicts are kept, so a second run costs only the new hands.
-    ``payouts`` are as in ``plan``.
+    ``trust`` and ``payouts`` are as in ``plan``.
     """
     if last < 1 or limit < 1:
         raise InputError("The number of hands and the length of the list must be 1 or more.")
@@ -121,7 +123,7 @@ def review(
         whose = f"the cards of {player.name}" if player else "a hero. Name a player whose cards are on record"
         among = "in the library" if where == EVERY_HAND else "that passes the filter"
         raise NotFoundError(f"No hand {among} has {whose}.")
-    kept, setting = KeptVerdicts(library), f"{model_digest(model)} {seed}"
+    kept, setting = KeptVerdicts(library), f"{model_digest(model)} {seed} {check_trust(trust)}"
     cases: dict[Case, int] = {}  # with the number of decisions in each
     done, new = itertools.count(1), 0
 
@@ -139,7 +141,7 @@ def review(
                 continue
             if spot.prizes is None:  # only now: it is slow, and follows from the same hands as the read
                 spot = spot.with_rake(usual_rake(library, spot.hand, position=spot.position))
-            yield _Task(spot, seat, seed, grounds)
+            yield _Task(spot, seat, seed, trust, grounds)
 
     tasks = unjudged()
     first = list(itertools.islice(tasks, _WORTH_PROCESSES))
@@ -189,9 +191,10 @@ class _Task(NamedTuple):
     spot: Spot
     seat: int
     seed: int
+    trust: float | None
     grounds: str
 
 
 def _judge(task: _Task) -> tuple[Case, Verdict]:
-    charge = judge_hand(task.spot, task.seat, task.seed)
+    charge = judge_hand(task.spot, task.seat, task.seed, task.trust)
     return Case.of(task.spot.hand, task.seat), Verdict(task.grounds, charge)

@@ -5,14 +5,13 @@ import dataclasses
 import functools
 import json
 import time
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.recfunctions import repack_fields
 
-from tellwise.analysis.advice.review_verdict import Mistake, judge_hand
+from tellwise.analysis.review.verdict import Mistake, judge_hand
 from tellwise.analysis.spots.spot import Spot
 from tellwise.errors import StorageError
 from tellwise.game.hand import Hand
@@ -23,6 +22,8 @@ from tellwise.models.model import Model, digest_of
 
 _MOST_KEPT = 200_000  # hands, in about 25 MB
 _SECONDS_UNSAVED = 20
+_PACKAGE = Path(__file__).parents[2]
+_TABLES = ("solver/**/bundled/*", "analysis/strategy/**/bundled/*")
 
 
 class Case(NamedTuple):
@@ -45,8 +46,9 @@ class Verdict(NamedTuple):
 
 @functools.cache
 def method_digest() -> str:
-    """Changes with the code that judges a hand, and with the release, which brings its fitted tables."""
-    return digest(f"{source_digest(judge_hand.__module__)} {version('tellwise')}".encode())
+    """Changes with the code that judges a hand, and with the fitted tables that sound play uses."""
+    tables = sorted(path for pattern in _TABLES for path in _PACKAGE.glob(pattern))
+    return digest(source_digest(judge_hand.__module__).encode() + b"".join(map(Path.read_bytes, tables)))
 
 
 def model_digest(model: Model) -> str:

@@ -1,0 +1,1 @@
+"""Sound play at any decision, behind one interface: see ``sound.py``."""
