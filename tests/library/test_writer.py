@@ -17,7 +17,7 @@ import pytest
 
 from tellwise.errors import StorageError
 from tellwise.features.history import Game
-from tellwise.library.files import write_whole
+from tellwise.files import write_whole
 from tellwise.library.library import Library, load_batch, segments_of
 from tellwise.models.model import Model, bundled_path, model_path
 from tests.library.histories import ids, played, write

@@ -29,7 +29,7 @@ class Referee:
 
     def value(self, player, *, best=False):
         """The player's mean gain, by their own strategy or by the best response."""
-        board = parse_cards(self.spot.board)
+        board = self.node(()).board
         total = self._values((), board, self.joint / self.joint.sum(), player, best).sum()
         return total - self._giving_up(player)
 

@@ -1,6 +1,10 @@
 import time
 
 import pytest
+from fastapi.testclient import TestClient
+
+from tellwise import Library
+from tellwise.web.server import create_app
 
 POLAR = {"board": "2c2d7h8s3s", "oop": "AA,54s", "ip": "KK", "pot": 100, "stack": 100, "bets": "100%"}
 POLAR |= {"accuracy": 0.0001}
@@ -139,3 +143,43 @@ def test_a_fourth_players_chips_count_as_pot(client):
     assert client.get("/api/spot/solver", params=spot).status_code == 422  # the turn is not known
     found = client.get("/api/spot/solver", params=spot | {"line": "f,f,r2,c,c,c,r3,r9,f,r20,f"}).json()
     assert (found["crowded"], found["form"]["pot"], found["line"]) == (True, 11, ["bet 9", "raise 20"])
+
+
+def test_solves_outlast_a_restart(tmp_path):
+    def app():
+        return TestClient(create_app(Library(tmp_path)), base_url="http://localhost")
+
+    with app() as before:
+        first = solved(before, POLAR)
+        locked = ended(
+            before, before.post(f"/api/solves/{first['id']}/lock", json={"frequencies": [0.5, 0.5]})
+        )
+        root = node(before, locked)
+        before.delete(f"/api/solves/{first['id']}")
+    with app() as after:
+        assert after.get("/api/solves").json() == [locked | {"seconds": None}]
+        assert node(after, locked) == root
+        again = after.post(f"/api/solves/{locked['id']}/lock", json={"line": "b100", "frequencies": [1, 0]})
+        assert ended(after, again)["locks"] == ["", "bet 100"]
+
+
+def test_a_solve_that_cannot_be_written_says_so(tmp_path):
+    (tmp_path / "solves").touch()
+    with TestClient(create_app(Library(tmp_path)), base_url="http://localhost") as client:
+        assert "ends when Tellwise closes" in client.get(f"/solver/{solved(client, POLAR)['id']}").text
+
+
+def test_a_lock_keeps_its_frequencies_or_the_page_says_why_not(empty_client):
+    spot = TURN | {"board": "Td9d6hQc2s", "oop": "22+,A2s+,KTs+", "ip": "22+,A8s+,KTs+", "max_raises": 0}
+    address = f"/api/solves/{solved(empty_client, spot)['id']}/lock"
+    lock = {"line": "check, bet 10", "frequencies": [0.8, 0.2]}
+    free, held = (
+        ended(empty_client, empty_client.post(address, json=lock | {"hold": each})) for each in (0, 1)
+    )
+    assert node(empty_client, held, lock["line"])["actions"][0]["frequency"] == pytest.approx(0.8, abs=0.015)
+    pages = [
+        empty_client.get(f"/solver/{each['id']}", params={"line": lock["line"]}).text for each in (free, held)
+    ]
+    assert ["You locked the range to Fold 80%, Call 20%" in page for page in pages] == [True, False]
+    freed = empty_client.post(f"/api/solves/{held['id']}/lock", json={"line": lock["line"]})
+    assert (held["locks"], freed.json()["locks"]) == (["", "check, bet 10"], [])

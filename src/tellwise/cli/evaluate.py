@@ -31,7 +31,7 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Score the model and other methods on your later hands."""
-    from tellwise.library.files import write_whole
+    from tellwise.files import write_whole
     from tellwise.models.scoring.evaluation import DEFAULT_METHODS, evaluate
     from tellwise.report.evaluation import evaluation_page
 

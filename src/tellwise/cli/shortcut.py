@@ -11,7 +11,7 @@ import platformdirs
 import typer
 
 from tellwise.cli import terminal
-from tellwise.library.files import write_whole
+from tellwise.files import write_whole
 
 
 def run(

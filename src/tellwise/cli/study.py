@@ -44,7 +44,7 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Rerun Goebels's study of networks and SVMs, and compare Tellwise's model. Run it again to resume."""
-    from tellwise.library.files import write_whole
+    from tellwise.files import write_whole
     from tellwise.report.study import study_page
     from tellwise.report.study_tuning import tuning_page
     from tellwise.study import tables

@@ -43,7 +43,7 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Learn a decision tree from any table, and print it as rules."""
-    from tellwise.library.files import write_whole
+    from tellwise.files import write_whole
     from tellwise.trees import TreeClassifier, TreeRegressor, read_table
 
     if svg and svg.exists() and svg.samefile(file):

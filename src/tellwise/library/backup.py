@@ -4,7 +4,7 @@ import zipfile
 from pathlib import Path
 from typing import IO
 
-from tellwise.library.files import patiently
+from tellwise.files import patiently
 from tellwise.library.manifest import manifest_bytes, read_manifest
 from tellwise.library.parts import MANIFEST, TABLES, read_verified, table_path
 from tellwise.library.side_tables import SIDE_TABLES

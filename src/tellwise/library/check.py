@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from tellwise.errors import StorageError
+from tellwise.files import write_whole
 from tellwise.game.batch import EPOCH, NO_TIME
-from tellwise.library.files import DamageError, write_whole
+from tellwise.library.files import DamageError
 from tellwise.library.hand_notes import HAND_NOTES, hand_note_from_row
 from tellwise.library.json_files import SET_ASIDE, editing, fault_of, keep_copy, legible_rows, write_rows
 from tellwise.library.labels import LABELS, labels_from_row

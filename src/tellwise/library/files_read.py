@@ -10,7 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
-from tellwise.library.files import digest, write_whole
+from tellwise.files import digest, write_whole
 from tellwise.library.parts import table_path, text_column
 
 _SCHEMA = {"source": pl.String, "stamp": pl.String, "hands": pl.Int64, "skipped": pl.String}

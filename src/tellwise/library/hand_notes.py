@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tellwise.errors import InputError, NotFoundError
+from tellwise.files import digest
 from tellwise.game.hand import Hand
 from tellwise.library.duplicates import zones_apart
-from tellwise.library.files import digest
 from tellwise.library.json_files import edited, editing, joined, read_rows, text_of, write_rows
 from tellwise.library.manifest import read_manifest
 from tellwise.library.segments import segments_in

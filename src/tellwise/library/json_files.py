@@ -12,8 +12,8 @@ import filelock
 import webencodings
 
 from tellwise.errors import InputError, StorageError
+from tellwise.files import digest, patiently, write_whole
 from tellwise.formats.unread import SPELL_OUT
-from tellwise.library.files import digest, patiently, write_whole
 
 Item = TypeVar("Item")
 

@@ -12,6 +12,7 @@ import platformdirs
 import polars as pl
 
 from tellwise.errors import InputError
+from tellwise.files import replacing
 from tellwise.formats.readers import check_encoding
 from tellwise.formats.sources import find_sources
 from tellwise.game.batch import HandBatch
@@ -19,7 +20,6 @@ from tellwise.game.draft import Skip
 from tellwise.game.hand import Hand, Player
 from tellwise.library import aliases as merging, check, export, players
 from tellwise.library.check import CheckReport
-from tellwise.library.files import replacing
 from tellwise.library.filter import EVERY_HAND, HandFilter, time_span
 from tellwise.library.importer import Import, ImportReport
 from tellwise.library.manifest import read_manifest

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tellwise.errors import StorageError
+from tellwise.files import digest, patiently, write_whole
 from tellwise.game.hand import Player
-from tellwise.library.files import DamageError, digest, patiently, write_whole
+from tellwise.library.files import DamageError
 from tellwise.library.parts import MANIFEST, Part
 
 FORMAT = 2

@@ -11,9 +11,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from tellwise.errors import StorageError
+from tellwise.files import digest, patiently, write_whole
 from tellwise.game.batch import ACTION, HAND, NO_TIME, SEAT, TEXT, HandBatch, Records, set_offsets
 from tellwise.game.hand import Player
-from tellwise.library.files import DamageError, digest, patiently, write_whole
+from tellwise.library.files import DamageError
 from tellwise.library.schema import PART_TABLES, TIME, conformed, read_columns
 
 MANIFEST = "manifest.json"

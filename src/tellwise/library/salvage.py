@@ -8,9 +8,10 @@ from typing import Any
 
 import polars as pl
 
+from tellwise.files import digest
 from tellwise.game.batch import NO_TIME
 from tellwise.game.hand import Player
-from tellwise.library.files import DamageError, digest
+from tellwise.library.files import DamageError
 from tellwise.library.gaps import GAPS
 from tellwise.library.manifest import SPARE, ImportRun, Manifest, merges_from, read_manifest_file
 from tellwise.library.parts import MANIFEST, OTHER_GAMES, TABLES, Part, part_name, read_table, table_path

@@ -14,9 +14,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from tellwise.errors import StorageError
+from tellwise.files import digest, write_whole
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
-from tellwise.library.files import digest, write_whole
 from tellwise.library.manifest import Manifest
 from tellwise.library.parts import Part, read_part, read_table
 

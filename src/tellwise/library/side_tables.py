@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from tellwise.library.files import digest, write_whole
+from tellwise.files import digest, write_whole
 from tellwise.library.manifest import Manifest
 from tellwise.library.parts import read_verified, table_path
 from tellwise.library.schema import Columns, conformed, read_columns

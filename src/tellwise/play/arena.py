@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.errors import InputError
+from tellwise.files import replacing
 from tellwise.formats.phh_writer import format_phhs
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Hand
-from tellwise.library.files import replacing
 from tellwise.library.library import Library
 from tellwise.models.model import Model
 from tellwise.parallel import workers

@@ -10,8 +10,8 @@ from tellwise.analysis.players.tendencies import tendencies
 from tellwise.analysis.stats.groups import POOL
 from tellwise.analysis.stats.kinds import KIND_FILTERS, one_kind
 from tellwise.analysis.stats.summary import player_stats
+from tellwise.files import write_whole
 from tellwise.game.hand import Player
-from tellwise.library.files import write_whole
 from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
 from tellwise.library.search import hands_by_id

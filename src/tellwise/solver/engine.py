@@ -159,6 +159,11 @@ class Engine:
         values = self._run(task, self._whole[task.player])
         return float(values @ self.weights[task.player][self.combos[task.player]]) * self.unit / self.deals
 
+    def from_root(self, passed: Sequence[float]) -> NDArray[np.float64]:
+        """Turn what ``run`` gave for each player into their value from the root on."""
+        tree = self.tree
+        return self.centres + passed - [tree.baseline(tree.root, player) for player in tree.players]
+
     def root_values(self, task: Pass) -> NDArray[np.float64]:
         """Make a pass, and return each combo's value from the root on; NaN for those not in the range."""
         player, tree = task.player, self.tree

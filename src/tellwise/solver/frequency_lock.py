@@ -35,15 +35,28 @@ def lock_frequencies(
     weights = shares_of(node, node.player) * chosen
     if not weights.any():
         raise InputError("The range holds none of those hands here.")
-    locks = {line: np.asarray(least, np.float64) for line, least in locks_of(solution).items()}
-    earlier = locks.get(", ".join(node.line), np.zeros(len(target))).reshape(len(target), -1)
+    locked = locks_of(solution).get(", ".join(node.line), np.zeros(len(target)))
+    earlier = np.asarray(locked, np.float64).reshape(len(target), -1)
     shifted = _shift(node, weights / weights.sum(), target / target.sum())
-    # Rounding must not tell suits apart that are alike, or the next solve would be several times as large.
+    return np.where(chosen, shifted[:, _stand_ins(solution, node, chosen)], earlier)
+
+
+def lock_as_it_is(solution: Solution, node: SolvedNode) -> NDArray[np.float64]:
+    """Return a lock that keeps a node's strategy."""
+    return node.strategy[:, _stand_ins(solution, node, np.ones(N_COMBOS, np.bool_))]
+
+
+def _stand_ins(solution: Solution, node: SolvedNode, chosen: NDArray[np.bool_]) -> NDArray[np.int16]:
+    """Return for each combo the first that differs from it only by suits that are alike.
+
+    Rounding must not tell those apart, or the next solve would be several times as large.
+    """
+    locks = [np.asarray(least, np.float64) for least in locks_of(solution).values()]
     rows = [*ranges_of(solution.spot), chosen.astype(np.float64)]
-    rows += [row for least in locks.values() if least.shape[-1] == N_COMBOS for row in least]
+    rows += [row for least in locks if least.shape[-1] == N_COMBOS for row in least]
     boards = [node.board[:size] for size in range(len(cards_of(solution.spot)), len(node.board) + 1)]
     swaps = set.intersection(*(set(symmetries(row, card_mask(board), 0)) for row in rows for board in boards))
-    return np.where(chosen, shifted[:, SWAPPED_COMBOS[sorted(swaps)].min(axis=0)], earlier)
+    return SWAPPED_COMBOS[sorted(swaps)].min(axis=0)
 
 
 def _shift(

@@ -16,6 +16,8 @@ from tellwise.errors import InputError
 from tellwise.parallel import cores
 from tellwise.solver.boards import SWAPPED_CARDS, Runout, Sample, deal_boards
 from tellwise.solver.engine import Engine, bytes_needed, meeting
+from tellwise.solver.hands import blocks_for
+from tellwise.solver.lanes import LANES
 from tellwise.solver.tree import Tree, TreeNode
 
 
@@ -39,6 +41,15 @@ class Layout:
     @property
     def bytes(self) -> int:
         return bytes_needed(self.tree, self.boards, [int(np.count_nonzero(each)) for each in self.weights])
+
+    @property
+    def sizes(self) -> list[int]:
+        """How many numbers each player's strategy has."""
+        rows = np.array([len(street) for street in self.boards]) @ self.tree.rows
+        return [
+            int(count) * LANES * blocks_for(int(np.count_nonzero(weights)))
+            for count, weights in zip(rows, self.weights, strict=True)
+        ]
 
     def build(self, threads: int | None = None) -> Engine:
         if threads is not None and threads < 1:

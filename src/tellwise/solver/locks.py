@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from tellwise.cards.combos import N_COMBOS
 from tellwise.errors import InputError
@@ -24,6 +24,10 @@ def lay_out_spot(spot: PostflopSpot, locks: Mapping[str, ArrayLike], sample: Sam
     return lay_out(tree, board, ranges, sample=sample, locks=read)
 
 
+def is_a_lock(least: NDArray[np.float64]) -> bool:
+    return bool((least >= 0).all() and (least.sum(axis=0) <= 1 + _ROUNDING).all())
+
+
 def _read_lock(spot: PostflopSpot, tree: Tree, line: str, chances: ArrayLike) -> Lock:
     node, dealt = tree.root, []
     for before, choice in follow_line(tree.root, cards_of(spot), line, chip_of(spot)):
@@ -37,6 +41,6 @@ def _read_lock(spot: PostflopSpot, tree: Tree, line: str, chances: ArrayLike) ->
         raise InputError(
             f"A lock after {line!r} needs a chance, or {N_COMBOS} of them, for each of: {steps}."
         )
-    if not ((least >= 0).all() and (least.sum(axis=0) <= 1 + _ROUNDING).all()):
+    if not is_a_lock(least):
         raise InputError(f"The chances locked after {line!r} must be 0 or more, and add up to at most 1.")
     return Lock(node, tuple(dealt), np.broadcast_to(least.reshape(count, -1), (count, N_COMBOS)))

@@ -20,7 +20,7 @@ from tellwise.solver.engine import Engine
 from tellwise.solver.equities import equities_of
 from tellwise.solver.line import Line, amount, follow_line, moves_at, steps_at
 from tellwise.solver.sizes import PLAYERS
-from tellwise.solver.solution_file import Outcome, read_solution, write_solution
+from tellwise.solver.solution_file import Outcome, Stored, read_solution, write_solution
 from tellwise.solver.spot import PostflopSpot, chip_of, rules_of
 from tellwise.solver.traversal import EVALUATE, RESPOND, Pass
 from tellwise.solver.tree import DEAL, all_in_total
@@ -200,7 +200,7 @@ class Solution:
 
     def save(self, path: Path | str) -> None:
         """Write the solution to a file, which is half as large as its memory."""
-        write_solution(Path(path), self.spot, self._locks, self._sample, self._outcome, self._engine)
+        write_solution(Path(path), Stored(self.spot, self._locks, self._sample, self._outcome, self._engine))
 
     @classmethod
     def load(cls, path: Path | str) -> "Solution":
@@ -235,8 +235,4 @@ def shares_of(node: SolvedNode, player: str) -> Weights:
 
 def values_of(engine: Engine, passed: Sequence[float], chip: float) -> tuple[float, ...]:
     """Turn what each player's pass gave into their value from the root on, in the spot's unit."""
-    tree = engine.tree
-    return tuple(
-        float(value + engine.centres[player] - tree.baseline(tree.root, player)) * chip
-        for player, value in enumerate(passed)
-    )
+    return tuple((engine.from_root(passed) * chip).tolist())

@@ -13,8 +13,8 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from tellwise.features.thesis import Patterns
+from tellwise.files import digest, write_whole
 from tellwise.library.export import inert
-from tellwise.library.files import digest, write_whole
 from tellwise.parallel import Workers
 from tellwise.study.splits import Row
 

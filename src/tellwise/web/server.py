@@ -75,7 +75,7 @@ def create_app(
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.workspace = workspace
-    app.state.solves = Solves()
+    app.state.solves = Solves(library.path)
     for module in (
         api,
         results_api,

@@ -14,9 +14,9 @@ from numpy.lib.recfunctions import repack_fields
 from tellwise.analysis.review.verdict import Mistake, judge_hand
 from tellwise.analysis.spots.spot import Spot
 from tellwise.errors import StorageError
+from tellwise.files import digest, write_whole
 from tellwise.game.hand import Hand
 from tellwise.jit import source_digest
-from tellwise.library.files import digest, write_whole
 from tellwise.library.library import Library
 from tellwise.models.model import Model, digest_of
 

@@ -21,8 +21,8 @@ from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.stakes import with_prizes
 from tellwise.analysis.spots.usual_rake import usual_rake
 from tellwise.errors import InputError, NotFoundError
+from tellwise.files import digest
 from tellwise.game.hand import Player
-from tellwise.library.files import digest
 from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.library import Library
 from tellwise.library.tournaments.stage import stage_of

@@ -33,7 +33,7 @@ class StreetGame:
     """Others were in the hand as the street began. What they put in counts as part of the pot."""
 
 
-def is_heads_up(hand: Hand, step: int | None = None) -> bool:
+def suits_the_solver(hand: Hand, step: int | None = None) -> bool:
     """Tell whether one of two or three players is to act on a flop, turn or river that is known."""
     table = Table(hand, step=step)
     dealt = table.street > Street.PREFLOP and len(hand.board) >= BOARD_SIZE[table.street]
@@ -47,7 +47,7 @@ def street_game(spot: Spot, usual: PostflopSpot, usual_of_three: PostflopSpot) -
     game of those who are left.
     """
     hand = spot.hand
-    if not is_heads_up(hand, spot.step):
+    if not suits_the_solver(hand, spot.step):
         raise InputError(
             "The solver needs two or three players, one of them to act on a flop, turn or river."
         )

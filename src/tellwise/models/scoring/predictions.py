@@ -10,11 +10,11 @@ import polars as pl
 
 from tellwise.features.decisions import Decisions
 from tellwise.features.sizes import N_SIZES, NO_SIZE
+from tellwise.files import replacing
 from tellwise.game.batch import Records
 from tellwise.game.hand import Move, Street
 from tellwise.game.play import CALL, FOLD, RAISE
 from tellwise.library.export import inert
-from tellwise.library.files import replacing
 from tellwise.library.library import Library
 from tellwise.models.model import Model, forecast_all, was_fitted_on
 from tellwise.models.timeline import described

@@ -16,7 +16,7 @@ import psutil
 
 from tellwise import jit
 from tellwise.errors import TellwiseError
-from tellwise.library.files import digest
+from tellwise.files import digest
 from tellwise.parallel import cores, workers
 
 Rehearsal = Callable[[Path], object]

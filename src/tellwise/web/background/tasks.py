@@ -15,9 +15,9 @@ from pydantic import TypeAdapter
 from tellwise.analysis.results.rows import money_of
 from tellwise.analysis.review.review import Basis, Review, review
 from tellwise.analysis.stats.store import counts_of
+from tellwise.files import digest, write_whole
 from tellwise.game.hand import Player
 from tellwise.library.check import model_problem
-from tellwise.library.files import digest, write_whole
 from tellwise.library.filter import HandFilter
 from tellwise.library.library import Library
 from tellwise.models.model import model_path

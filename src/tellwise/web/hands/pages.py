@@ -10,7 +10,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
-from tellwise.analysis.spots.street_game import is_heads_up
+from tellwise.analysis.spots.street_game import suits_the_solver
 from tellwise.cards.card import format_cards
 from tellwise.cards.classes import range_classes
 from tellwise.errors import NotFoundError
@@ -104,7 +104,7 @@ def hand(work: Work, query: Annotated[_ReplayQuery, Query()]) -> Response:
         branch=url("/lab", **spot, **own),
         advice=advised and url("/lab/advice", **spot, **own, quick=True),
         has_cards=has_cards,
-        solver=is_heads_up(record, now.step) and url("/solver", **spot, **own),
+        solver=suits_the_solver(record, now.step) and url("/solver", **spot, **own),
         range_url=lambda seat: url(
             f"/api/spot/ranges/{seat}", **spot, hero=hero if hero is not None else seat
         ),
@@ -145,7 +145,7 @@ def lab_page(work: Work, request: Request, query: Annotated[_LabQuery, Query()])
         names=groups.seat_names(work, lab.hand.site),
         advice=now.actor == lab.hero and now.forecast and lab.link("/lab/advice", quick=True),
         has_cards=not missing,
-        solver=is_heads_up(lab.hand) and lab.link("/solver"),
+        solver=suits_the_solver(lab.hand) and lab.link("/solver"),
         range_url=lambda seat: lab.link(f"/api/spot/ranges/{seat}"),
     )
 

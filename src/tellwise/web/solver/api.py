@@ -1,6 +1,5 @@
 """The solver in the JSON API."""
 
-import dataclasses
 import functools
 import shutil
 import tempfile
@@ -13,27 +12,24 @@ import numpy as np
 from fastapi import APIRouter, Body, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
-from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict
 from starlette.background import BackgroundTask
 
 from tellwise.analysis.spots.street_game import street_game
 from tellwise.cards.card import format_cards
-from tellwise.cards.combos import N_COMBOS
 from tellwise.cards.range import Range
-from tellwise.cards.strategy_classes import class_names
 from tellwise.errors import InputError, StorageError
 from tellwise.report.strategy import RangeStrategy, range_strategy
 from tellwise.solver import Solution, SolvedAction, SolvedNode
-from tellwise.solver.frequency_lock import lock_frequencies
-from tellwise.solver.solution import gains_of, shares_of
+from tellwise.solver.solution import shares_of
 from tellwise.solver.spot import cards_of, players_of
 from tellwise.web import api
 from tellwise.web.guards import SOLUTION_PATH
 from tellwise.web.hands import answers, spots
 from tellwise.web.queries import SpotParams
 from tellwise.web.solver.form import EXAMPLE, EXAMPLE_OF_THREE, SolveForm, form_of
-from tellwise.web.solver.solves import AppSolves, Need, Order, Run
+from tellwise.web.solver.locking import LockForm, with_lock
+from tellwise.web.solver.order import Need, Order
+from tellwise.web.solver.solves import AppSolves, Run
 from tellwise.web.workspace import Work
 
 router = APIRouter(prefix="/api", responses=api.router.responses)
@@ -67,6 +63,8 @@ class SolveView:
     approximate: bool
     locks: list[str]
     """The lines after which the strategy is locked."""
+    unkept: str | None
+    """Why the solution could not be written to the disk, so that it ends with the app."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -103,16 +101,6 @@ class Prefilled:
     """In the order of acting."""
     crowded: bool
     """Others were in the hand as the street began. What they put in counts as part of the pot."""
-
-
-class LockForm(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
-
-    line: str = ""
-    frequencies: list[float] | None = None
-    """Of each action, over the chosen hands together. Without them, the lock after this line is lifted."""
-    hands: str = ""
-    """A class such as `top pair`, or a range. By default all."""
 
 
 @router.get("/spot/solver")
@@ -181,20 +169,20 @@ def stop_solve(solves: AppSolves, solve_id: str) -> SolveView:
 
 @router.delete("/solves/{solve_id}", status_code=HTTPStatus.NO_CONTENT)
 def forget_solve(solves: AppSolves, solve_id: str) -> None:
-    """Drop a solve, and free its memory."""
+    """Drop a solve, from memory and from the disk."""
     solves.forget(solves.get(solve_id))
 
 
 @router.get("/solves/{solve_id}/node")
 def get_node(solves: AppSolves, solve_id: str, line: str = "") -> NodeView:
     """All ranges after a line such as `check, bet 330, call, Qh`, with strategy, values and equity."""
-    return node_view(solves.get(solve_id).solved().node(line))
+    return node_view(solves.solution(solve_id).node(line))
 
 
 @router.get("/solves/{solve_id}/ranges/{player}")
 def get_node_range(solves: AppSolves, solve_id: str, player: str, line: str = "") -> answers.RangeText:
     """The range of `oop`, `mid` or `ip` after a line, as text for solvers."""
-    node = solves.get(solve_id).solved().node(line)
+    node = solves.solution(solve_id).node(line)
     if player not in node.players:
         raise InputError(f"A player is {' or '.join(node.players)}, not {player!r}.")
     return answers.as_text(node.ranges[node.players.index(player)].normalized())
@@ -203,19 +191,14 @@ def get_node_range(solves: AppSolves, solve_id: str, player: str, line: str = ""
 @start("/solves/{solve_id}/lock")
 def start_locked_solve(solves: AppSolves, solve_id: str, lock: LockForm) -> SolveView:
     """Solve again, as a new solve, with the frequencies after a line locked or freed."""
-    run = solves.get(solve_id)
-    node = run.solved().node(lock.line)
-    line = ", ".join(node.line)
-    locks = {each: least for each, least in run.order.locks.items() if each != line}
-    if lock.frequencies is not None:
-        locks[line] = lock_frequencies(run.solved(), node, lock.frequencies, _chosen(lock.hands, node))
-    return solve_view(solves.start(dataclasses.replace(run.order, locks=locks)))
+    solution = solves.solution(solve_id)
+    return solve_view(solves.start(with_lock(solves.get(solve_id).order, solution, lock)))
 
 
 @router.get("/solves/{solve_id}/file", response_class=FileResponse)
 def get_solution_file(solves: AppSolves, solve_id: str) -> FileResponse:
     """The solution as a file, which Python and the command line open too."""
-    solution = solves.get(solve_id).solved()
+    solution = solves.solution(solve_id)
     folder = tempfile.mkdtemp(prefix="tellwise-solution-")
     tidy = functools.partial(shutil.rmtree, folder, ignore_errors=True)
     path = Path(folder, f"{format_cards(cards_of(solution.spot))}.solution")
@@ -231,7 +214,7 @@ def get_solution_file(solves: AppSolves, solve_id: str) -> FileResponse:
 
 def solve_view(run: Run) -> SolveView:
     state = run.state  # read first: a solve gets its solution before it counts as ended
-    order, solution, progress = run.order, run.solution, run.progress
+    order, result, progress = run.order, run.result, run.progress
     measured = progress.exploitability if progress else None
     board = cards_of(order.spot)
     return SolveView(
@@ -242,16 +225,17 @@ def solve_view(run: Run) -> SolveView:
         pot=order.spot.pot,
         memory=run.memory,
         accuracy=order.accuracy,
-        iterations=solution.iterations if solution else progress.iterations if progress else 0,
+        iterations=result.iterations if result else progress.iterations if progress else 0,
         seconds=progress.seconds if progress else None,
         progress=run.share_done(),
-        exploitability=solution.exploitability / order.spot.pot if solution else measured,
-        ev=solution.ev if solution else None,
-        gains=gains_of(solution) if solution and order.spot.mid is not None else None,
+        exploitability=result.exploitability if result else measured,
+        ev=result.ev if result else None,
+        gains=result.gains if result else None,
         players=players_of(order.spot),
-        money_per_chip=solution.money_per_chip if solution else None,
+        money_per_chip=result.money_per_chip if result else None,
         approximate=order.quick and len(board) == 3,
-        locks=list(order.locks),
+        locks=run.locked,
+        unkept=run.unkept,
     )
 
 
@@ -279,10 +263,3 @@ def node_view(node: SolvedNode) -> NodeView:
         value=value,
         **ranges,
     )
-
-
-def _chosen(hands: str, node: SolvedNode) -> NDArray[np.bool_]:
-    if not (text := hands.strip()):
-        return np.ones(N_COMBOS, np.bool_)
-    of_class = np.array(class_names(node.board)) == text.lower()
-    return of_class if of_class.any() else Range(text).weights > 0

@@ -15,7 +15,7 @@ from tellwise.solver import PostflopSpot
 from tellwise.solver.sizes import KINDS, STREETS, scope_for, write_sizes
 from tellwise.solver.solving import ACCURACY
 from tellwise.solver.spot import cards_of, players_of, rules_of
-from tellwise.web.solver.solves import Order
+from tellwise.web.solver.order import Order
 
 _LISTS = ("payouts", "stacks", "bounties")
 

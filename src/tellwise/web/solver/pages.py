@@ -16,7 +16,9 @@ from tellwise.web.queries import SpotParams, url
 from tellwise.web.rendering import render
 from tellwise.web.solver import api as solver_api
 from tellwise.web.solver.form import EXAMPLE, EXAMPLE_OF_THREE, form_of
-from tellwise.web.solver.solves import AppSolves, Order
+from tellwise.web.solver.locking import drifted
+from tellwise.web.solver.order import Order
+from tellwise.web.solver.solves import AppSolves
 from tellwise.web.workspace import Work
 
 router = APIRouter()
@@ -53,8 +55,8 @@ def solver(work: Work, solves: AppSolves, request: Request, query: SpotParams) -
 
 @router.get("/solver/{solve_id}/spot")
 def change_spot(work: Work, solves: AppSolves, solve_id: str, line: str = "") -> Response:
-    order = solves.get(solve_id).order
-    return _form(work, solves, form=form_of(order), line=line, locked=bool(order.locks))
+    run = solves.get(solve_id)
+    return _form(work, solves, form=form_of(run.order), line=line, locked=bool(run.locked))
 
 
 def _form(work: Work, solves: AppSolves, **context: object) -> Response:
@@ -81,16 +83,18 @@ def solution_page(
     def here(*steps: str, **more: object) -> str:
         return url(f"/solver/{solve_id}", line=", ".join(steps), **more)
 
-    if run.solution is None:
+    if run.result is None:
         return render("solving.html", work, tab=_TAB, solve=view, line=line, stopping=solves.is_stopping(run))
+    solution = solves.solution(solve_id)
     if card:
-        dealt = run.solution.node([line, card])
-        return RedirectResponse(here(*_as_far_as_possible(run.solution, dealt.line, then)[0].line))
-    node, problem = _as_far_as_possible(run.solution, (), line)
+        dealt = solution.node([line, card])
+        return RedirectResponse(here(*_as_far_as_possible(solution, dealt.line, then)[0].line))
+    node, problem = _as_far_as_possible(solution, (), line)
     stages = [
-        _stage(run.solution.node(node.line[:depth]), next(iter(node.line[depth:]), None), view.locks)
+        _stage(solution.node(node.line[:depth]), next(iter(node.line[depth:]), None), view.locks)
         for depth in range(len(node.line) + 1)
     ]
+    typed = run.order.typed.get(", ".join(node.line))
     return render(
         "solution.html",
         work,
@@ -104,6 +108,8 @@ def solution_page(
         ),
         show=show if show in node.players else node.player or "oop",
         mark=run.order.cards,
+        typed=typed,
+        drifted=typed and drifted(node, typed),
         then=then,
         problem=problem,
         here=here,

@@ -110,11 +110,11 @@ class SolutionOpener extends Handler {
 
 class LockForm extends Handler {
   connectedCallback() {
-    const { hands, frequency } = this.querySelector("form");
+    const { hands, frequency, hold } = this.querySelector("form");
     const { address, line } = this.dataset;
     this.handle("submit", async ({ submitter }) => {
       const frequencies = submitter?.value === "unlock" ? null : [...frequency].map((field) => field.value / 100);
-      open(await post(address, { line, frequencies, hands: hands.value }), line);
+      open(await post(address, { line, frequencies, hands: hands.value, hold: Boolean(hold?.checked) }), line);
     });
     hands.addEventListener("input", () => {
       const known = [...hands.list.options].find((option) => option.value === hands.value.trim().toLowerCase());
