@@ -1,4 +1,4 @@
-"""The plan bot heads-up in no-limit: against the five styles, by default and at trust 0, and adaptive.
+"""The plan bot heads-up in no-limit: against the five styles, by default and at trust 0.
 
 python benchmarks/plan_bot.py [--scale 1] [--jobs N]
 
@@ -30,7 +30,6 @@ STYLES = {
     "fit-or-fold": (120, 14),
     "rules": (280, 15),
 }
-AGAINST_ADAPTIVE = (200, 16)
 WATCHED = 200
 
 
@@ -54,18 +53,11 @@ def against_style(rival: str, trust: float | None, deals: int, seed: int) -> tup
 
 def play(rival: str, scale: float) -> list[np.ndarray]:
     """Return results by deal, in the order of the table's columns."""
-    deals, seed = STYLES.get(rival, AGAINST_ADAPTIVE)
+    deals, seed = STYLES[rival]
     deals, start = max(2, round(deals * scale)), time.process_time()
-    if rival in STYLES:
-        (plain, default), (plain_sound, sound) = (
-            against_style(rival, each, deals, seed) for each in (None, 0)
-        )
-        row = [default, sound, default - sound, plain, plain_sound]
-        cells = list(map(cell, row))
-    else:
-        seen = Seen()
-        row = list(play_imagining([lambda: OpenPlan(None, seen), rival], seen, deals=deals, seed=seed))
-        cells = [cell(row[1]), "", "", cell(row[0]), ""]
+    (plain, default), (plain_sound, sound) = (against_style(rival, each, deals, seed) for each in (None, 0))
+    row = [default, sound, default - sound, plain, plain_sound]
+    cells = list(map(cell, row))
     print(
         f"| `{rival}` | {2 * deals:,} | {' | '.join(cells)} | {time.process_time() - start:.0f} s |",
         flush=True,
@@ -90,5 +82,5 @@ if __name__ == "__main__":
     print("| against | hands | plan | plan:0 | difference | plan, as dealt | plan:0, as dealt | CPU |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|", flush=True)
     with ProcessPoolExecutor(given.jobs) as pool:
-        *rows, _ = pool.map(functools.partial(play, scale=given.scale), [*STYLES, "adaptive"])
+        rows = list(pool.map(functools.partial(play, scale=given.scale), STYLES))
     print(f"| mean of the five | | {' | '.join(map(mean_cell, zip(*rows, strict=True)))} | |")

@@ -1,18 +1,17 @@
 """Where long jobs run: in this process, in worker processes, or on a Dask cluster."""
 
 import contextlib
-import multiprocessing
 import os
 import signal
-import sys
 import threading
+import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, wait
 from dataclasses import dataclass
 from itertools import chain, islice
-from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from tellwise.errors import InputError, TellwiseError
 
@@ -32,7 +31,8 @@ class Workers:
     executor: Executor | None
     """None runs everything in this process."""
     count: int
-    bytes_ahead: int = _BYTES_AHEAD
+    remote: bool = False
+    """On a cluster, whose workers bring their own memory."""
 
     def map(
         self,
@@ -50,15 +50,16 @@ class Workers:
             yield from map(function, tasks)
             return
         first = list(islice(tasks := iter(tasks), 2))
-        if len(first) < 2 and isinstance(self.executor, ProcessPoolExecutor):  # not worth a process
+        if len(first) < 2 and not self.remote:  # not worth a process
             yield from map(function, first)
             return
+        most_bytes = (2 if self.remote else 1) * _BYTES_AHEAD * self.count
         running: deque[tuple[Future[Result], int]] = deque()
         for task in chain((first.pop(0) for _ in range(len(first))), tasks):  # ``first`` must not keep them
             results = []
             while len(running) >= 2 and (
                 len(running) >= _TASKS_AHEAD * self.count
-                or sum(size for _, size in running) + size(task) > self.bytes_ahead * self.count
+                or sum(size for _, size in running) + size(task) > most_bytes
             ):
                 results.append(_awaited(running.popleft()[0]))
             running.append((self.executor.submit(function, task), size(task)))
@@ -78,8 +79,7 @@ def _awaited(future: Future[Result]) -> Result:
 def workers(*, jobs: int | None = 1, scheduler: str | None = None) -> Iterator[Workers]:
     """Use the Dask cluster at ``scheduler``, else ``jobs`` processes (1: this one).
 
-    None is one a core, up to four. Processes are spawned, so a script that asks for them needs the
-    ``if __name__ == "__main__"`` guard.
+    None is one a core, up to four.
     """
     if jobs is not None and jobs < 1:
         raise InputError(f"The number of jobs must be 1 or more, not {jobs}.")
@@ -100,41 +100,33 @@ def cores() -> int:
 
 @contextlib.contextmanager
 def _processes(count: int) -> Iterator[Workers]:
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_prepare_worker)
-    others = set(multiprocessing.active_children())
+    from loky import ProcessPoolExecutor
+
+    # The pool replaces a worker whose memory has grown, as it does when kernels load. No task is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
+    threads = {name: os.environ.get(name, "1") for name in _THREAD_SETTINGS}
+    pool = ProcessPoolExecutor(count, initializer=_prepare_worker, initargs=(os.getpid(),), env=threads)
     try:
         yield Workers(pool, count)
-    except BaseException as error:
-        _abandon(pool, set(multiprocessing.active_children()) - others)
-        if isinstance(error, BrokenExecutor):
-            raise TellwiseError("A worker process died. If memory ran out, try fewer `jobs`.") from error
-        raise
+    except BrokenExecutor as error:
+        raise TellwiseError("A worker process died. If memory ran out, try fewer `jobs`.") from error
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(kill_workers=True)  # or Ctrl-C would wait for the tasks under way
 
 
-def _abandon(pool: Any, processes: Iterable[BaseProcess]) -> None:
-    """End the workers at once, or Ctrl-C would wait for the tasks under way."""
-    for process in processes:
-        process.terminate()
-    # One may have been halfway through a message. The pool would wait for the rest for ever, since it holds
-    # both ends of each pipe, and it has no public way to let go.
-    pool._result_queue._writer.close()
-    if sys.version_info < (3, 11, 5):
-        pool._call_queue._reader.close()
-
-
-def _prepare_worker() -> None:
+def _prepare_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for name in _THREAD_SETTINGS:
-        os.environ.setdefault(name, "1")
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _exit_with(parent: int) -> None:
+    import psutil
+
+    with contextlib.suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
+    os._exit(1)
 
 
 @contextlib.contextmanager
@@ -155,8 +147,7 @@ def _cluster(address: str) -> Iterator[Workers]:
         except TimeoutError as error:
             raise InputError(f"The Dask scheduler at {address} has no workers.") from error
         try:
-            # These workers bring their own memory.
-            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), 2 * _BYTES_AHEAD)
+            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), remote=True)
         except KilledWorker as error:
             raise TellwiseError("One task killed several Dask workers. Give them more memory.") from error
         except Exception as error:  # Dask has several errors for this

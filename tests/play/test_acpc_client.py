@@ -92,7 +92,7 @@ def deal_hand(file, number, n_seats, limit, random):
 
 @pytest.mark.parametrize("game", ["nolimit", "limit"])
 @pytest.mark.parametrize(
-    ("bot", "n_seats", "hands"), [("maniac", 2, 25), ("maniac", 3, 20), ("adaptive", 2, 8)]
+    ("bot", "n_seats", "hands"), [("maniac", 2, 25), ("maniac", 3, 20), ("plan:0", 2, 2)]
 )
 def test_a_match_comes_to_the_dealers_score(game, bot, n_seats, hands):
     def script(file):

@@ -99,7 +99,7 @@ def test_a_bot_sees_only_what_its_seat_may():
 
 def test_the_result_depends_on_the_seed_alone(cluster, tmp_path):
     def play(name, **options):
-        match = play_match(["adaptive", "maniac"], hands=16, sitting=4, out=tmp_path / name, **options)
+        match = play_match(["rules", "maniac"], hands=16, sitting=4, out=tmp_path / name, **options)
         return match, (tmp_path / name).read_bytes()
 
     alone = play("alone")

@@ -39,7 +39,7 @@ def river_answer(bot, game, cards):
 
 
 @pytest.mark.parametrize("game", ["nolimit", "limit"])
-@pytest.mark.parametrize("name", ["plan", "plan:0", "adaptive", "static", "rules", "tree"])
+@pytest.mark.parametrize("name", ["plan", "plan:0", "static", "rules", "tree"])
 def test_the_nuts_are_raised_and_the_worst_hand_never_calls(name, game):
     make = find_bot(name, game)
     assert river_answer(make(), game, "JhTh") == Move.RAISE
@@ -67,10 +67,6 @@ def test_only_an_adaptive_bot_tells_its_opponents_apart():
 
     assert expected_folds(NIT, True) - expected_folds(STATION, True) > 0.25
     assert abs(expected_folds(NIT, False) - expected_folds(STATION, False)) < 0.15
-
-
-def test_adaptive_beats_a_nit():
-    assert play_match(["adaptive", "nit"], game="limit", hands=200).seats[0].ci95[0] > 0
 
 
 def test_clones_play_like_their_players(library, tmp_path):

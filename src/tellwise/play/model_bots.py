@@ -1,4 +1,4 @@
-"""Bots that use the model: the one that plays the advice, those that simulate, and clones of real players."""
+"""Bots that use the model: the one that plays the advice, and clones of real players."""
 
 import functools
 from dataclasses import dataclass
@@ -10,7 +10,6 @@ from safetensors.numpy import load_file
 
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.spots.spot import Spot
-from tellwise.analysis.strategy.simulation import Z95, Simulation
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.errors import NotFoundError
 from tellwise.features.habits import POOL
@@ -18,7 +17,7 @@ from tellwise.features.history import Game, PoolKey, game_of
 from tellwise.features.sizes import NO_SIZE, typical_total
 from tellwise.game.batch import HandBatch, Record
 from tellwise.game.hand import Player
-from tellwise.game.play import CALL, FOLD, RAISE, Play
+from tellwise.game.play import RAISE, Play
 from tellwise.library.library import Library
 from tellwise.models.corrections import CorrectedHistory
 from tellwise.models.model import Model
@@ -27,12 +26,6 @@ from tellwise.models.timeline import history_at
 from tellwise.play.bot import Decision, View
 
 BUNDLED = Path(__file__).parent / "bundled"
-
-_SHARES = (0.5, 1.0)  # of the pot: sizes that the model knows in every spot
-_FIRST_DEALS, _SETS = 16, 12
-# All as shares of the pot: what a nat of the model's own preference is worth; how far true values stray
-# from what it prefers; and the gap within which options are mixed.
-_TRUST, _STRAY, _MIXING = 0.02, 0.5, 0.01
 
 
 def pool_path(game: Game) -> Path:
@@ -91,11 +84,13 @@ def decision_of(view: View, play: Play) -> Decision:
 class PlanBot:
     """Plays the quick plan, and learns its opponents from the hands of the sitting.
 
-    Without a fixed ``trust`` it has the one that the evidence supports, as the advice does.
+    Without a fixed ``trust`` it has the advice's default. Unless ``adaptive``, opponents stay like the pool.
     """
 
-    def __init__(self, model: Model | None = None, *, trust: float | None = None) -> None:
-        self._observer, self._trust = Observer(model or Model.bundled()), trust
+    def __init__(
+        self, model: Model | None = None, *, trust: float | None = None, adaptive: bool = True
+    ) -> None:
+        self._observer, self._trust = Observer(model or Model.bundled(), reads_rivals=adaptive), trust
 
     def act(self, view: View) -> Decision:
         planning = self._planning(view)
@@ -109,40 +104,6 @@ class PlanBot:
     def _frequencies(self, planning: Planning) -> NDArray[np.float64]:
         trust = planning.dial.setting(self._trust)
         return planning.dial.respond(trust).frequencies if trust else planning.sound.frequencies
-
-
-class SimulationBot:
-    """Simulates fold, call and two sizes, and takes the best, mixing among those that are about equal.
-
-    With ``adaptive`` it learns its opponents from the hands of the sitting; without, they stay like the
-    pool. It simulates up to ``deals`` for a decision in a small pot, and three times that in a large one.
-    """
-
-    def __init__(self, model: Model | None = None, *, adaptive: bool = True, deals: int = 48) -> None:
-        self._observer, self._deals = Observer(model or Model.bundled(), reads_rivals=adaptive), deals
-
-    def act(self, view: View) -> Decision:
-        node = self._observer.follow(view).node
-        totals = sorted({view.raise_pot(share).to for share in _SHARES}) if view.raise_bounds else []
-        plays = [Play(FOLD)] * (view.call_price > 0) + [Play(CALL)] + [Play(RAISE, to) for to in totals]
-        chances = node.strategy.choices[COMBO_INDEX[view.cards]]
-        liking = np.log(chances[[play.choice for play in plays]] + 0.002)
-        pot = view.pot / view.big_blind
-        seed, n_sets = int(view.random.integers(2**62)), _SETS // (sum(view.live) - 1)
-        simulation = Simulation(node, view.cards, plays, seed=seed, n_sets=n_sets)
-        most = int(self._deals * np.clip(pot / 8, 1, 3))
-        while True:
-            values = simulation.run(max(_FIRST_DEALS, min(simulation.deals, most - simulation.deals)))
-            noise = values.errors_against(int(values.means.argmax())).max() / Z95
-            # The noisier the values, the more counts what people do with these cards.
-            scores = values.means + (_TRUST * pot + noise**2 / (_STRAY * pot)) * liking
-            leader = int(scores.argmax())
-            rivals = [play.choice != plays[leader].choice for play in plays]
-            settled = (scores[leader] - scores >= 0.75 * values.errors_against(leader))[rivals].all()
-            if settled or simulation.deals >= most:
-                return decision_of(
-                    view, plays[_draw(view, np.exp((scores - scores.max()) / (_MIXING * pot)))]
-                )
 
 
 @dataclass(frozen=True, eq=False)

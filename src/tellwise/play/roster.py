@@ -17,7 +17,7 @@ from tellwise.library.library import Library
 from tellwise.models.model import Model
 from tellwise.play.bot import Bot
 from tellwise.play.dealer import failure, structure_of
-from tellwise.play.model_bots import CloneMaker, PlanBot, SimulationBot
+from tellwise.play.model_bots import CloneMaker, PlanBot
 from tellwise.play.rule_bot import RuleBot
 from tellwise.play.styles import FIT_OR_FOLD, MANIAC, NIT, STATION
 
@@ -31,13 +31,11 @@ NAMES = ("plan", "adaptive", "static", "rules", "tree", *STYLES)
 def find_bot(name: str, game: str, *, library: Library | None = None, model: Model | None = None) -> Maker:
     """Find one of ``NAMES``, ``plan:TRUST``, ``clone:PLAYER`` of the library, or your own ``module:name``."""
     known = name.strip().lower().replace("_", "-")
-    if known == "plan":
-        return functools.partial(PlanBot, model)
+    if known in ("plan", "adaptive", "static"):
+        return functools.partial(PlanBot, model, adaptive=known != "static")
     # A module of the user's may be called plan too, but what it holds has no number for a name.
     if known.startswith("plan:") and not (dial := name.partition(":")[2].strip()).isidentifier():
         return functools.partial(PlanBot, model, trust=_trust(dial))
-    if known in ("adaptive", "static"):
-        return functools.partial(SimulationBot, model, adaptive=known == "adaptive")
     if known == "rules":
         return RuleBot
     if known == "tree":

@@ -278,9 +278,8 @@ def start_evaluation(work: Work) -> Job:
 def start_review(work: Work, query: ReviewParams) -> Job:
     """Find the costliest decisions in the last so many hands that pass."""
     player = work.named(query.name, query.site)
-    return work.jobs.start(
-        "review", functools.partial(tasks.review_hands, work.library, player, query.where(), query.last)
-    )
+    task = functools.partial(tasks.review_hands, work.library, player, query.where(), query.last)
+    return work.jobs.start("review", task, subject=tasks.review_name(player, query.where()))
 
 
 @router.get("/jobs/{job_id}")

@@ -122,6 +122,18 @@ def test_the_page_shows_the_findings_and_says_when_they_are_out_of_date(library,
         assert shown["outdated"] == ["There are new hands."]
 
 
+def test_a_review_that_was_stopped_shows_only_where_it_was_started(library):
+    review_hands(library, library.player(HERO), EVERY_HAND, 3, lambda label: None)
+    with TestClient(create_app(library), base_url="http://localhost") as client:
+        job = client.post("/api/jobs/review", params={"name": HERO, "position": "BB"}).json()
+        client.delete(f"/api/jobs/{job['id']}")
+        there, everything, session = (
+            client.get(path).text for path in ("/me?position=BB", "/me", "/session")
+        )
+    assert "Stopped." in there and "Stopped." not in everything + session
+    assert "Review this session" in session and "Not reviewed" not in session  # its hands have been
+
+
 def test_a_call_for_chips_is_a_mistake_on_the_bubble(tmp_path):
     table = Table.deal([1000, 1000, 100], small_blind=50, big_blind=100)
     table.fold()

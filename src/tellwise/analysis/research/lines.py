@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeAlias
 
 from tellwise.errors import InputError
 from tellwise.game.hand import Move, Street
+from tellwise.game.notation import MOVE_WORDS
 
 BANDS = ("small", "medium", "large", "overbet", "all-in")
 BAND_OF_SIZE = (0, 0, 1, 1, 2, 2, 3, 3, 4)
@@ -33,9 +34,8 @@ OPPONENT = FIRST_BET - 1 + 2 * N_BANDS
 _WORD = re.compile(
     r"(?P<rest>…|\.\.\.|\*|any(?:thing)?\b)|(?P<opponent>(?:opp(?:onent)?s?|villains?|vs)\b\.?)"
     r"|(?P<band>small|medium|large|big|over-?bet|all[ -]?in|pot)\b|(?P<share>\d+(?:[.,]\d+)?) ?%(?: pot)?"
-    r"|(?P<move>fold|check|call|limp|bet|raise|x|f|c|b|r)s?\b|(?P<other>[^\s,;/>→-]+)"
+    rf"|(?P<move>{'|'.join(MOVE_WORDS)})s?\b|(?P<other>[^\s,;/>→-]+)"
 )
-_MOVES = {"x": Move.CHECK, "f": Move.FOLD, "c": Move.CALL, "b": Move.BET, "r": Move.RAISE, "limp": Move.CALL}
 _BAND_WORDS = {"big": "large", "pot": "large", "over-bet": "overbet", "allin": "all-in", "all in": "all-in"}
 
 
@@ -137,7 +137,7 @@ def _read_steps(text: str) -> list[Step | None]:
             steps.append(None)
             sizeable = False
         elif name := word["move"]:
-            move = _MOVES[name] if name in _MOVES else Move[name.upper()]
+            move = MOVE_WORDS[name]
             steps.append(Step(move, own))
             own, sizeable = True, move >= Move.BET
         else:

@@ -1,7 +1,5 @@
 """Hands as a table with a row for each decision, holding the line that led to it. The library caches it."""
 
-import functools
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -24,7 +22,8 @@ from tellwise.features.sizes import NO_SIZE, pot_share, size_of
 from tellwise.game.batch import HandBatch, Record, Records
 from tellwise.game.hand import BOARD_SIZE, MAX_SEATS, Move, Street
 from tellwise.game.rules import NOBODY, call_price, is_live
-from tellwise.jit import as_int, kernel, source_digest
+from tellwise.jit import as_int, kernel
+from tellwise.library.cached_tables import CachedTables
 from tellwise.library.matching import effective_stacks, seat_settings
 from tellwise.library.segments import Segment
 
@@ -176,26 +175,22 @@ def _holdings(combo: NDArray[np.int16], boards: NDArray[np.int8], street: Record
 
 
 class PartLines:
-    """Reads the tables of ``decision_lines`` for a part. Its hands are loaded only if the cache lacks one."""
+    """Reads the tables of ``decision_lines`` for a part."""
 
     def __init__(self, segment: Segment) -> None:
-        self.segment = segment
+        self.segment, self._tables = segment, CachedTables(segment, "lines", _by_street)
 
     def seatings(self) -> pl.DataFrame:
-        def count() -> pl.DataFrame:
-            for street in Street:  # while the rows are at hand, spare the next question the walk
-                self.decisions(street)
-            return self._counted[0]
-
-        return self.segment.cached("lines-seatings", count, key=source_digest(__name__))
+        return self._tables["seatings"]
 
     def decisions(self, street: Street) -> pl.DataFrame:
-        def count() -> pl.DataFrame:
-            later = LINES[street + 1 :] if street else (*LINES[1:], "texture")
-            return self._counted[1].filter(pl.col("street") == int(street)).drop("street", *later)
+        return self._tables[LINES[street]]
 
-        return self.segment.cached(f"lines-{LINES[street]}", count, key=source_digest(__name__))
 
-    @functools.cached_property
-    def _counted(self) -> tuple[pl.DataFrame, pl.DataFrame]:
-        return decision_lines(self.segment.load())
+def _by_street(batch: HandBatch) -> dict[str, pl.DataFrame]:
+    seatings, decisions = decision_lines(batch)
+    tables = {"seatings": seatings}
+    for street in Street:
+        later = LINES[street + 1 :] if street else (*LINES[1:], "texture")
+        tables[LINES[street]] = decisions.filter(pl.col("street") == int(street)).drop("street", *later)
+    return tables

@@ -13,7 +13,7 @@ from tellwise.analysis.stats.rows import ANONYMOUS, player_key, seat_keys
 from tellwise.analysis.stats.tables import BUCKETS
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
-from tellwise.jit import source_digest
+from tellwise.library.cached_tables import CachedTables
 from tellwise.library.filter import HandFilter
 from tellwise.library.latest import Latest
 from tellwise.library.library import Library, segments_of
@@ -106,24 +106,14 @@ class MoneyTables:
 
     def _read(self, segment: Segment, buckets: Iterable[int] = range(BUCKETS)) -> pl.DataFrame:
         """Read the rows of the players whose keys leave these remainders."""
-        rows = pl.concat(_buckets(segment, buckets))
+        tables = CachedTables(segment, "money", _by_bucket)
+        rows = pl.concat(tables[str(bucket)] for bucket in buckets)
         return rows.with_columns(pl.col("hand").cast(pl.Int64) + segment.start)
 
 
-def _buckets(segment: Segment, wanted: Iterable[int]) -> list[pl.DataFrame]:
-    built: list[pl.DataFrame] = []
-
-    def cached(bucket: int) -> pl.DataFrame:
-        def build() -> pl.DataFrame:
-            built[:] = built or [money_rows(segment.load())]
-            return built[0].filter(pl.col("player") % BUCKETS == bucket)
-
-        return segment.cached(f"money-{bucket}", build, key=source_digest(__name__))
-
-    found = list(map(cached, wanted))
-    for bucket in range(BUCKETS) if built else ():  # while the rows are at hand, spare other players the work
-        cached(bucket)
-    return found
+def _by_bucket(batch: HandBatch) -> dict[str, pl.DataFrame]:
+    rows = money_rows(batch)
+    return {str(bucket): rows.filter(pl.col("player") % BUCKETS == bucket) for bucket in range(BUCKETS)}
 
 
 _tables = Latest[MoneyTables]()

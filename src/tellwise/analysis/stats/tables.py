@@ -3,9 +3,6 @@
 Rows are kept in buckets by player, so that a page on one player reads a sixteenth of a part.
 """
 
-import functools
-from collections.abc import Callable
-
 import numpy as np
 import polars as pl
 
@@ -27,7 +24,7 @@ from tellwise.analysis.stats.rows import (
     sum_rows,
 )
 from tellwise.game.batch import HandBatch
-from tellwise.jit import source_digest
+from tellwise.library.cached_tables import CachedTables
 from tellwise.library.segments import Segment
 
 LISTED = (
@@ -51,82 +48,51 @@ def listed_sums(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 class PartTables:
-    """Reads the tables of a part, or of no hands. The hands are loaded only if the cache lacks a table."""
+    """Reads the tables of a part, or of no hands."""
 
     def __init__(self, segment: Segment | None) -> None:
-        self._segment = segment
+        self._tables = CachedTables(segment, "stats", _count)
 
     def settings(self) -> Totals:
         """Totals by hero and ``SETTING``."""
-
-        def count() -> pl.DataFrame:
-            keys, rows = self._counted
-            # While the rows are at hand, spare each player's first page the counting.
-            self.ids()
-            for bucket in range(BUCKETS):
-                self.bucket(bucket)
-            return Totals(keys, sum_rows(rows, rows["setting"].to_numpy(), len(keys))).to_frame()
-
-        return Totals.from_frame(self._cached("settings", count))
+        return Totals.from_frame(self._tables["settings"])
 
     def bucket(self, bucket: int) -> pl.DataFrame:
         """The ``decision_rows`` of the players whose key leaves this remainder, by player and then in order.
 
         ``setting``, a row of ``settings()``, stands for most columns of a ``SETTING``.
         """
-
-        def count() -> pl.DataFrame:
-            rows = self._counted[1].drop("hero", "site", "currency", "stakes", "table_size", *GAME)
-            return rows.filter(pl.col("player") % BUCKETS == bucket).sort("player", maintain_order=True)
-
-        return self._cached(f"rows-{bucket}", count)
+        return self._tables[f"rows-{bucket}"]
 
     def ids(self) -> pl.DataFrame:
         """The site and id of each hand."""
-
-        def count() -> pl.DataFrame:
-            names = ("site", "hand_id")
-            return pl.DataFrame(
-                {name: self._batch.texts[name].tolist() for name in names}, dict.fromkeys(names, str)
-            )
-
-        return self._cached("ids", count)
+        return self._tables["ids"]
 
     def spread(self) -> Totals:
         """See ``spread_between_players``."""
-
-        def count() -> pl.DataFrame:
-            rows = self._named().with_columns(size_band=(pl.col("players") + 1) // 4)
-            return spread_between_players(Totals.of(rows, (*GAME, "size_band", "player"))).to_frame()
-
-        return Totals.from_frame(self._cached("spread", count))
+        return Totals.from_frame(self._tables["spread"])
 
     def players(self) -> pl.DataFrame:
         """Each named player's key, site, name, whether they were the ``hero``, and ``listed_sums``."""
+        return self._tables["players"]
 
-        def count() -> pl.DataFrame:
-            names = [(player_key(each), each.site, each.name) for each in self._batch.players]
-            schema = {"player": int, "site": str, "name": str}
-            heroes = self._named().group_by("player").agg(pl.col("hero").any())
-            named = pl.DataFrame(names, schema, orient="row").join(heroes, on="player")
-            return named.join(listed_sums(self._named()), on="player")
 
-        return self._cached("players", count)
-
-    def _cached(self, name: str, count: Callable[[], pl.DataFrame]) -> pl.DataFrame:
-        if self._segment is None:
-            return count()
-        return self._segment.cached(f"stats-{name}", count, key=source_digest(__name__))
-
-    @functools.cached_property
-    def _batch(self) -> HandBatch:
-        return HandBatch.of([]) if self._segment is None else self._segment.load()
-
-    @functools.cached_property
-    def _counted(self) -> tuple[pl.DataFrame, pl.DataFrame]:
-        rows = decision_rows(self._batch)
-        keys, setting = groups(rows, ("hero", *SETTING))
-        return keys, rows.with_columns(setting=setting.astype(np.int32))
-
-    def _named(self) -> pl.DataFrame:
-        return self._counted[1].filter(pl.col("player") != ANONYMOUS)
+def _count(batch: HandBatch) -> dict[str, pl.DataFrame]:
+    rows = decision_rows(batch)
+    keys, setting = groups(rows, ("hero", *SETTING))
+    rows = rows.with_columns(setting=setting.astype(np.int32))
+    named = rows.filter(pl.col("player") != ANONYMOUS)
+    banded = named.with_columns(size_band=(pl.col("players") + 1) // 4)
+    names = [(player_key(each), each.site, each.name) for each in batch.players]
+    players = pl.DataFrame(names, {"player": int, "site": str, "name": str}, orient="row")
+    heroes = named.group_by("player").agg(pl.col("hero").any())
+    ids = {name: batch.texts[name].tolist() for name in ("site", "hand_id")}
+    slim = rows.drop("hero", "site", "currency", "stakes", "table_size", *GAME).sort(
+        "player", maintain_order=True
+    )
+    return {
+        "settings": Totals(keys, sum_rows(rows, rows["setting"].to_numpy(), len(keys))).to_frame(),
+        "ids": pl.DataFrame(ids, dict.fromkeys(ids, str)),
+        "spread": spread_between_players(Totals.of(banded, (*GAME, "size_band", "player"))).to_frame(),
+        "players": players.join(heroes, on="player").join(listed_sums(named), on="player"),
+    } | {f"rows-{bucket}": slim.filter(pl.col("player") % BUCKETS == bucket) for bucket in range(BUCKETS)}

@@ -24,7 +24,7 @@ _DEALS_KEPT = 60
 
 
 @dataclass(eq=False)
-class Deal:
+class DealtSpot:
     """A spot that has been prepared, and once it is answered, how that went."""
 
     drill: Drill | ReadDrill
@@ -57,11 +57,11 @@ class Dealer:
     def __init__(self, drill: Drill | ReadDrill, model: Model) -> None:
         self._drill, self._model = drill, model
         self._worker = ThreadPoolExecutor(1, "drill")
-        self._ready: deque[Future[Deal | None]] = deque()
-        self._dealt: OrderedDict[str, Deal] = OrderedDict()
+        self._ready: deque[Future[DealtSpot | None]] = deque()
+        self._dealt: OrderedDict[str, DealtSpot] = OrderedDict()
         self._lock = threading.Lock()
 
-    def at_once(self, seconds: float) -> Deal | None:
+    def at_once(self, seconds: float) -> DealtSpot | None:
         """Return the next spot if it is ready, else a spare one, else the next if it takes only so long."""
         with self._lock:
             self._fill()
@@ -71,7 +71,7 @@ class Dealer:
         ready = wait([first], seconds).done and not first.exception() and first.result()
         return self.next() if ready else None
 
-    def next(self) -> Deal | None:
+    def next(self) -> DealtSpot | None:
         """Wait for the next spot; None if there is none, even among those that were skipped."""
         for _ in range(AHEAD):
             with self._lock:
@@ -83,7 +83,7 @@ class Dealer:
         deal = self._worker.submit(self._prepare, restart=True).result()
         return deal and self._hand_out(deal)
 
-    def dealt(self, token: str) -> Deal:
+    def dealt(self, token: str) -> DealtSpot:
         if not (deal := self._dealt.get(token)):
             raise NotFoundError(
                 "This spot is gone, as Tellwise has restarted or its hands have changed. Deal the next."
@@ -94,18 +94,18 @@ class Dealer:
         while len(self._ready) < least:
             self._ready.append(self._worker.submit(self._prepare))
 
-    def _prepare(self, *, restart: bool = False) -> Deal | None:
+    def _prepare(self, *, restart: bool = False) -> DealtSpot | None:
         if restart and isinstance(self._drill, Drill):
             self._drill.restart()
         spot = self._drill.deal()
         return self._deal_of(spot) if spot else None
 
-    def _deal_of(self, spot: DrillSpot | ReadSpot) -> Deal:
+    def _deal_of(self, spot: DrillSpot | ReadSpot) -> DealtSpot:
         table = moment(Spot.of(spot.hand, History(), self._model))
         seats = list(map(seat_words, table.seats))
-        return Deal(self._drill, spot, dataclasses.replace(table, forecast=None, seats=seats))
+        return DealtSpot(self._drill, spot, dataclasses.replace(table, forecast=None, seats=seats))
 
-    def _hand_out(self, deal: Deal) -> Deal:
+    def _hand_out(self, deal: DealtSpot) -> DealtSpot:
         with self._lock:
             self._fill()
             self._dealt[deal.token] = deal

@@ -23,7 +23,7 @@ from tellwise.game.table import Table
 from tellwise.report import drill_words
 from tellwise.report.moments import card_names, grid_of, range_view, step_views
 from tellwise.web.drills.api import DealQuery, DrillParams, DrillQuery, dealer_of, plain
-from tellwise.web.drills.desk import Deal
+from tellwise.web.drills.desk import DealtSpot
 from tellwise.web.queries import PlayerParams, url
 from tellwise.web.rendering import render
 from tellwise.web.research.api import LineQuery, subject_of
@@ -105,7 +105,9 @@ def next_spot(work: Work, query: DrillParams) -> Response:
     return render("drill_spot.html", work, **_context(work, query, dealer_of(work, query).next(), ()))
 
 
-def _context(work: Workspace, query: DrillQuery, deal: Deal | None, chips: tuple[int, ...]) -> dict[str, Any]:
+def _context(
+    work: Workspace, query: DrillQuery, deal: DealtSpot | None, chips: tuple[int, ...]
+) -> dict[str, Any]:
     progress, today = drill_progress(work.library), datetime.now().astimezone().date()
     kind = query.drill if query.drill in ("move", "range") else "decide"
     titles = {each: title for some in SPOTS.values() for title, each in some.items()}
@@ -125,7 +127,7 @@ def _context(work: Workspace, query: DrillQuery, deal: Deal | None, chips: tuple
     )
 
 
-def _decision(deal: Deal, spot: DrillSpot) -> dict[str, Any]:
+def _decision(deal: DealtSpot, spot: DrillSpot) -> dict[str, Any]:
     advice, plan, table = spot.advice, spot.plan, Table(spot.hand)
     context: dict[str, Any] = {
         "seat": advice.seat,

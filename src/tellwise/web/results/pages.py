@@ -11,7 +11,7 @@ from tellwise.analysis.results.cash import ANONYMOUS, OTHER_GAMES, UNDATED, UNKN
 from tellwise.game.hand import Player
 from tellwise.report.page import render_page
 from tellwise.web import api
-from tellwise.web.background.tasks import kept_review
+from tellwise.web.background.tasks import kept_review, review_name
 from tellwise.web.players import lists
 from tellwise.web.players.kinds import hands_by_kind, of_one_kind
 from tellwise.web.queries import FilterParams, PlayerQuery, ProfileQuery, ResultsQuery, SessionParams, url
@@ -115,7 +115,7 @@ def _review(work: Workspace, player: Player | None, query: PlayerQuery) -> dict[
     return {
         "review": kept_review(work.library, player, query.where()),
         "review_url": lambda last: url("/api/jobs/review", **asked, last=last),
-        "job": work.jobs.latest("review"),
+        "job": work.jobs.latest("review", review_name(player, query.where())),
     }
 
 
