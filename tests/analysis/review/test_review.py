@@ -78,7 +78,9 @@ def test_kept_mistakes_are_those_of_hands_that_are_still_there(library):
     assert tuple(kept_mistakes(library)) == found
     assert kept_mistakes(library, library.player("Sim Maniac")) == []
     library.remove(where=HandFilter(cards="AA"))
-    assert tuple(kept_mistakes(library)) == found[1:]
+    assert "aces" not in [each.hand_id for each in kept_mistakes(library)]
+    review(library, last=2)
+    assert [each.hand_id for each in kept_mistakes(library)] == ["kings"]
 
 
 def test_a_review_knows_why_it_is_out_of_date(library, hands):
