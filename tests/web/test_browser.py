@@ -90,8 +90,8 @@ def test_from_an_empty_library_to_the_spot_lab(page, folder):
     branch(page)
     turn_the_dial(page)
     solve_the_spot(page)
-    for tab in ("My game", "Model"):
-        page.get_by_role("link", name=tab).click()
+    for tab in ("My game", "Sessions", "Library", "Model"):
+        page.get_by_role("banner").get_by_role("link", name=tab, exact=True).click()
         fits_a_phone(page)
     page.get_by_role("button", name="light and dark").click()
     page.reload()
@@ -111,7 +111,9 @@ def upload(page, folder):
     page.dispatch_event("#drop", "drop", {"dataTransfer": page.evaluate_handle(drop, histories.text(2))})
     expect(page.get_by_role("heading", name="Imported 1 hand", exact=True)).to_be_visible()
     expect(page.get_by_role("heading", name="Imported 901 hands")).to_be_visible()
-    page.get_by_role("link", name="See the players").click()
+    expect(page.locator("#next a")).to_have_count(4)
+    fits_a_phone(page)
+    page.get_by_role("link", name="Opponents").click()
     fits_a_phone(page)
 
 
@@ -173,6 +175,8 @@ def replay(page):
     search_without_losing_a_key(page)
     page.get_by_label("Street").select_option("river")
     settled(page)
+    page.get_by_label("Mine").check()
+    settled(page)
     page.get_by_label("Showdown").check()
     page.wait_for_url("**showdown=1*")
     page.locator("a.whole-row").first.click()
@@ -185,6 +189,7 @@ def replay(page):
         page.keyboard.press("ArrowRight")
     expect(page.get_by_text("Decision 4 of")).to_be_visible()
     expect(page.locator("#prediction")).to_contain_text("In the hand:")
+    keep_the_keys_after_a_click_on_the_dial(page)
     for key in ("End", "ArrowLeft", "r"):
         page.keyboard.press(key)
     expect(page.get_by_text("Hide the true cards")).to_be_visible()
@@ -192,6 +197,19 @@ def replay(page):
     fits_a_phone(page)
     page.get_by_role("link", name="Branch in the spot lab").click()
     expect(page.locator(".middle .card")).to_have_count(5)
+
+
+def keep_the_keys_after_a_click_on_the_dial(page):
+    page.keyboard.press("Home")
+    expect(page.get_by_text("Decision 1 of")).to_be_visible()
+    for number in range(2, 9):
+        if page.locator("#trust").count():
+            break
+        page.keyboard.press("ArrowRight")
+        expect(page.get_by_text(f"Decision {number} of")).to_be_visible()
+    page.locator("#trust").click()
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_text(f"Decision {number} of")).to_be_visible()
 
 
 def branch(page):

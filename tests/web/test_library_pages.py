@@ -4,11 +4,14 @@ import dataclasses
 import html
 import re
 
+import lxml.html
 import pytest
 
 from tellwise.analysis.stats.groups import set_labels
+from tellwise.formats.phh_writer import format_phhs
 from tellwise.library.filter import HandFilter
 from tellwise.play.simulated import FEATURED, simulated_hands
+from tellwise.web.navigation import SECTIONS
 from tests.library import spins
 from tests.library.histories import text, with_seats, write
 
@@ -64,3 +67,40 @@ def test_the_groups_of_every_site_are_offered(client, library):
     for site, label in (("simulated", "here"), ("winamax", "there")):
         assert f'<option value="{label}">' in page and (site, label) in rows
         assert client.get("/api/player", params={"name": f"group:{label}"}).json()["stats"]["hands"]
+
+
+def test_after_an_import_each_job_has_a_page_to_start_from(client, finished):
+    hands = "".join(format_phhs(simulated_hands(5, seed=3)))
+    finished(client, client.post("/api/jobs/import", content=hands, params={"file_name": "a.phhs"}))
+    links = lxml.html.fromstring(client.get("/import").text).xpath("//*[@id='next']//a/@href")
+    assert len(links) == 4 and "name=Sim" in links[1]
+    assert {client.get(link).status_code for link in links} == {200}
+
+
+def test_every_page_of_the_navigation_marks_itself_and_its_section(client):
+    for section, pages in SECTIONS.items():
+        for page in pages:
+            marked = lxml.html.fromstring(client.get(page.path).text).xpath(
+                "//body/header//a[@aria-current]/text()"
+            )
+            assert marked == [section, page.label]
+
+
+@pytest.mark.parametrize(
+    ("address", "words"),
+    [
+        ("/hands?name=group:recreational&stat=vpip", "Recreational players ·"),
+        ("/lab?against=group:recreational", "Recreational BB"),
+        (
+            "/lab/advice?seats=2&player=group:recreational&player=&cards=AsKd&quick=1",
+            "average recreational player",
+        ),
+        ("/hands?min_pot=abc", "The smallest pot must be a number."),
+        ("/lab?seats=99", "The number of seats must be at most 12."),
+        ("/research?pot=x", "not a choice for the pot."),
+        ("/hands?stat=foo", "no statistic 'foo'."),
+    ],
+)
+def test_no_sentence_has_a_name_from_the_code(client, address, words):
+    text = " ".join(lxml.html.fromstring(client.get(address).text).text_content().split())
+    assert words in text and not re.findall(r"group:|`|[a-z]_[a-z]", text)

@@ -58,6 +58,8 @@ def run(
         terminal.say(f"{skip.reason}: {_describe(skip)}")
     _summarise(report, with_examples=not list_skips)
     terminal.say(f"The library {library.path} holds {_count(len(library), 'hand')}.")
+    if report.imported:
+        terminal.say("Next: tellwise serve opens the app. Or try tellwise results, or tellwise players.")
 
 
 def _summarise(report: "ImportReport", *, with_examples: bool) -> None:

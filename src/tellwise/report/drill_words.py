@@ -7,12 +7,12 @@ from datetime import timedelta
 
 from tellwise.analysis.drills.deciding import DrillSpot
 from tellwise.analysis.drills.progress import DrillDay
-from tellwise.analysis.stats.groups import PREFIX, RECREATIONAL, REGULARS, WINNERS
+from tellwise.analysis.spots.stand_ins import seat_title
+from tellwise.analysis.stats.groups import PREFIX
 from tellwise.cards.classes import HandClass
 from tellwise.report.moments import SeatView
 
 _SAID_ELSEWHERE = ("No earlier hand", "The evidence allows")
-_MEMBERS = {REGULARS: "regular", RECREATIONAL: "recreational player", WINNERS: "winner"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +45,6 @@ def reason_words(spot: DrillSpot) -> tuple[str, ...]:
         *spot.advice.reasons,
         *(note for note in spot.advice.notes if not note.startswith(_SAID_ELSEWHERE)),
     ]
-    if spot.against and spot.against.startswith(PREFIX):
-        group = spot.against.removeprefix(PREFIX)
-        member = "The average " + _MEMBERS.get(group, f"player of “{group}”")
-        told = [each.replace(f"({spot.against}: ", "(").replace(spot.against, member) for each in told]
     return tuple(told)
 
 
@@ -64,8 +60,7 @@ def seat_words(seat: SeatView) -> SeatView:
     if seat.hero or not player:
         name, player = "You" if seat.hero else "Stranger", None
     elif name.startswith(PREFIX):
-        group = name.removeprefix(PREFIX)
-        name, player = _MEMBERS.get(group, group).split()[0].capitalize(), None
+        name, player = seat_title(name), None
     stack = seat.stack_bb and round(seat.stack_bb, 0 if seat.stack_bb >= 30 else 1)
     return dataclasses.replace(seat, name=name, player=player, stack_bb=stack)
 

@@ -17,6 +17,7 @@ from tellwise.web import api
 from tellwise.web.background.tasks import kept_evaluation
 from tellwise.web.guards import MAX_UPLOAD_BYTES
 from tellwise.web.library.folders import SOURCES, found_folders
+from tellwise.web.library.next_steps import next_steps
 from tellwise.web.players import groups, lists
 from tellwise.web.players.kinds import hands_by_kind, of_one_kind, players_by_kind
 from tellwise.web.queries import PlayerParams, PlayerQuery, PlayersParams, ProfileParams
@@ -48,7 +49,9 @@ def start(work: Work, wait: bool = False) -> Response:
 
 @router.get("/import")
 def importing(work: Work) -> Response:
-    context = {"jobs": work.jobs.of_kind("import"), "sources": SOURCES, "folders": found_folders()}
+    jobs = work.jobs.of_kind("import")
+    steps = next_steps(work) if jobs and jobs[0].result else []
+    context = {"jobs": jobs, "steps": steps, "sources": SOURCES, "folders": found_folders()}
     return render("import.html", work, tab="/import", limit=MAX_UPLOAD_BYTES, **context)
 
 

@@ -9,6 +9,8 @@ from urllib.parse import quote
 import jinja2
 from fastapi.responses import HTMLResponse
 
+from tellwise.analysis.spots.stand_ins import seat_title, spoken_name
+from tellwise.analysis.stats.groups import title_of
 from tellwise.game.hand import POSITIONS
 from tellwise.library.check import damaged_rows
 from tellwise.library.json_files import MAX_NOTE_LENGTH
@@ -17,6 +19,7 @@ from tellwise.report.import_words import import_headline
 from tellwise.report.page import new_environment
 from tellwise.solver.layout import in_bytes
 from tellwise.web.library.imports import skip_groups
+from tellwise.web.navigation import SECTIONS, pages_beside
 from tellwise.web.queries import FilterQuery, url
 from tellwise.web.workspace import Workspace
 
@@ -56,6 +59,11 @@ def _environment() -> jinja2.Environment:
     environment = new_environment("tellwise.web")
     environment.globals |= {
         "url": url,
+        "title_of": title_of,
+        "SECTIONS": SECTIONS,
+        "pages_beside": pages_beside,
+        "seat_title": seat_title,
+        "spoken_name": spoken_name,
         "strategy": strategy,
         "in_bytes": in_bytes,
         "NO_FILTER": dict.fromkeys(FilterQuery.model_fields),

@@ -36,7 +36,7 @@ from tellwise.web.results import api as results_api, pages as results_pages
 from tellwise.web.solver import api as solver_api, pages as solver_pages
 from tellwise.web.solver.solves import Solves
 from tellwise.web.tournaments import api as tournament_api, pages as tournament_pages
-from tellwise.web.wording import for_the_app
+from tellwise.web.wording import for_the_app, invalid_field
 from tellwise.web.workspace import Workspace
 
 DEFAULT_PORT = 8642
@@ -174,7 +174,11 @@ def _listen(host: str, port: int | None) -> socket.socket:
 def _explain(request: Request, error: Exception) -> Response:
     status, headers = HTTPStatus.UNPROCESSABLE_ENTITY, None
     if isinstance(error, RequestValidationError):
-        message = " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
+        by_script = request.url.path.startswith("/api/") and "referer" not in request.headers
+        message = " ".join(
+            f"{each['loc'][-1]}: {each['msg']}." if by_script else invalid_field(each)
+            for each in error.errors()
+        )
     elif isinstance(error, HTTPException):
         status, message, headers = HTTPStatus(error.status_code), error.detail, error.headers
     elif isinstance(error, TellwiseError):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tellwise.analysis.advice.options import action_fields
 from tellwise.analysis.advice.records import Option
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.spots.stand_ins import spoken_name
 from tellwise.analysis.strategy.sound import Question, SoundPlay, Step
 from tellwise.cards.card import Card
 from tellwise.cards.classes import range_classes
@@ -240,7 +241,7 @@ def _bb(value: float) -> str:
 
 
 def _name(spot: Spot, seat: int) -> str:
-    return spot.hand.seats[seat].name
+    return spoken_name(spot.hand.seats[seat].name)
 
 
 def _evidence(spot: Spot, decision: Node) -> str:

@@ -116,7 +116,7 @@ def _choose(field: str, typed: str, words: tuple[str, ...]) -> str:
     wanted = bare(_SYNONYMS.get(bare(typed), typed))
     if found := [word for word in ("", *words) if bare(word) == wanted]:
         return found[0]
-    raise InputError(f"{typed!r} does not fit `{field}`. Use {', '.join(words)}.")
+    raise InputError(f"{typed!r} is not a choice for the {field}. Use {', '.join(words)}.")
 
 
 def _positions(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from tellwise.analysis.stats.groups import POOL, PREFIX, find_group
+from tellwise.analysis.stats.groups import POOL, PREFIX, RECREATIONAL, REGULARS, WINNERS, find_group
 from tellwise.errors import NotFoundError
 from tellwise.features.history import Game
 from tellwise.game.batch import Records
@@ -15,12 +15,26 @@ from tellwise.models.corrections import CorrectedHistory
 from tellwise.models.model import Model
 from tellwise.models.timeline import history_at
 
+_MEMBERS = {POOL: "opponent", REGULARS: "regular", RECREATIONAL: "recreational player", WINNERS: "winner"}
 _MOST_MEMBERS = 2000
 _HANDS_REMEMBERED = 3000
 
 
 def names_group(name: str) -> bool:
     return name.strip().lower().startswith(PREFIX)
+
+
+def spoken_name(name: str) -> str:
+    """Return a seat's name as it begins a sentence."""
+    if (group := name.removeprefix(PREFIX)) == name:
+        return name
+    return "The average " + _MEMBERS.get(group, f"player labelled “{group}”")
+
+
+def seat_title(name: str) -> str:
+    """Return a seat's name as it fits on a table."""
+    group = name.removeprefix(PREFIX)
+    return name if group == name else _MEMBERS.get(group, group).removesuffix(" player").capitalize()
 
 
 def stand_in(library: Library, group: str, site: str) -> Player:

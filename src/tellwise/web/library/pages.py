@@ -20,13 +20,13 @@ _STYLES = (("tellwise.report", "style.css"), ("tellwise.web", "app.css"))
 
 @router.get("/library")
 def library(work: Work) -> Response:
-    return render("library.html", work, tab="/import", imports=library_api.get_imports(work))
+    return render("library.html", work, tab="/library", imports=library_api.get_imports(work))
 
 
 @router.get("/library/remove")
 def confirm_removal(work: Work, query: RemovalParams) -> Response:
     return render(
-        "removal.html", work, tab="/import", query=query, found=library_api.get_removal(work, query)
+        "removal.html", work, tab="/library", query=query, found=library_api.get_removal(work, query)
     )
 
 

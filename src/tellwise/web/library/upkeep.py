@@ -42,4 +42,4 @@ def get_compiling(work: _Unread) -> Compiled:
 
 @router.get("/library/check")
 def check(work: _Unread) -> Response:
-    return render("check.html", None, tab="/import", report=get_check(work), repair=work.repair)
+    return render("check.html", None, tab="/library/check", report=get_check(work), repair=work.repair)

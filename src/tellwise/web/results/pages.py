@@ -81,7 +81,7 @@ def session(work: Work, query: SessionParams) -> Response:
     return render(
         "session.html",
         work,
-        tab="/me",
+        tab="/session",
         query=query,
         hands_of=lambda result: _hands_link(result, "session", query),
         **context,
@@ -91,13 +91,13 @@ def session(work: Work, query: SessionParams) -> Response:
 @router.get("/home")
 def home_games(work: Work, query: FilterParams) -> Response:
     games = results_api.get_home_games(work, query)
-    return render("home.html", work, tab="/me", query=query, games=games, groups=lists.likely_groups(work))
+    return render("home.html", work, tab="/home", query=query, games=games, groups=lists.likely_groups(work))
 
 
 @router.get("/home/night")
 def night(work: Work, id: str) -> Response:  # noqa: A002
     view = results_api.get_night(work, id)
-    return render("night.html", work, tab="/me", night=view.night, payments=view.payments)
+    return render("night.html", work, tab="/home", night=view.night, payments=view.payments)
 
 
 @router.get("/home/recap")

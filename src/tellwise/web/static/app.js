@@ -18,6 +18,7 @@ let page = new AbortController(); // ends whatever was started for a page that i
 let drawing = Promise.resolve();
 let presses = Promise.resolve();
 let drawn = location.pathname + location.search;
+let pointing = false;
 let toastTimer, typingTimer;
 
 function toast(message, milliseconds = 2000) {
@@ -57,7 +58,7 @@ async function draw(address, { history: mode = "push", only = "main", focus } = 
       $(`[data-load="${CSS.escape(filled.dataset.from)}"]`, next)?.replaceChildren(...filled.childNodes);
     }
     for (const { id } of document.querySelectorAll("details[open][id]")) $(`#${id}`, next)?.setAttribute("open", "");
-    for (const part of [...only.split(","), "#tabs"]) $(part).replaceWith($(part, next));
+    for (const part of [...only.split(","), "#tabs", "#pages"]) $(part).replaceWith($(part, next));
     for (const { id, value, defaultValue } of typed) Object.assign(document.getElementById(id) ?? {}, { defaultValue, value });
     document.title = next.title;
     history[`${mode}State`](null, "", response.url);
@@ -182,8 +183,14 @@ addEventListener("input", ({ target }) => {
   typingTimer = setTimeout(() => submit(target.form, { history: "replace", only: "#results" }), 150);
 });
 
+// A dial or a switch keeps the keys only for someone who came to it by Tab. A click leaves them to the page.
+addEventListener("pointerdown", () => (pointing = true));
+const wantsKeys = (element) =>
+  element.matches("input, select, textarea") && !(pointing && element.matches("[type=range], [type=radio], [type=checkbox]"));
+
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select, textarea")) return;
+  if (event.key === "Tab") pointing = false;
+  if (event.ctrlKey || event.metaKey || event.altKey || wantsKeys(event.target)) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const control = () => $(`[data-key="${CSS.escape(key)}"]`);
   if (!control()) return;

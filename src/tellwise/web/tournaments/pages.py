@@ -52,7 +52,13 @@ def tournaments(work: Work, query: Annotated[_PageQuery, Query()]) -> Response:
     followed = words.conditions(dataclasses.replace(api.event_filter(query), tournament=True))
     unfollowed = [each for each in words.conditions(query.where()) if each not in followed]
     return render(
-        "tournaments.html", work, tab="/me", query=query, accounts=accounts, unfollowed=unfollowed, **context
+        "tournaments.html",
+        work,
+        tab="/tournaments",
+        query=query,
+        accounts=accounts,
+        unfollowed=unfollowed,
+        **context,
     )
 
 
@@ -63,7 +69,7 @@ def tournament(work: Work, key: KeyParams) -> Response:
     return render(
         "tournament.html",
         work,
-        tab="/me",
+        tab="/tournaments",
         one=one,
         key={"id": one.tournament_id, "site": one.site, "player": one.player},
         key_hands=view.key_hands,
