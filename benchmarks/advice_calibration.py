@@ -15,11 +15,11 @@ import numpy as np
 
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.usual_rake import usual_rake
-from tellwise.analysis.strategy.simulation import Simulation
 from tellwise.game.play import FOLD, play_of
 from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model, was_fitted_on
 from tellwise.models.timeline import history_at
+from tellwise.play.simulation import Simulation
 
 
 def predictions(library: Library, model: Model) -> np.ndarray:

@@ -16,7 +16,6 @@ from tellwise.analysis.advice.advise import advice_from
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.spots.lookup import find_spot
 from tellwise.analysis.spots.spot import Spot
-from tellwise.analysis.strategy.simulation import Simulation
 from tellwise.cards.card import Cards, parse_cards
 from tellwise.features.history import History
 from tellwise.game.hand import Move, Street
@@ -24,6 +23,7 @@ from tellwise.game.play import RAISE, Play
 from tellwise.library.library import Library
 from tellwise.models.model import Model
 from tellwise.play.dealer import new_table
+from tellwise.play.simulation import Simulation
 
 N_SPOTS = 7
 KINDS = {

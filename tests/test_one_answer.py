@@ -8,9 +8,7 @@ from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
 import tellwise as tw
-from tellwise.analysis.advice.asking import find_decision
 from tellwise.analysis.review.grader import grade
-from tellwise.analysis.strategy.solvers import solver_for
 from tellwise.cards.combos import COMBO_INDEX, COMBO_NAMES
 from tellwise.cli.app import app
 from tellwise.report.grades import loss_words
@@ -27,7 +25,7 @@ DECISIONS = {
     "turn": ((20, 20), 0, "Ks9s", [250, "c", "c", "c", "c", 300, "f"]),
     "river, an odd size": ((40, 40), 0, "QsJd", [250, "c", "c", "c", "c", "c", "c", 400, 3750]),
     "river, a usual size": ((20, 20), 1, "Ts8s", [250, "c", "c", "c", "c", "c", 500, "c"]),
-    "three players": ((20, 20, 20), 1, "Ks9s", [250, "c", "c", *"cccccc", 400, "f"]),
+    "three players": ((20, 20, 20), 1, "7s4s", [250, "c", "c", *"cccccc", 400, "f"]),
 }
 
 
@@ -99,11 +97,10 @@ def test_every_screen_gives_the_same_answer(stored, trust):
     assert text(panel, "//*[contains(@class, 'verdict')]/span/b")[0].lower() == best.label
     assert loss_words(graded.loss_bb) in text(panel, "//*[@id='played']")[0]
 
-    if solver_for(find_decision(library, "x", step).node).for_all_hands:
-        plan, combo = tw.plan(library, "x", step, trust=trust), COMBO_INDEX[advice.cards]
-        grid = client.get("/api/spot/plan", params=query).json()["hands"]["combos"][COMBO_NAMES[combo]]
-        assert [each.label for each in plan.actions] == labels
-        assert plan.strategy[:, combo].tolist() == frequencies == pytest.approx(grid["strategy"], abs=1e-4)
+    plan, combo = tw.plan(library, "x", step, trust=trust), COMBO_INDEX[advice.cards]
+    grid = client.get("/api/spot/plan", params=query).json()["hands"]["combos"][COMBO_NAMES[combo]]
+    assert [each.label for each in plan.actions] == labels
+    assert plan.strategy[:, combo].tolist() == frequencies == pytest.approx(grid["strategy"], abs=1e-4)
 
     (charged,) = tw.review(library, last=1, trust=trust).mistakes
     assert (charged.step, charged.best, charged.loss_bb) == (step, best.label, graded.loss_bb)

@@ -60,7 +60,7 @@ def _document(advice: "Advice", hand: "Hand") -> dict[str, Any]:
     ]
     return (
         {"options": options, "cards": format_cards(advice.cards), "grade": graded}
-        | {name: getattr(advice, name) for name in ("best", "pool_best", "played", "equity", "deals")}
+        | {name: getattr(advice, name) for name in ("best", "pool_best", "played", "equity")}
         | decision.shared_fields(advice, hand)
     )
 
@@ -85,9 +85,8 @@ def _show(advice: "Advice", hand: "Hand") -> None:
     if bets:
         likeliest = max(bets, key=lambda option: (option.frequency, option.ev_bb))
         terminal.say(_what_calls(likeliest, advice))
-    deals = f", on {advice.deals:,} deals with 95% intervals" * bool(advice.deals)
     terminal.say(
-        f"By the {advice.method}{deals}; {decision.stakes_words(advice)}. "
+        f"By the {advice.method}; {decision.stakes_words(advice)}. "
         "Values are in big blinds and count from now, so folding is 0.",
         style="dim",
     )
@@ -97,13 +96,12 @@ def _row(option: "Option", best: bool) -> dict[str, str]:
     def written(number: float | None, form: str) -> str:
         return "" if number is None else format(number, form)
 
-    error = f" ±{option.error_bb:.2f}" * (option.error_bb >= 0.005)
     return {
         "option": option.label,
         "": "best" if best else "close" if option.close else "" if option.familiar else "guess",
         "plan": written(option.frequency, ".0%"),
         "sound\nplay": written(option.sound_frequency, ".0%"),
-        "value vs\nthe read": written(option.ev_bb, "+z.2f") + error,
+        "value vs\nthe read": written(option.ev_bb, "+z.2f"),
         "in\nmoney": written(option.ev_money, "+z,.2f"),
         "vs\nsound": written(option.sound_ev_bb, "+z.2f"),
         "all\nfold": written(option.fold_chance, ".0%"),

@@ -80,14 +80,9 @@ def _show(plan: "Plan", hand: "Hand", cards: tuple[int, ...]) -> None:
     labels = [each.label for each in plan.actions]
     shares = ([f"{share:.0%}" for share in column] for column in columns.values())
     terminal.print_table(["action", *columns], zip(labels, *shares, strict=True))
-    risk = (
-        "Its risk is not known with three or more players."
-        if plan.risk_bb is None
-        else f"It risks {plan.risk_bb:.2f} bb against an opponent who knows it."
-    )
     terminal.say(
         f"Against the read it gains {plan.gain_bb:.2f} bb over sound play, of at most "
-        f"{plan.max_gain_bb:.2f}. {risk}"
+        f"{plan.max_gain_bb:.2f}. It risks {plan.risk_bb:.2f} bb against an opponent who knows it."
     )
     decision.say_why(plan)
     show_strategy(labels, plan.strategy, plan.range.weights, plan.board)

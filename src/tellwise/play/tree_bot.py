@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from tellwise.analysis.strategy.simulation import Simulation
 from tellwise.cards.classes import DRAWS, hand_class
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.features.board import BOARD, read_board, slot_of
@@ -17,6 +16,7 @@ from tellwise.models.model import Model
 from tellwise.play.bot import Decision, View
 from tellwise.play.dealer import Deal, Entrant, new_table, play_hand
 from tellwise.play.model_bots import BUNDLED, Observer
+from tellwise.play.simulation import Simulation
 from tellwise.play.styles import REGULAR, raises_so_far, starting_place
 from tellwise.trees import TreeRegressor
 

@@ -21,9 +21,7 @@ _REGRET_DELAY, _AVERAGE_POWER = 8, 5
 _GOLDEN_STEP = 40503  # 2**16 / φ: its multiples spread evenly
 _FIRST_MEASURE = 16
 _USUAL_RATE = 1.7  # exploitability falls about as this power of the iterations
-
-# Three players learn by the rough sweep at first, if each range counts as so many equally likely combos.
-_ROUGH_ITERATIONS, _WIDE_RANGE = 200, 30
+_ROUGH_ITERATIONS = 200  # by then the rough sweep's own error is most of what is left
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +60,7 @@ class Minimiser:
         self.engine, self.iterations = engine, iterations
         self._hero, self._trust = hero, trust
         self._measured: dict[tuple[int, bool], list[float]] = {}
-        wide = min(each.sum() ** 2 / (each @ each) for each in engine.weights) >= _WIDE_RANGE
-        self._rough_until = _ROUGH_ITERATIONS if len(engine.weights) > 2 and wide else 0
+        self._rough_until = _ROUGH_ITERATIONS * engine.may_be_rough
 
     def task(self, player: int, mode: int) -> Pass:
         """Return a pass for what the player is trying to win."""

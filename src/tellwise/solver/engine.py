@@ -21,6 +21,7 @@ from tellwise.solver.traversal import AVERAGES, VISIT, Pass, Tables, traverse
 from tellwise.solver.tree import Tree, TreeNode
 
 _WORTH_A_THREAD = 150_000  # stored numbers; on fewer, waking a thread costs more than it saves
+_WIDE_RANGE = 30  # equally likely combos
 _THREADS = ThreadPoolExecutor(48, "solver")  # started as needed; no more than there are cards
 
 
@@ -76,6 +77,9 @@ class Engine:
         self.combos = [np.flatnonzero(each).astype(np.uint16) for each in weights]
         self.deals = float(weights[0] @ meeting(*weights[1:]))
         """The weight of all deals in which no card comes twice."""
+        narrowest = min(each.sum() ** 2 / (each @ each) for each in weights)
+        self.may_be_rough = len(players) > 2 and bool(narrowest >= _WIDE_RANGE)
+        """Whether the rough sweep is a fair stand-in for the exact one."""
         flat = [board for street in boards for board in street]
         theirs = [[self.combos[rival] for rival in tree.rivals(player)] for player in players]
         self.hands = [number_hands(self.combos[each], theirs[each], flat) for each in players]

@@ -1,6 +1,7 @@
-"""Answering a known opponent from one decision of a solved game on: the restricted Nash response."""
+"""Answering known opponents from one decision of a solved game on: the restricted Nash response."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -17,8 +18,8 @@ from tellwise.solver.traversal import DIFFERENTIATE, EVALUATE, RESPOND, Pass
 from tellwise.solver.tree import Tree
 from tellwise.solver.walk import Place
 
-Chances = Callable[[Runout, NDArray[np.uint16]], NDArray[Any]]
-"""For a board and some combos: a row for each of the rival's plays there, with each combo's chance of it."""
+Chances = Callable[[int, Runout, NDArray[np.uint16]], NDArray[Any]]
+"""For a rival, a board and some combos: a row for each of their plays there, with each combo's chance."""
 
 _LEFT_OUT = 0.005  # of a range: its least likely combos, which would cost as much time as any others
 
@@ -30,12 +31,12 @@ def trimmed(weights: Weights) -> Weights:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class KnownRival:
-    """All that the hero needs of a rival who never changes: what each of the hero's plays gains from them."""
+class KnownRivals:
+    """All that the hero needs of rivals who never change: what each of the hero's plays gains from them."""
 
     gradient: NDArray[np.float32]
-    reach: Weights
-    """Their range, in the scale of ``gradient``."""
+    reach: list[Weights]
+    """Their ranges, in the scale of ``gradient``."""
 
 
 class Answer(NamedTuple):
@@ -43,71 +44,95 @@ class Answer(NamedTuple):
 
     frequencies: NDArray[np.float64]
     values: NDArray[np.float64]
-    """Against the known rival, with later play by this answer."""
+    """Against the known rivals, with later play by this answer."""
     gain: float
     max_gain: float
     risk: float
+    """What a rival's best response gains, beyond what it gains from sound play. Two rivals' are added."""
 
 
 class Subgame:
-    """The game from a place on the first street, with the ranges that get there. Its actor is the hero."""
+    """The game from a place on the first street, with the ranges that get there. Its actor is the hero.
 
-    def __init__(self, place: Place, *, threads: int) -> None:
+    ``frequencies`` are the hero's sound play at the place, by default the solution's own.
+    """
+
+    def __init__(self, place: Place, *, threads: int, frequencies: NDArray[np.float64] | None = None) -> None:
         whole = place.engine
         self.hero, self._threads = place.node.turn, threads
         self.tree = Tree.from_node(whole.tree, place.node)
+        self.rivals = self.tree.rivals(self.hero)
         ranges = [each if player == self.hero else trimmed(each) for player, each in enumerate(place.reach)]
         self._engine = Engine(self.tree, whole.boards, [each / each.max() for each in ranges], threads)
-        self._sound = [whole.averages_below(place.node, self._engine, player) for player in (0, 1)]
+        self._sound = [whole.averages_below(place.node, self._engine, player) for player in self.tree.players]
         self._root = Place.root(self._engine)
-        self._frequencies = place.strategy
+        self._frequencies = place.strategy if frequencies is None else frequencies
 
-    def know(self, weights: Weights, chances: Chances) -> KnownRival:
-        """Work out what is to be gained from a rival with this range and this strategy."""
-        engine, hero, rival = self._engine, self.hero, 1 - self.hero
-        first = engine.boards[0][0]
+    def know(self, weights: Sequence[Weights], chances: Chances) -> KnownRivals:
+        """Work out what is to be gained from rivals with these ranges and these strategies."""
+        engine, hero = self._engine, self.hero
+        first, ranges = engine.boards[0][0], list(engine.weights)
         orbits = first.orbits()
-        alike = (np.bincount(orbits, weights, N_COMBOS) / np.bincount(orbits, None, N_COMBOS).clip(1))[orbits]
-        ranges = list(engine.weights)
-        ranges[rival] = live_range(alike, first.cards)
+        for rival, each in zip(self.rivals, weights, strict=True):
+            alike = np.bincount(orbits, each, N_COMBOS) / np.bincount(orbits, None, N_COMBOS).clip(1)
+            ranges[rival] = live_range(alike[orbits], first.cards)
         fixed = Engine(self.tree, engine.boards, ranges, self._threads)
-        for dealt, boards in enumerate(engine.boards):
-            for board in boards if self.tree.rows[dealt, rival] else ():
-                fixed.set_strategy(rival, board, chances(board, fixed.combos[rival]))
+        for board in (board for street in engine.boards for board in street):
+            for rival in self.rivals:
+                if self.tree.rows[board.dealt, rival]:
+                    fixed.set_strategy(rival, board, chances(rival, board, fixed.combos[rival]))
         gradient = aligned_zeros(len(fixed.tables[hero].regrets), np.float32)
         fixed.tables[hero] = fixed.tables[hero]._replace(gradient=gradient)
         fixed.run(Pass(hero, DIFFERENTIATE))
         gradient *= engine.deals / fixed.deals
-        return KnownRival(gradient, ranges[rival] * engine.deals / fixed.deals)
+        one, *other = (ranges[rival] for rival in self.rivals)
+        return KnownRivals(gradient, [one * engine.deals / fixed.deals, *other])
 
-    def answer(self, rival: KnownRival, trust: float, anchor: float, goal: Goal) -> Answer:
-        """Find the best strategy if the rival is the known one with chance ``trust``, and else adapts.
+    def answer(self, known: KnownRivals, trust: float, anchor: float, goal: Goal) -> Answer:
+        """Find the best strategy if the rivals are the known ones with chance ``trust``, and else adapt.
 
         With chance ``anchor`` the decision itself is taken as in the solved game.
         """
         engine, hero, node = self._engine, self.hero, self.tree.root
-        self._meet(rival)
-        for tables, averages in zip(engine.tables, self._sound, strict=True):
-            tables.averages[:], tables.regrets[:], tables.lock_of_row[:] = averages, 0, 0
+        self._meet(known)
+        self._play_soundly(self.tree.players)
         usual, most = (engine.run(Pass(hero, mode, 0.0, 1.0)) for mode in (EVALUATE, RESPOND))
         if not trust:
-            return Answer(self._frequencies, self.values(rival), 0.0, most - usual, 0.0)
-        conceded = engine.run(Pass(1 - hero, RESPOND))
+            return Answer(self._frequencies, self.values(known), 0.0, most - usual, 0.0)
+        conceded = self._conceded_by_sound_play
         engine.lock(self._root.board, node, anchor * self._frequencies)
         Minimiser(engine, hero=hero, trust=trust).run(goal)
+        self._play_soundly(self.rivals)
         return Answer(
             frequencies=engine.strategy(self._root.board, node),
-            values=self.values(rival),
+            values=self.values(known),
             gain=engine.run(Pass(hero, EVALUATE, 0.0, 1.0)) - usual,
             max_gain=most - usual,
-            risk=max(0.0, engine.run(Pass(1 - hero, RESPOND)) - conceded),
+            risk=max(0.0, self._conceded() - conceded),
         )
 
-    def values(self, rival: KnownRival) -> NDArray[np.float64]:
-        """Return what each play gains from a rival, with later play by the latest answer."""
-        self._meet(rival)
-        return self._root.values(Pass(self.hero, EVALUATE, 0.0, 1.0), [rival.reach])
+    def values(self, known: KnownRivals) -> NDArray[np.float64]:
+        """Return what each play gains from known rivals, with later play by the latest answer."""
+        self._meet(known)
+        return self._root.values(Pass(self.hero, EVALUATE, 0.0, 1.0), known.reach)
 
-    def _meet(self, rival: KnownRival) -> None:
+    def _meet(self, known: KnownRivals) -> None:
         tables = self._engine.tables
-        tables[self.hero] = tables[self.hero]._replace(gradient=rival.gradient)
+        tables[self.hero] = tables[self.hero]._replace(gradient=known.gradient)
+
+    def _play_soundly(self, players: Sequence[int]) -> None:
+        engine = self._engine
+        for player in players:
+            tables = engine.tables[player]
+            tables.averages[:], tables.regrets[:], tables.lock_of_row[:] = self._sound[player], 0, 0
+            if player == self.hero:
+                engine.set_strategy(player, self._root.board, self._frequencies[:, engine.combos[player]])
+
+    def _conceded(self) -> float:
+        """Return what the rivals get, each by their own best response to the strategies now."""
+        engine = self._engine
+        return sum(engine.run(Pass(rival, RESPOND, rough=engine.may_be_rough)) for rival in self.rivals)
+
+    @functools.cached_property
+    def _conceded_by_sound_play(self) -> float:
+        return self._conceded()

@@ -94,9 +94,7 @@ def test_against_players_who_always_fold_a_bet_is_worth_the_pot(line, board, sta
     bets = [option for option in advice.options if option.action == "bet"]
     assert advice.options[advice.best].ev_bb == pytest.approx(pot, rel=0.06)  # it may wait a street to bet
     for bet in bets:
-        # No action has a chance below 1 in 10,000, so a deal in which the bet is called can still come up.
-        assert bet.ev_bb == pytest.approx(pot, abs=0.03 + bet.error_bb)
-        assert bet.error_bb < 0.05 * pot
+        assert bet.ev_bb == pytest.approx(pot, abs=0.03)
         assert bet.fold_chance == pytest.approx(1, abs=1e-3)
 
 

@@ -3,10 +3,11 @@ import dataclasses
 import numpy as np
 import pytest
 
-from tellwise.analysis.advice.advise import advice_from
+from tellwise.analysis.advice.advise import advice_from, weigh
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.advice.trust import STRANGER, WELL_KNOWN, Evidence
-from tellwise.cards.combos import COMBO_NAMES
+from tellwise.analysis.strategy.crowd import best_of
+from tellwise.cards.combos import COMBO_INDEX, COMBO_NAMES
 from tellwise.cards.range import Range
 from tellwise.errors import InputError
 from tellwise.features.betting import advance_play
@@ -131,12 +132,44 @@ def test_a_player_who_always_folds_is_bluffed_more_and_a_station_less():
     assert less < sound < more
 
 
-def test_three_players_move_from_the_baseline_and_know_no_risk():
-    planning = Planning(spot("r3 c c", "Kh9d4c", stacks=(100,) * 3, model=always(fold=True)), quick=True)
+@pytest.mark.parametrize(("players", "method"), [(3, "solver"), (5, "estimate")])
+def test_a_multiway_plan_bets_more_against_folders_and_knows_its_risk(players, method):
+    line = "r3" + " c" * (2 * players - 1)
+    planning = Planning(spot(line, "Kh9d4c2s", stacks=(30,) * players, model=always(fold=True)), quick=True)
     sound, bold = planning.plan(0), planning.plan(0.9)
-    assert (sound.method, sound.risk_bb, sound.gain_bb) == ("simulation", None, 0)
+    assert (sound.method, sound.risk_bb, sound.gain_bb) == (method, 0, 0)
+    assert any("is an estimate" in each for each in sound.cautions) == (players > 3)
     assert bold.actions[0].frequency < sound.actions[0].frequency == sound.actions[0].sound_frequency
     assert 0 < bold.gain_bb <= bold.max_gain_bb
+    assert bold.risk_bb > 0
+
+
+@pytest.mark.parametrize("players", [3, 4])
+def test_cards_that_sound_play_never_has_get_a_real_answer(players):
+    line = "r3" + " c" * (players - 1) + " r3"
+    planning = Planning(spot(line, "Kh7d2c", stacks=(15,) * players), cards="7s2d", quick=True)
+    fold, *others = weigh(planning, 0, planning.question.cards)
+    assert planning.plan(0).range.weights[COMBO_INDEX[planning.question.cards]] == 0
+    assert (fold.sound_frequency, sum(each.sound_frequency for each in others)) == (0, pytest.approx(1))
+    assert min(each.sound_ev_bb for each in others) > 0
+
+
+def test_a_three_way_street_narrows_the_ranges_of_the_next():
+    def air(line, board):
+        ranges = Planning(spot(line, board, stacks=(30,) * 3), quick=True).sound.ranges
+        return ranges[2] @ Range("A8,A7,A6,87,76,65").weights / ranges[2].sum()
+
+    assert air("r3 c c r9 f c", "Kh9d4c2s") < 0.3 * air("r3 c c", "Kh9d4c")
+
+
+def test_a_free_fold_among_three_is_followed():
+    assert Planning(spot("r3 c c f", "Kh9d4c", stacks=(10,) * 3), quick=True).plan(0).method == "solver"
+
+
+def test_a_team_holds_the_best_of_its_hands():
+    strengths = np.array([0.1, 0.5, 0.9])
+    best = best_of(np.array([[1, 1, 0], [2, 1, 1]]), strengths)
+    assert best == pytest.approx([1 / 4, 1 / 2, 1 / 4])
 
 
 def test_trust_grows_with_hands_and_falls_with_a_rare_size():

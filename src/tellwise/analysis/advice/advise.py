@@ -105,7 +105,6 @@ def advice_from(planning: Planning, trust: float | None = None, cards: tuple[Car
         notes=(*hand_notes(options, best, pool_best, spot.node.pot_bb), *grounds["cautions"]),
         cards=cards,
         equity=equity_at(question, spot.node.ranges),
-        deals=planning.dial.respond(setting).deals,
         options=tuple(options),
         best=best,
         pool_best=pool_best,
@@ -117,9 +116,7 @@ def weigh(planning: Planning, trust: float, cards: tuple[Card, ...]) -> list[Opt
     """Return a hand's options with their frequencies and values, but without what explains them."""
     combo = COMBO_INDEX[cards]
     tables = (*planning.figures(trust), planning.sound_values)
-    frequencies, sound, values, errors, sound_values = (
-        np.nan_to_num(each[:, combo]).tolist() for each in tables
-    )
+    frequencies, sound, values, sound_values = (np.nan_to_num(each[:, combo]).tolist() for each in tables)
     best = frequencies.index(max(frequencies))
     return [
         Option(
@@ -129,7 +126,6 @@ def weigh(planning: Planning, trust: float, cards: tuple[Card, ...]) -> list[Opt
             ev_bb=values[index],
             sound_ev_bb=sound_values[index],
             ev_money=planning.spot.money(values[index]),
-            error_bb=errors[index],
             close=frequencies[index] >= MIXED and index != best,
         )
         for index, play in enumerate(planning.plays)

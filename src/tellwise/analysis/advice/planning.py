@@ -13,6 +13,7 @@ from tellwise.analysis.advice.reasons import plan_reasons
 from tellwise.analysis.advice.records import Plan, PlanAction
 from tellwise.analysis.advice.trust import Dial
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.strategy.crowd import ESTIMATE, Crowd
 from tellwise.analysis.strategy.effort import FULL, QUICK
 from tellwise.analysis.strategy.menu import legal_play
 from tellwise.analysis.strategy.solvers import solver_for
@@ -32,7 +33,6 @@ class Figures(NamedTuple):
     frequencies: NDArray[np.float64]
     sound_frequencies: NDArray[np.float64]
     values: NDArray[np.float64]
-    errors: NDArray[np.float64]
 
 
 class Planning:
@@ -71,21 +71,16 @@ class Planning:
     def for_cards(self, cards: tuple[Card, ...]) -> "Planning":
         """Return a planning that has the answer for some cards: this one, if it can be."""
         question = self.question
-        if cards == question.cards or (self.solver.for_all_hands and self._weights[COMBO_INDEX[cards]]):
+        if cards == question.cards or self._weights[COMBO_INDEX[cards]]:
             return self
         extra, quick = (*question.extra, *self.guesses), question.effort is QUICK
         return Planning(self.spot, cards=cards, extra=extra, quick=quick, seed=question.seed)
 
     def figures(self, trust: float) -> Figures:
-        def errors(_: SoundPlay, dial: Dial) -> NDArray[np.float64]:
-            response = dial.respond(trust)
-            return np.zeros_like(response.values) if response.errors is None else response.errors
-
         return Figures(
             frequencies=self._by_play(self.dial.respond(trust).frequencies),
             sound_frequencies=self._by_play(self.sound.frequencies),
             values=self._valued(lambda _, dial: dial.respond(trust).values),
-            errors=self._valued(errors),
         )
 
     @functools.cached_property
@@ -114,7 +109,7 @@ class Planning:
                 self.plays, frequencies, figures.sound_frequencies @ shares, strict=True
             )
         )
-        risk_bb = None if response.risk is None else response.risk / blind
+        risk_bb = response.risk / blind
         grounds = self.grounds(trust)
         return Plan(
             **grounds,
@@ -138,7 +133,7 @@ class Planning:
 
     def grounds(self, trust: float | None) -> dict[str, Any]:
         """Return the fields of ``Grounds`` that are the same for any cards."""
-        spot = self.spot
+        spot, estimate = self.spot, [ESTIMATE] * (self.solver is Crowd)
         return {
             "seat": self.seat,
             "board": spot.node.board.cards,
@@ -149,7 +144,7 @@ class Planning:
             "rake": spot.rake,
             "unit": spot.payoff().unit,
             "money_per_bb": spot.money(),
-            "cautions": (*self.dial.notes(trust), *spot.predict().cautions, *spot.notes),
+            "cautions": (*estimate, *self.dial.notes(trust), *spot.predict().cautions, *spot.notes),
         }
 
     @functools.cached_property

@@ -46,8 +46,8 @@ class Option(PlanAction):
     """The same against sound play."""
     ev_money: float | None
     """``ev_bb`` in prize money; None where the hand is valued in chips."""
-    error_bb: float
-    """Half the width of a 95% interval for the sampling error. It leaves out the model's own error."""
+    error_bb: float = 0.0
+    """The error from simulating, which is 0 since every value is solved."""
     close: bool
     """It is not the plan's most frequent option, but the plan mixes it in."""
     pool_ev_bb: float | None = None
@@ -71,7 +71,7 @@ class Grounds:
     board: tuple[Card, ...]
     pot_bb: float
     method: str
-    """What sound play was worked out by: ``solver``, ``preflop solver`` or ``simulation``."""
+    """What sound play was worked out by: ``solver``, ``preflop solver`` or ``estimate``."""
     trust: float
     evidence_trust: float
     """What the evidence supports. The default is lower where that would risk too much."""
@@ -95,8 +95,8 @@ class Plan(Grounds):
     """What the plan wins against the read, over what sound play wins against it. A mean over the range."""
     max_gain_bb: float
     """The same for the best response."""
-    risk_bb: float | None
-    """What it loses beside sound play against an opponent who knows it; None where that is not known."""
+    risk_bb: float
+    """What it loses beside sound play against an opponent who knows it."""
     gain_money: float | None
     risk_money: float | None
     actions: tuple[PlanAction, ...]
@@ -115,8 +115,6 @@ class Advice(Grounds):
     cards: tuple[Card, ...]
     equity: float
     """The share of a showdown against those who have put in the bet faced, or else against all still in."""
-    deals: int
-    """How many were simulated; 0 for a solver."""
     options: tuple[Option, ...]
     best: int
     """The index of the option that the plan takes most often."""

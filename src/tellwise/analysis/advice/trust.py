@@ -67,9 +67,9 @@ class Dial:
 
     @functools.cached_property
     def _default(self) -> float:
-        """That of the evidence. Where the risk is known, it is lowered until that is within the cap."""
+        """That of the evidence. It is lowered until the risk is within the cap."""
         trust, cap = self.evidence.trust, MOST_RISK * int(self._spot.node.state["pot"])
-        while trust and (risk := self.respond(trust).risk or 0) > cap:
+        while trust and (risk := self.respond(trust).risk) > cap:
             odds = 0.9 * trust / (1 - trust) * math.sqrt(cap / risk)  # risk grows about as their square
             trust = math.floor(100 * odds / (1 + odds)) / 100
         return trust

@@ -173,8 +173,7 @@ class Drill:
         so_far, seat = Table(spot.hand, step=spot.step).spot(), int(spot.node.state["actor"])
         real = spot.hand.seats[seat].cards if source.against is None and not like else ()
         planning = Planning(spot, cards=real)
-        shared = planning.solver.for_all_hands
-        plan = (planning if shared else Planning(spot, quick=True)).plan(self._trust)
+        plan = planning.plan(self._trust)
 
         def dealt(cards: tuple[Card, ...]) -> DrillSpot:
             advice = advice_from(planning, self._trust, cards)
@@ -191,7 +190,7 @@ class Drill:
             )
 
         first = real or fresh_cards(plan, self._random, like=like)
-        if self._cases and shared and plan.board and not like:
+        if self._cases and plan.board and not like:
             others = {fresh_cards(plan, self._random) for _ in range(_SPARES)} - {first}
             self._spares.extend([dealt(cards) for cards in sorted(others)])
         return dealt(first)

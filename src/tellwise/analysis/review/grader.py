@@ -1,6 +1,5 @@
 """The grade of a decision, from its options and nothing else. Review, drills and the replayer all use it."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -48,7 +47,7 @@ def grade_among(
         # A raise is valued by the play that follows it, in a pot that it has grown. None follows an all-in.
         at_stake = pot_bb + max(call_bb, 0 if taken.all_in else taken.paid_bb)
         sizes = 2 if taken.action == best.action else 1  # a tree has few, so it is least sure of them
-        margin = max(sizes * noise * at_stake, math.hypot(best.error_bb, taken.error_bb))
+        margin = sizes * noise * at_stake
         loss = max(0.0, best.worth_bb(trust) - taken.worth_bb(trust))
         unsound = taken.sound_frequency < PLAYED and sound.sound_ev_bb - taken.sound_ev_bb > margin
         if loss > margin and unsound and taken.frequency < PLAYED:

@@ -15,9 +15,11 @@ class Effort:
     response: tuple[Goal, Goal, Goal]
     rich: bool
     """Whether the tree has more sizes now, and raises on the next street."""
-    deals: int
-    """For each hand that is simulated in a pot of three or more."""
     threads: int | None
+    for_three: "Effort | None" = None
+
+    def for_players(self, count: int) -> "Effort":
+        return self.for_three if count > 2 and self.for_three else self
 
 
 def _iterations(flop: int, turn: int, river: int) -> tuple[Goal, Goal, Goal]:
@@ -29,15 +31,27 @@ FULL = Effort(
     sound=_iterations(70, 70, 200),
     response=_iterations(50, 50, 150),
     rich=True,
-    deals=240,
     threads=None,
+    for_three=Effort(
+        samples=(Sample(17, 3), Sample(0, 26), None),
+        sound=_iterations(50, 70, 200),
+        response=_iterations(30, 40, 120),
+        rich=True,
+        threads=None,
+    ),
 )
 QUICK = Effort(
     samples=(Sample(13, 3), Sample(0, 13), None),
     sound=_iterations(36, 48, 100),
     response=_iterations(24, 32, 64),
     rich=False,
-    deals=32,
     threads=1,
+    for_three=Effort(
+        samples=(Sample(9, 3), Sample(0, 13), None),
+        sound=_iterations(24, 36, 100),
+        response=_iterations(16, 24, 64),
+        rich=False,
+        threads=1,
+    ),
 )
 """For a first answer, the first pass of a review, and a bot; always for earlier streets' ranges."""

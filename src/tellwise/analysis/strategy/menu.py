@@ -76,11 +76,14 @@ class Menu:
     """Further totals at the end of the line."""
     rich: bool
     raises_on_record: int
+    players: int = 2
+    """The tree of three is far larger, so it has a raise less on each street, and is rich only at the end of
+    the line."""
 
     def __call__(self, node: TreeNode) -> list[int]:
-        state = node.state
+        state, three = node.state, self.players > 2
         if state["street"] > self.street:
-            may_raise = self.rich and state["street"] == self.street + 1 and state["n_bets"] < 2
+            may_raise = self.rich and not three and state["street"] == self.street + 1 and state["n_bets"] < 2
             return (
                 [_total(state, _RAISE if state["bet"] else _LATER_BET)]
                 if may_raise or not state["bet"]
@@ -91,6 +94,6 @@ class Menu:
             return with_totals(usual_totals(state, rich=self.rich), self.asked)
         if path == self.line[: len(path)] and self.line[len(path)].choice == RAISE:
             return [self.line[len(path)].to]
-        if state["n_bets"] > max(1, self.raises_on_record) + _RAISES_NOW - (not self.rich):
+        if state["n_bets"] > max(1, self.raises_on_record) + _RAISES_NOW - (not self.rich) - three:
             return []
-        return usual_totals(state, rich=self.rich)
+        return usual_totals(state, rich=self.rich and not three)

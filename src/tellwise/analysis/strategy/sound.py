@@ -57,12 +57,9 @@ class Response:
     frequencies: NDArray[np.float64]
     values: NDArray[np.float64]
     """Against the read, with later play by this response. NaN where they are not known."""
-    errors: NDArray[np.float64] | None = None
-    """Where values are simulated: half the width of a 95% interval."""
-    deals: int = 0
     gain: float
     max_gain: float
-    risk: float | None
+    risk: float
 
     def anchored(self, sound: NDArray[np.float64], anchor: float) -> "Response":
         """Mix in sound play afterwards, for a solver that cannot be held to it while it solves."""
@@ -71,7 +68,7 @@ class Response:
             self,
             frequencies=anchor * sound + moved * self.frequencies,
             gain=moved * self.gain,
-            risk=self.risk and moved * self.risk,
+            risk=moved * self.risk,
         )
 
 
@@ -89,8 +86,6 @@ class SoundPlay(Responder, Protocol):
 
     method: ClassVar[str]
     """What users are told that it was worked out by."""
-    for_all_hands: ClassVar[bool]
-    """One answer serves every hand of the range, whichever cards were asked about."""
 
     def __init__(self, question: Question) -> None: ...
 

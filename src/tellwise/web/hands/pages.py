@@ -158,7 +158,7 @@ def advice(work: Work, request: Request, query: Annotated[_PanelQuery, Query()])
         if from_thread.run(request.is_disconnected):  # the user has stepped on while this waited its turn
             return Response(status_code=HTTPStatus.NO_CONTENT)
         found = decision.advice() if for_hand else None
-        plan = None if for_hand and not decision.for_all_hands else decision.plan()
+        plan = decision.plan()
     cards = format_cards(sorted(decision.lab.cards, reverse=True)) if decision.has_cards else ""
     callers = [
         (option, range_classes(option.calling_range, found.board))

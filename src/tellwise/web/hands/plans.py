@@ -11,7 +11,6 @@ from tellwise.analysis.advice.advise import advice_from
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.advice.records import Advice, Plan
 from tellwise.analysis.spots.spot import Spot
-from tellwise.analysis.strategy.solvers import solver_for
 from tellwise.errors import InputError
 from tellwise.report.strategy import RangeStrategy, range_strategy
 from tellwise.web.hands import spots
@@ -43,7 +42,6 @@ class PlanRequest:
         if self._spot.node.actor is None:
             raise InputError("The betting is over, so there is nothing to decide.")
         self.has_cards = self._spot.node.actor == lab.hero and None not in lab.slots()
-        self.for_all_hands = solver_for(self._spot.node).for_all_hands
 
     def advice(self) -> Advice:
         if self._spot.node.actor != self.lab.hero:
@@ -55,7 +53,7 @@ class PlanRequest:
     def plan(self) -> PlanByCombo:
         if None in self.lab.slots()[2:]:
             raise InputError("Choose the board first.")
-        return self._answer(_plan_by_combo, with_cards=self.has_cards and self.for_all_hands)
+        return self._answer(_plan_by_combo, with_cards=self.has_cards)
 
     def _answer(self, ask: Callable[[Planning, float | None], Answer], *, with_cards: bool) -> Answer:
         trust, quick, cards = self._query.trust, self._query.quick, self.lab.cards if with_cards else ()

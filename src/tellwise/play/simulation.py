@@ -8,18 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.strategy.playouts import N_CACHED, N_CONTROLS, WORK, Setting, play_options
-from tellwise.analysis.strategy.sampling import MAX_SETS, draw_shares, new_deal
 from tellwise.cards.card import Card
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.features.betting import BETTING
 from tellwise.features.board import BOARD
-from tellwise.features.habits import Reads
 from tellwise.game.batch import Record
 from tellwise.game.payoff import Payoff
 from tellwise.game.play import Play
 from tellwise.models.policy.network import ACTIVATIONS
 from tellwise.models.policy.node import Node
+from tellwise.play.playouts import N_CACHED, N_CONTROLS, WORK, Setting, play_options
+from tellwise.play.sampling import MAX_SETS, draw_shares, new_deal
 
 Z95 = 1.96
 _SHARES_PER_DEAL = 10  # dealing costs about a hundredth of playing out
@@ -49,13 +48,11 @@ class Values:
 class _Stream:
     """One sequence of deals, with all the memory that playing them takes."""
 
-    def __init__(
-        self, node: Node, own_reads: Reads, deal: Record, payoff: Payoff, random: np.random.Generator
-    ) -> None:
+    def __init__(self, node: Node, deal: Record, payoff: Payoff, random: np.random.Generator) -> None:
         bettings, boards = np.zeros(3, BETTING), np.empty(4, BOARD)
         bettings[0], boards[node.street] = node.betting, node.board.features
         scratch = bettings, boards, np.empty(N_CACHED + 1, ACTIVATIONS), np.empty(deal["n_sets"])
-        self._setting = Setting(node.reads, own_reads, payoff, *scratch)
+        self._setting = Setting(node.reads, payoff, *scratch)
         self._network, self._deal, self._random = node.policy.network, deal.copy(), random
         self._work = np.zeros(1, WORK)[0]
 
@@ -81,7 +78,7 @@ class _Stream:
 class Simulation:
     """Plays out each of the actor's ``plays`` on the same deals.
 
-    Later the actor follows their own model, or that of the player whom ``own_reads`` have in their seat.
+    Later the actor follows their own model.
     The node must be a decision with its board dealt. ``n_sets`` sets of hole cards share each line
     of play. ``streams`` run side by side in threads; the result depends on their number, not on the cores'.
     """
@@ -96,7 +93,6 @@ class Simulation:
         seed: int = 0,
         n_sets: int | None = None,
         streams: int = 1,
-        own_reads: Reads | None = None,
     ) -> None:
         assert node.actor is not None
         rivals = node.rivals
@@ -110,8 +106,7 @@ class Simulation:
             n_sets=n_sets or MAX_SETS // len(rivals),
         )
         self._streams = [
-            _Stream(node, own_reads or node.reads, deal, payoff, np.random.default_rng([seed, each]))
-            for each in range(streams)
+            _Stream(node, deal, payoff, np.random.default_rng([seed, each])) for each in range(streams)
         ]
         self._plays, self._big_blind = np.array(plays, np.int64), int(node.state["big_blind"])
         self._results: list[tuple[NDArray[np.float64], ...]] = []

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.strategy.sampling import MAX_SETS, draw
 from tellwise.cards.combos import Weights
 from tellwise.features.betting import advance_play
 from tellwise.features.board import read_board
@@ -24,6 +23,7 @@ from tellwise.game.rules import NOBODY, count_live, is_live
 from tellwise.jit import as_bool, as_int, kernel
 from tellwise.models.policy.network import EMBEDDING, Floats, Network, embed, forward_at
 from tellwise.models.policy.strategy import STRATEGY, keep_legal, narrow, weigh_choices, weigh_sizes
+from tellwise.play.sampling import MAX_SETS, draw
 
 N_CACHED = 251
 """Decisions on the first street recur in every deal, so this many are kept."""
@@ -53,8 +53,6 @@ class Setting(NamedTuple):
     """What stays the same through all playouts from one decision, and their working memory."""
 
     reads: Reads
-    own_reads: Reads
-    """For the hero's own later decisions."""
     payoff: Payoff
     bettings: Records
     """The decision, and two for scratch."""
@@ -175,7 +173,7 @@ def _play_out(
     controls: Weights,
 ) -> float:
     """Go on from ``bettings[_NOW]``, whose ``line`` is hashed, and return the hero's gain."""
-    reads, own_reads, payoff, bettings, boards, passes, weights = setting
+    reads, payoff, bettings, boards, passes, weights = setting
     betting, first_street = bettings[_NOW], bettings[_START].state.street
     state, strategy, going_on = betting.state, work.strategy, work.going_on
     reach, gain = 1.0, 0.0
@@ -187,9 +185,7 @@ def _play_out(
         slot = line % N_CACHED if street == first_street else N_CACHED
         activations, embeddings = passes[slot], work.embeddings[street, seat]
         if slot == N_CACHED or work.lines[slot] != line:
-            forward_at(
-                network, activations, betting, boards[street], own_reads if seat == deal.hero else reads
-            )
+            forward_at(network, activations, betting, boards[street], reads)
             work.lines[slot] = line
         if not work.embedded >> street * MAX_SEATS + seat & 1:
             _embed_sets(network, passes[N_CACHED], boards[street], deal, seat, embeddings)

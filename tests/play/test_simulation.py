@@ -3,8 +3,6 @@ import itertools
 import numpy as np
 import pytest
 
-from tellwise.analysis.strategy.sampling import draw, new_deal
-from tellwise.analysis.strategy.simulation import Simulation
 from tellwise.cards.all_in import all_in_equity
 from tellwise.cards.card import parse_cards
 from tellwise.cards.combos import COMBO_CARDS, COMBO_INDEX, COMBO_MASKS
@@ -13,6 +11,8 @@ from tellwise.cards.range import Range
 from tellwise.game.hand import Structure
 from tellwise.game.payoff import CHIPS, Payoff, Rake
 from tellwise.game.play import CALL, RAISE, Play
+from tellwise.play.sampling import draw, new_deal
+from tellwise.play.simulation import Simulation
 from tests.analysis.advice.made_up import always, node_at
 from tests.analysis.strategy.plain_river import river_values, usual_plays
 
