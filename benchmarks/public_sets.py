@@ -2,6 +2,7 @@
 
 import argparse
 import atexit
+import hashlib
 import math
 import re
 import shutil
@@ -59,6 +60,11 @@ def open_set(name: str, arguments: argparse.Namespace) -> Library:
     else:
         library.import_paths([arguments.data / f"{name}.tar.xz"])
     return library
+
+
+def is_training_event(tournament_id: str) -> bool:
+    """Split tournaments in two halves: one to fit the curves of ``fit_tournaments.py``, and one to score."""
+    return hashlib.sha256(tournament_id.encode()).digest()[0] % 2 == 0
 
 
 def tournament_folders(arguments: argparse.Namespace) -> dict[str, HandBatch]:

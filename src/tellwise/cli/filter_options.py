@@ -36,6 +36,7 @@ Currency = Annotated[str, _option("Like EUR, or play for play money.", "CODE")]
 Since = Annotated[str, _option("The first day, like 2021-07-30, in UTC.", "DATE")]
 Until = Annotated[str, _option("The last day or month.", "DATE")]
 Stack = Annotated[str, _option("Effective big blinds, like 40-100 or 100+.", "RANGE")]
+Stage = Annotated[str, _option("Early, middle, bubble, in-the-money or final-table.", "NAME")]
 
 _OPTIONS = {
     "position": Position,
@@ -48,6 +49,7 @@ _OPTIONS = {
     "since": Since,
     "until": Until,
     "stack": Stack,
+    "stage": Stage,
 }
 
 

@@ -12,7 +12,11 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from tellwise.analysis.results.tournaments import TournamentResult
+    from tellwise.library.tournaments.course import Stage
     from tellwise.library.tournaments.tournament import Tournament
+
+
+_SHAPE = "Correct what its hands are valued by"
 
 
 class By(StrEnum):
@@ -24,6 +28,10 @@ class By(StrEnum):
 
 def _typed(text: str, metavar: str = "AMOUNT") -> Any:
     return typer.Option(help=text, metavar=metavar, rich_help_panel="Correct one tournament")
+
+
+def _shape(text: str, metavar: str = "N") -> Any:
+    return typer.Option(help=text, metavar=metavar, rich_help_panel=_SHAPE)
 
 
 def run(
@@ -42,7 +50,20 @@ def run(
     bounties: Annotated[str | None, _typed("What you won for knockouts.")] = None,
     buy_in: Annotated[str | None, _typed("The price of one entry, with its fee.")] = None,
     rebuys: Annotated[str | None, _typed("All that you paid for rebuys and add-ons.")] = None,
-    payouts: Annotated[str | None, _typed("The prizes from the first down, like 50,30,20.", "LIST")] = None,
+    payouts: Annotated[str | None, _shape("The prizes from the first down, like 50,30,20.", "LIST")] = None,
+    entrants: Annotated[str | None, _shape("How many entered, with re-entries.")] = None,
+    paid: Annotated[str | None, _shape("How many places are paid.")] = None,
+    prize_pool: Annotated[str | None, _shape("The prizes together, without bounties.", "AMOUNT")] = None,
+    starting_stack: Annotated[str | None, _shape("The chips that each entry gets.")] = None,
+    starting_bounty: Annotated[
+        str | None, _shape("The bounty that each entry starts with.", "AMOUNT")
+    ] = None,
+    bounty_kind: Annotated[str | None, _shape("Fixed, progressive, mystery or none.", "KIND")] = None,
+    left: Annotated[str | None, _shape("How many players were left at --hand.")] = None,
+    hand: Annotated[str | None, _shape("One of its hands.", "ID")] = None,
+    all_of_name: Annotated[
+        bool, typer.Option("--all-of-name", help="For every event of this name.", rich_help_panel=_SHAPE)
+    ] = False,
     reset: Annotated[
         bool, typer.Option("--reset", help="Forget what was typed.", rich_help_panel="Correct one tournament")
     ] = False,
@@ -51,16 +72,24 @@ def run(
     """Show your tournaments with profit and ROI, or show or correct one of them."""
     from tellwise.analysis.results.tournaments import list_tournaments, tournament_results
     from tellwise.library.tournaments.listing import correct_tournament, find_tournament
+    from tellwise.library.tournaments.stage import opening_stage
 
     library = terminal.open_library(ctx)
     typed: dict[str, Any] = {"place": place, "prize": prize, "bounties": bounties, "buy_in": buy_in}
     typed |= {"rebuys": rebuys, "payouts": payouts, "reset": reset or None}
+    typed |= {"entrants": entrants, "paid": paid, "prize_pool": prize_pool, "starting_stack": starting_stack}
+    typed |= {"starting_bounty": starting_bounty, "bounty_kind": bounty_kind, "left": left, "hand": hand}
+    typed |= {"all_of_name": all_of_name or None}
     typed = {name: value for name, value in typed.items() if value is not None}
     if number is not None:
         typed |= {"currency": currency} if currency else {}
         act = correct_tournament if typed else find_tournament
         one = act(library, number, site=site, player=player, **typed)
-        terminal.print_json(terminal.document(one)) if as_json else _print_one(one)
+        stage = opening_stage(library, one)
+        if as_json:
+            terminal.print_json(terminal.document(one) | {"stage": stage and terminal.document(stage)})
+        else:
+            _print_one(one, stage)
         return
     if typed:
         raise InputError("Give the number of the tournament to correct.")
@@ -120,8 +149,9 @@ def print_totals(totals: "Sequence[TournamentResult]") -> None:
             cost = words.money(sum(row.unknown_buy_ins for row in rows), currency, sign="")
             terminal.say(
                 f"{'' if lines else f'{title}. '}Not counted: {words.count(unknown, 'tournament')} whose "
-                f"result is unknown, with {cost} of known buy-ins. Import their summaries, or type in "
-                "their prizes. tellwise tournaments --unknown lists them."
+                f"result is unknown, with {cost} of known buy-ins. An early bust counts as no prize, so "
+                "these may hold prizes. Import their summaries, or type the prizes. "
+                "tellwise tournaments --unknown lists them."
             )
 
 
@@ -143,15 +173,12 @@ def _print_list(tournaments: "Sequence[Tournament]") -> None:
         terminal.print_table(["Date", "Number", "Name", "Cost", "Place", "Profit"], rows, text_columns=3)
 
 
-def _print_one(one: "Tournament") -> None:
-    from tellwise.report import words
+def _print_one(one: "Tournament", stage: "Stage | None") -> None:
+    from tellwise.report import stage_words, words
 
     def money(amount: float | None) -> str:
         return words.known_money(amount, one.currency, sign="")
 
-    paid = ", ".join(map(money, one.payouts[:9])) + (
-        f" … ({len(one.payouts):,} paid)" if one.payouts[9:] else ""
-    )
     rows = [
         ("Start (UTC)", words.clock(one.start) if one.start else "unknown"),
         ("Kind", one.kind),
@@ -161,7 +188,11 @@ def _print_one(one: "Tournament") -> None:
         ("Prize", money(one.prize) + "".join(f" ({each})" for each in (one.ticket, one.source) if each)),
         *[("Bounties", money(one.bounties))] * bool(one.bounties),
         ("Profit", words.known_money(one.profit, one.currency)),
-        ("Payouts", paid or "unknown"),
+        *(
+            stage_words.outline(stage)
+            if stage
+            else [("Payouts", stage_words.payouts(one.payouts, one.currency))]
+        ),
         ("Hands", words.number(one.hands)),
     ]
     terminal.print_table((words.site_name(one.site), one.name), rows, text_columns=2)

@@ -18,6 +18,7 @@ PLAY = "play"
 """Stands for the currency of play money."""
 FIXED, PROGRESSIVE, MYSTERY = "fixed-bounty", "progressive-bounty", "mystery-bounty"
 """In a fact's ``kind``, the sort of bounty, where the record or the user states it."""
+NO_BOUNTY = "no-bounty"
 NEXT_DAY = "Chips for the next day"
 """The ticket of a player who is through to an event's next day."""
 BUY_IN = (
@@ -34,7 +35,8 @@ SATELLITE = re.compile(
 _AMOUNT = re.compile(AMOUNT)
 _POINTS = re.compile(r"FPP|\bSC\b|StarsCoin|\bPts\b")
 _PRICE_IN_NAME = re.compile(rf"{UNIT}{NUMBER}(?![\d.,]*[KkM]\b|[\d.,]* (?:GTD|Gtd|Guarant))")
-_PAID_EARLIER = re.compile(r"\[(?:Final|(?:Day|Stage) [2-9])")
+LATER_DAY = re.compile(r"\[(?:Final|(?:Day|Stage) [2-9])")
+"""In a name, a day of an event whose buy-in was paid on an earlier one."""
 _TARGET = re.compile(r"\b(?:to|for)\b.*", re.IGNORECASE)
 """In a satellite's name, the event that it leads to. A price there is not the satellite's."""
 _OUTCOME_WORDS = (
@@ -71,6 +73,9 @@ class EventFact:
     starting_stack: int | None = None
     entrants: int | None = None
     prize_pool: int | None = None
+    paid_places: int | None = None
+    players_left: int | None = None
+    """As the hand ``hand_id`` began."""
     payouts: list[int] | None = None
     place: int | None = None
     prize: int | None = None
@@ -237,7 +242,7 @@ def _terms(texts: str) -> dict[str, Any]:
         terms |= read_buy_in(buy_in)
     elif "freeroll" in price.lower():
         terms |= {"buy_in": 0, "fee": 0, "currency": find_currency(price) or None}
-    elif (stated := _PRICE_IN_NAME.search(price)) and not _PAID_EARLIER.search(price):
+    elif (stated := _PRICE_IN_NAME.search(price)) and not LATER_DAY.search(price):
         terms |= read_buy_in(stated[0])
     return terms | ({"prize_pool": hundredths(pool)} if pool else {})
 

@@ -1,6 +1,5 @@
 """What stacks are worth in a tournament's prizes, and the payoff that values a hand by it."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import numpy as np
 from tellwise.errors import InputError
 from tellwise.game.hand import MAX_CHIPS, MAX_SEATS
 from tellwise.game.icm import Amounts, exact_values
-from tellwise.game.payoff import CHIPS, Payoff
+from tellwise.game.payoff import CHIPS, Payoff, _value_stacks
 
 MAX_EXACT = 20
 """Up to so many players, values are exact."""
@@ -113,12 +112,35 @@ def prize_payoff(
     return payoff._replace(race_times=times, race_prizes=spans)
 
 
+def bubble_factors(payoff: Payoff, stacks: Sequence[float], seat: int) -> list[float | None]:
+    """Return what a seat risks for each unit that it can gain, in an all-in against each other seat.
+
+    It is 1 in chips, more under pressure, and less for a bounty. A call with no dead money needs the equity
+    ``factor / (1 + factor)``. None stands for the seat itself, and where there is nothing to gain.
+    """
+    before = np.array(stacks, np.float64)
+
+    def worth(rival: int, gain: float) -> float:
+        after, values = before.copy(), np.zeros(len(before))
+        after[seat] += gain
+        after[rival] -= gain
+        _value_stacks(before, after, payoff, values)
+        return float(values[seat] + payoff.bounties[rival] * (after[rival] <= 0))
+
+    now, factors = worth(seat, 0), list[float | None]()
+    for rival, stack in enumerate(stacks):
+        won, lost = (worth(rival, sign * min(stack, stacks[seat])) for sign in (1, -1))
+        factors.append((now - lost) / (won - now) if rival != seat and won - now > 1e-9 * now else None)
+    return factors
+
+
 def _race_times(everyone: Amounts, prizes: Amounts) -> Amounts:
     """Split the race into spans that are short where the prize for finishing falls fast."""
     trial = np.geomspace(0.01 / everyone.sum(), 30 / everyone.min(), 300)
-    home = -np.expm1(-everyone[:, None] * trial)
+    stacks, alike = np.unique(everyone, return_counts=True)
+    home = -np.expm1(-stacks[:, None] * trial)
     # Near enough for choosing spans: the number who are home is normal.
-    mean, spread = home.sum(axis=0), np.sqrt((home * (1 - home)).sum(axis=0) + 1)
+    mean, spread = alike @ home, np.sqrt(alike @ (home * (1 - home)) + 1)
     ladder = np.append(prizes, 0)
     places = mean + spread * np.array([[-2], [-1], [0], [1], [2]])
     prize = np.interp(places, np.arange(len(ladder)), np.sqrt(ladder / (ladder[0] or 1))).mean(axis=0)
@@ -130,9 +152,15 @@ def _race_times(everyone: Amounts, prizes: Amounts) -> Amounts:
 
 def _race_prizes(elsewhere: Amounts, prizes: Amounts, times: Amounts, n_seats: int) -> Amounts:
     """Return ``[time, ahead]``: the mean prize for finishing then, behind so many of one's own table."""
-    ahead = np.zeros((len(prizes) + 1, len(times)))
-    ahead[0] = 1
-    for count, home in enumerate(-np.expm1(-elsewhere[:, None] * times)):
+    # The many who are taken to have equal stacks come home by a binomial law. The others follow one by one.
+    stacks, alike = np.unique(elsewhere, return_counts=True)
+    usual, many = stacks[alike.argmax()], int(alike.max())
+    counts, ahead = np.arange(min(many, len(prizes)) + 1)[:, None], np.zeros((len(prizes) + 1, len(times)))
+    ways = np.cumsum(np.log((many - counts + 1) / counts.clip(1)) * (counts > 0), axis=0)
+    ahead[: len(counts)] = np.exp(
+        ways + counts * np.log(-np.expm1(-usual * times)) - (many - counts) * usual * times
+    )
+    for count, home in enumerate(-np.expm1(-elsewhere[elsewhere != usual, None] * times), many):
         moved = ahead[: count + 1][: len(prizes)] * home
         ahead[: len(moved)] -= moved
         ahead[1 : len(moved) + 1] += moved
@@ -180,9 +208,9 @@ def _bounties(bounties: Sequence[float], n_players: int) -> Amounts:
 def _amounts(given: Sequence[float], name: str) -> Amounts:
     if isinstance(given, str):
         raise InputError(f"Give each {name} as a number in a list, not as text.")
-    for place, amount in enumerate(given, 1):
-        if not (math.isfinite(amount) and 0 <= amount < MAX_CHIPS):
-            raise InputError(
-                f"{name.title()} {place} is {amount:.10g}. It must be from 0 to below {MAX_CHIPS:.0e}."
-            )
-    return np.array(given, np.float64)
+    amounts = np.array(given, np.float64)
+    for at in np.flatnonzero(~((amounts >= 0) & (amounts < MAX_CHIPS)))[:1]:
+        raise InputError(
+            f"{name.title()} {at + 1} is {amounts[at]:.10g}. It must be from 0 to below {MAX_CHIPS:.0e}."
+        )
+    return amounts

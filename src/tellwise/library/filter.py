@@ -15,7 +15,7 @@ ANY_SIZE = (2, MAX_SEATS)
 ANY_DEPTH = (0.0, math.inf)
 
 _EVENTS = ("site", "tournament", "play_money", "currency", "since", "until")
-_PLAY = ("stack_bb", "cards", "street", "line", "raises", "pot_bb", "showdown")
+_PLAY = ("stack_bb", "cards", "street", "line", "raises", "pot_bb", "showdown", "stage")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,7 +38,7 @@ class HandFilter:
     tournament: bool | None = None
     currency: str | None = None
     """Of a cash game: an ISO 4217 code, or ``play``. Where the record names none, as on PokerNow, it is
-    ``money`` if the amounts have cents and the big blind is below 10, else ``chips``."""
+    ``money`` if the amounts have cents, elsewhere with a big blind below 10, else ``chips``."""
     play_money: bool | None = None
     since: date | None = None
     """Included. A day, or a time without a zone, is in UTC. Any date leaves out hands that have none."""
@@ -58,6 +58,8 @@ class HandFilter:
     """The least and the most that all players put in."""
     showdown: bool = False
     """The seat went to showdown."""
+    stage: str = ""
+    """Of a tournament, known or estimated: early, middle, bubble, in the money or final table."""
 
     def __post_init__(self) -> None:
         for field in ("positions", "stakes", "table_size", "players", "stack_bb", "pot_bb"):
@@ -68,6 +70,8 @@ class HandFilter:
         filter_text.read_line(self.line)
         if self.cards:
             object.__setattr__(self, "cards", filter_text.read_starting_hand(self.cards))
+        if self.stage:
+            object.__setattr__(self, "stage", filter_text.read_stage(self.stage))
         if (span := time_span(self.since, self.until)) and span[0] >= span[1]:
             raise InputError("The first date is after the last.")
 
@@ -86,6 +90,7 @@ class HandFilter:
         since: str = "",
         until: str = "",
         stack: str = "",
+        stage: str = "",
     ) -> "HandFilter":
         """Read filters as people type them: ``co,btn``, ``0.25/0.50``, ``6-max``, ``2-4``, ``2021-07``.
 
@@ -103,11 +108,12 @@ class HandFilter:
             since=filter_text.read_period(since)[0] if since.strip() else None,
             until=filter_text.read_period(until)[1] if until.strip() else None,
             stack_bb=filter_text.read_depths(stack) if stack.strip() else ANY_DEPTH,
+            stage=stage.strip(),
         )
 
 
 def on_play(where: HandFilter) -> HandFilter | None:
-    """Return the conditions that only a hand's stacks, cards and actions can answer; None if it has none."""
+    """Return the conditions on a hand's stacks, cards, actions and stage; None if it has none."""
     play = dataclasses.replace(EVERY_HAND, **{name: getattr(where, name) for name in _PLAY})
     return None if play == EVERY_HAND else play
 

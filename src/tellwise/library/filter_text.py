@@ -127,3 +127,15 @@ def read_period(text: str) -> tuple[datetime, datetime]:
         raise InputError(
             f"{text!r} is not a date. Write the year first, like 2021-07-30 or 2021-07."
         ) from None
+
+
+STAGES = ("early", "middle", "bubble", "in the money", "final table")
+"""Of a tournament, in their order."""
+_STAGE_NAMES = {"itm": "in the money", "money": "in the money", "ft": "final table", "final": "final table"}
+
+
+def read_stage(text: str) -> str:
+    name = " ".join(re.split(r"[\s_-]+", text.strip().lower()))
+    if _STAGE_NAMES.get(name, name) not in STAGES:
+        raise InputError(f"{text[:40]!r} is not a stage. Use {', '.join(STAGES[:-1])} or {STAGES[-1]}.")
+    return _STAGE_NAMES.get(name, name)

@@ -88,9 +88,21 @@ def played_so(segments: Sequence[Segment], rows: pl.DataFrame, where: HandFilter
     return passes
 
 
-@functools.lru_cache(maxsize=_SEGMENTS_REMEMBERED)
 def _passing_seats(segment: Segment, where: HandFilter, player: Player | None) -> NDArray[np.int16]:
     """Return for each hand a bit for every seat that passes."""
+    passing = _matching_seats(segment, dataclasses.replace(where, stage=""), player)
+    return passing * at_stage(segment, where.stage) if where.stage else passing
+
+
+def at_stage(segment: Segment, stage: str) -> Mask:
+    """Tell which hands are of this stage. That rests on their whole tournaments, and on what is typed."""
+    from tellwise.library.tournaments.stage import stages_in  # which reads the library through this module
+
+    return stages_in(segment) == stage
+
+
+@functools.lru_cache(maxsize=_SEGMENTS_REMEMBERED)
+def _matching_seats(segment: Segment, where: HandFilter, player: Player | None) -> NDArray[np.int16]:
     batch = segment.load()
     owner = batch.hand_of_seats()
     bits = matching_seats(batch, where, player) << np.arange(len(owner)) - batch.hands["first_seat"][owner]

@@ -107,6 +107,7 @@ def conditions(where: HandFilter) -> list[str]:
         "players": lambda sizes: span(sizes, "dealt in"),
         "positions": ", ".join,
         "stack_bb": lambda depths: span(depths, "bb deep"),
+        "stage": lambda stage: f"stage: {stage}",
         "cards": str,
         "raises": lambda raises: f"{count(raises, 'raise')}{' or more' * (raises == 3)} before the flop",
         "street": lambda street: f"saw the {street.name.lower()}",

@@ -95,6 +95,8 @@ class FilterQuery(_Query):
     """Such as `6` or `2-4`."""
     depth: str = ""
     """The effective stack in big blinds, such as `40-100` or `100+`."""
+    stage: str = ""
+    """Of a tournament: `early`, `middle`, `bubble`, `in the money` or `final table`."""
     game: str = ""
     """`no-limit`, `pot-limit` or `fixed-limit`."""
     since: str = ""
@@ -104,7 +106,7 @@ class FilterQuery(_Query):
 
     def where(self) -> HandFilter:
         alike = self.model_dump(
-            include={"currency", "position", "stakes", "table_size", "game", "since", "until"}
+            include={"currency", "position", "stakes", "table_size", "stage", "game", "since", "until"}
         )
         where = HandFilter.parse(site=self.played_on, stack=self.depth, **alike)
         return dataclasses.replace(where, **KIND_FILTERS.get(self.kind or "", {}))

@@ -9,12 +9,12 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 
+from tellwise.analysis.results.nights import home_hands
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.stand_ins import history_of
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Hand, Player
 from tellwise.library.check import CheckReport
-from tellwise.library.gaps import HOME_SITES
 from tellwise.library.labels import LABELS
 from tellwise.library.library import Library, revision_of, segments_of
 from tellwise.library.manifest import read_manifest
@@ -109,7 +109,8 @@ class Workspace:
 
     @property
     def has_home_games(self) -> bool:
-        return any(site in HOME_SITES for site in self.sites)
+        segments = segments_of(self.library, other_games=True)
+        return self.kept("has home games", lambda: any(len(home_hands(each)) for each in segments))
 
     def player(self, name: str, site: str | None) -> Player:
         """Find a player as the library does, but at once if the name is exact."""

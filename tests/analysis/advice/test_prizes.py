@@ -47,8 +47,8 @@ def test_a_stored_hand_takes_its_tournaments_payouts_and_bounties(library, tmp_p
     library.import_paths([file])
     correct_tournament(library, "71", payouts="20, 10")
     first, last = (find_decision(library, hand.hand_id, 0, None, None, None) for hand in library.hands())
-    assert first.payoff().payouts.tolist() == [20, 10] and "3 players left" in first.notes[-1]
-    assert (last.payoff().payouts.tolist(), last.payoff().bounties.tolist()) == ([10], [1, 0])
+    assert first.payoff().payouts.tolist() == [20 + 3, 10] and "3 players left" in first.notes[-1]
+    assert (last.payoff().payouts.tolist(), last.payoff().bounties.tolist()) == ([11], [1, 0])
     assert find_decision(library, "711", 0, None, None, None, read_payouts(" Chips")).payoff().unit == "chips"
 
 

@@ -16,7 +16,7 @@ from tellwise.formats.events import PLAY
 from tellwise.game.hand import Player
 from tellwise.library.filter import EVERY_HAND, HandFilter, period_of, time_span
 from tellwise.library.library import Library
-from tellwise.library.tournaments.listing import events_of, tournaments_of
+from tellwise.library.tournaments.listing import courses_of, events_of, tournaments_of
 from tellwise.library.tournaments.tournament import KINDS, Tournament
 
 EventGrouping: TypeAlias = Literal["buy-in", "kind", "month", "player"]
@@ -92,6 +92,9 @@ class StackPoint:
     position: int | None
     """The hand's place in the library's order; None if it is not hold'em."""
     seat: int
+    stage: str
+    players_left: int
+    """Estimated, but for the hands at which the records tell it."""
 
 
 def list_tournaments(
@@ -143,7 +146,8 @@ def group_of(tournament: Tournament, by: EventGrouping | None) -> str | None:
 
 
 def stack_over_time(library: Library, tournament: Tournament) -> list[StackPoint]:
-    hands = events_of(library)[tournament.site, tournament.tournament_id].hands_of(tournament.player)
+    if not (course := courses_of(library).get((tournament.site, tournament.tournament_id))):
+        return []
     return [
         StackPoint(
             hand_id=hand.hand_id,
@@ -154,8 +158,10 @@ def stack_over_time(library: Library, tournament: Tournament) -> list[StackPoint
             net=hand.net,
             position=hand.position if hand.holdem else None,
             seat=hand.seat,
+            stage=course.name_at(course.index[hand.hand_id]),
+            players_left=int(course.field.left[course.index[hand.hand_id]]),
         )
-        for hand in hands
+        for hand in course.event.hands_of(tournament.player)
     ]
 
 

@@ -26,9 +26,10 @@ def latest_seats(library: Library, player: Player | None, where: HandFilter, wan
     """Find the latest ``wanted`` that pass the filter. Without a player they are the hero's."""
     chosen = []
     for segment in reversed(segments_of(library)):
-        if wanted and len(passing_rows(segment, where, player)):
+        if wanted and len(rows := passing_rows(segment, where, player)):
             batch = segment.load()
-            if len(seats := np.flatnonzero(_own_seats(batch, player, where))[-wanted:]):
+            own = _own_seats(batch, player, where) & np.isin(batch.hand_of_seats(), rows)
+            if len(seats := np.flatnonzero(own)[-wanted:]):
                 chosen.append((segment, seats))
                 wanted -= len(seats)
     return chosen[::-1]

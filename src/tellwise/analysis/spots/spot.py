@@ -8,6 +8,7 @@ from tellwise.features.habits import Reads
 from tellwise.features.history import History, game_of
 from tellwise.game.hand import Hand, Player
 from tellwise.game.payoff import NO_RAKE, Payoff, Rake
+from tellwise.library.tournaments.course import Stage
 from tellwise.models.model import Model, policy_for
 from tellwise.models.policy.follower import Follower, Prediction
 from tellwise.models.policy.node import Node
@@ -28,6 +29,8 @@ class Spot:
     rake: Rake = NO_RAKE
     prizes: Payoff | None = None
     """What a tournament's hand is valued by, in place of chips; see ``stakes.with_prizes``."""
+    stage: Stage | None = None
+    """What ``prizes`` rests on."""
     position: int | None = None
     """In the library's time order, of the stored hand that this is or branches from."""
     notes: tuple[str, ...] = ()

@@ -4,13 +4,15 @@ import dataclasses
 from collections.abc import Sequence
 
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.spots.stage_payoff import stage_payoff
 from tellwise.errors import InputError
 from tellwise.formats.number_list import read_numbers
 from tellwise.game.hand import MAX_CHIPS
 from tellwise.game.payoff import NO_RAKE
-from tellwise.game.prizes import MAX_PLAYERS, checked_payouts, prize_payoff
+from tellwise.game.prizes import MAX_PLAYERS, checked_payouts
 from tellwise.library.library import Library
-from tellwise.library.tournaments.stage import Stage, stage_of
+from tellwise.library.tournaments.course import FINAL_TABLE, Stage
+from tellwise.library.tournaments.stage import stage_of
 
 
 def read_payouts(text: str | None) -> list[float] | None:
@@ -23,8 +25,8 @@ def read_payouts(text: str | None) -> list[float] | None:
 def with_prizes(library: Library, spot: Spot, payouts: Sequence[float] | None = None) -> Spot:
     """Return the spot valued in prizes where it can be, with a note on what that rests on.
 
-    ``payouts`` are by default those of the hand's stored tournament; an empty list asks for chips. Where the
-    library does not know how many players were left, given payouts are taken to be for this table alone.
+    ``payouts`` are by default those of the hand's stored tournament, stated or estimated; an empty list asks
+    for chips. Unless the library knows the size of the field, given payouts are for this table alone.
     """
     hand = spot.hand
     if payouts is not None and not len(payouts):
@@ -33,43 +35,91 @@ def with_prizes(library: Library, spot: Spot, payouts: Sequence[float] | None = 
         return spot if payouts is None else _noted(spot, "This is a cash game, so the payouts do not count.")
     stage = stage_of(library, hand) if hand.tournament else None
     stacks = [seat.stack for seat in hand.seats]
-    elsewhere = _other_tables(stage, len(stacks))
-    if max(stacks) >= MAX_CHIPS and payouts is not None:
-        raise InputError("Values in prizes need every stack, and this hand does not give them all.")
-    typed = payouts is not None and spot.position is None
-    if payouts is None:
-        if not (stage and stage.payouts and elsewhere is not None and max(stacks) < MAX_CHIPS):
-            unknown = "the players left are" if stage and stage.payouts else "its payouts are"
-            return _noted(spot, f"Values are in chips: {unknown} not known.") if hand.tournament else spot
-        payouts = stage.payouts
-    left = len(stacks) + len(elsewhere or ())
-    # A stored hand may come after some places were paid. If all is typed, that is likelier a slip.
-    prizes = checked_payouts(payouts, left if typed and not stage else MAX_PLAYERS)[:left].tolist()
-    bounties = [each * stage.bounty_share for each in stage.bounties] if stage else []
-    if len(prizes) == left and prizes[0] == prizes[-1] and not any(bounties):
+    if max(stacks) >= MAX_CHIPS:
+        if payouts is not None:
+            raise InputError("Values in prizes need every stack, and this hand does not give them all.")
+        return _noted(spot, "Values are in chips: a stack is not known.") if hand.tournament else spot
+    if payouts is not None:
+        # A stored hand may come after some places were paid. If all is typed, that is likelier a slip.
+        most = MAX_PLAYERS if stage or spot.position is not None else len(stacks)
+        stage = _with_payouts(stage, tuple(checked_payouts(payouts, most).tolist()), len(stacks))
+    elif stage is None:
+        return _noted(spot, "Values are in chips: its payouts are not known.") if hand.tournament else spot
+    elif len(stage.payouts) == 1 and not stage.bounty_kind:
+        sure = " is taken to take" if "payouts" in stage.estimated else " takes"
+        return _noted(spot, f"Values are in chips: the winner{sure} all, so each chip is worth the same.")
+    payoff = stage_payoff(stage, stacks, chip=10.0**-hand.decimals)
+    if payoff is None:
         return _noted(spot, "Values are in chips: every player left gets the same prize.")
-    payoff = prize_payoff(stacks, prizes, bounties=bounties, elsewhere=elsewhere or ())
-    field = f"{left} players left"
-    if elsewhere:
-        field += f", of whom the {len(elsewhere):,} at other tables are taken to have equal stacks"
-    elif elsewhere is None:
-        field = f"these {left} players as the last ones left"
-    note = f"Values are in prizes, by ICM, with {field}."
-    if any(bounties):
-        least, most = f"{min(bounties):,.2f}", f"{max(bounties):,.2f}"
-        note += (
-            f" A knockout pays {least}{f' to {most}' * (least != most)}, in the same money as the payouts."
+    return dataclasses.replace(
+        _noted(spot, describe(stage, len(stacks))), prizes=payoff, rake=NO_RAKE, stage=stage
+    )
+
+
+def describe(stage: Stage, n_seats: int) -> str:
+    """Say what values in prizes rest on, and which of it is estimated."""
+
+    def about(what: str) -> str:
+        return "about " * (what in stage.estimated)
+
+    method = ", by ICM" * (stage.players_left > 2)
+    if stage.entrants:
+        note = (
+            f"Values are in prizes{method}, with {about('players left')}{stage.players_left:,} players left "
+            f"of {about('entrants')}{stage.entrants:,} and {about('payouts')}{len(stage.payouts):,} paid."
         )
-    return dataclasses.replace(_noted(spot, note), prizes=payoff, rake=NO_RAKE)
+    else:
+        note = f"Values are in prizes{method}, with these {n_seats} players as the last ones left."
+    if any(stage.bounties):
+        least, most = (f"{stage.bounty_share * pick(stage.bounties):,.2f}" for pick in (min, max))
+        note += f" A knockout pays {about('bounties')}{least}{f' to {most}' * (least != most)}"
+        note += {"progressive": ", and raises the winner's own bounty.", "mystery": " on average."}.get(
+            stage.bounty_kind or "", "."
+        )
+    elif stage.bounty_kind:
+        note += " Its mystery bounties are not paid yet."
+    if stage.estimated:
+        note += f" Estimated: {', '.join(stage.estimated)}. You can correct that for the tournament."
+    if stage.currency is None and "payouts" in stage.estimated:
+        note += " No buy-in is known, so money is in percent of the prize pool."
+    return note
 
 
-def _other_tables(stage: Stage | None, n_seats: int) -> list[float] | None:
-    """Return the stacks away from this table; None if they are not known."""
-    if stage is None or stage.players_left is None or not n_seats <= stage.players_left <= MAX_PLAYERS:
-        return None
-    if not (count := stage.players_left - n_seats):
-        return []
-    return [stage.chips_elsewhere / count] * count if stage.chips_elsewhere else None
+def _with_payouts(stage: Stage | None, payouts: tuple[float, ...], n_seats: int) -> Stage:
+    """Return the stage with these payouts: at this table alone, unless the size of the field is known."""
+    alone = Stage(
+        name=FINAL_TABLE,
+        currency=None,
+        entrants=0,
+        starting_stack=0,
+        players_left=n_seats,
+        payouts=payouts,
+        chips_elsewhere=0,
+        bounty_kind=None,
+        starting_bounty=0,
+        bounties=(),
+        bounty_share=1,
+        bounties_elsewhere=0,
+        estimated=(),
+        doubt=0,
+    )
+    if stage is None:
+        return alone
+    if {"entrants", "players left"} <= {*stage.estimated}:
+        bounties = () if stage.bounty_kind == "mystery" else stage.bounties
+        return dataclasses.replace(
+            alone,
+            bounty_kind=stage.bounty_kind if bounties else None,
+            bounties=bounties,
+            bounty_share=stage.bounty_share,
+            estimated=tuple({*stage.estimated} & {"bounties"}) if bounties else (),
+        )
+    return dataclasses.replace(
+        stage,
+        payouts=payouts,
+        estimated=tuple(each for each in stage.estimated if each != "payouts"),
+        doubt=stage.doubt * ("players left" in stage.estimated),
+    )
 
 
 def _noted(spot: Spot, note: str) -> Spot:

@@ -9,16 +9,19 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from tellwise.formats.events import SATELLITE, EventFact
+from tellwise.formats.events import LATER_DAY, NO_BOUNTY, SATELLITE, EventFact
 from tellwise.library.tournaments.checks import contradictions, left_out, payout_problem
 from tellwise.library.tournaments.hands import PlayedHand
 from tellwise.library.tournaments.tournament import Tournament
 
 _SPIN = re.compile(r"\bspin|expresso|twister|\bblast\b|jackpot sit", re.IGNORECASE)
-_KNOCKOUT = re.compile(r"knockout|bounty|\bp?ko\b", re.IGNORECASE)
+_KNOCKOUT = re.compile(r"knockout|bounty|mystery|\bp?ko\b|\bkill", re.IGNORECASE)
 _SPIN_PLAYERS = 3
 _WINNER_TAKES_ALL_UP_TO = 5
 """A spin's prize pool in buy-ins, up to which no site pays the second place."""
+_ROUND = re.compile(r"[1-9](?:0|[0-9]0|[0-9]5?00+)")
+_FIRST_LEVELS = 2
+_EMPTY_SEATS = 3
 _LATE_LEVEL = 8
 """From here on, a table that is less than half full is no longer one that is filling up."""
 
@@ -33,7 +36,8 @@ class Event:
         by_source: dict[str, list[EventFact]] = {"typed": [], "summary": [], "outcome": [], "hands": []}
         for fact in facts:
             by_source[fact.source].append(fact)
-        self.typed = by_source["typed"]
+        self.typed = [fact for fact in by_source["typed"] if not fact.hand_id]
+        self.typed_left = {fact.hand_id: fact.players_left for fact in by_source["typed"] if fact.hand_id}
         self.summaries = sorted(by_source["summary"], key=_completeness, reverse=True)
         self.headers = sorted(by_source["hands"], key=lambda fact: (fact.prize is None, str(fact.time)))
         outcomes = {
@@ -63,8 +67,8 @@ class Event:
     @cached_property
     def is_spin(self) -> bool:
         """PokerStars does not name its spins. They are three players, whose prize pool is drawn."""
-        if _SPIN.search(self._words) or self.term("buy_in") == 0:
-            return bool(_SPIN.search(self._words))
+        if _SPIN.search(self.words) or self.term("buy_in") == 0:
+            return bool(_SPIN.search(self.words))
         if self.term("name") or self.site != "pokerstars":
             return False
         stakes = _SPIN_PLAYERS * ((self.term("buy_in") or 0) - (self.term("fee") or 0))
@@ -85,7 +89,7 @@ class Event:
                 return max(each.chips for each in self.hands) if self._one_table else hand.chips
         last = self.hands[-1] if self.hands else None
         if last and last.level >= _LATE_LEVEL and last.players < (last.table_size + 1) // 2:
-            return last.chips
+            return last.chips if last.chips == max(hand.chips for hand in self.hands) else None
         return None
 
     @cached_property
@@ -100,13 +104,40 @@ class Event:
             if place and own and (own[-1].bust or own[-1].survivors == 1):
                 last = own[-1]
                 left.setdefault(last.hand_id, place + last.players - 1 - last.outlasted_by * last.bust)
-        return left
+        return left | {hand_id: count for hand_id, count in self.typed_left.items() if count}
 
     @cached_property
     def entrants(self) -> int | None:
         first = self.hands[0] if self.hands else None
         all_seated = first and first.even and first.chips == self.total_chips
         return self.term("entrants") or (first.players if first and all_seated else None)
+
+    @cached_property
+    def starting_stack(self) -> float | None:
+        """As stated, or else the first stack on record if it is a round number."""
+        first = next((hand for hand in self.hands if hand.hero or hand.even), None)
+        if (stated := self.term("starting_stack")) or not first or self.is_later_day:
+            return stated and float(stated)
+        stacks = [first.stack] if first.hero else [first.chips / first.players]
+        if first.level <= _FIRST_LEVELS:  # the first hands may be missing
+            stacks += [seat["stack"] for seat in first.news or () if not first.even]
+        round_ones = [stack for stack in stacks if _ROUND.fullmatch(f"{stack:.10g}")]
+        return next((stack for stack in round_ones if stack == stacks[0] or stacks.count(stack) > 1), None)
+
+    @cached_property
+    def is_later_day(self) -> bool:
+        return LATER_DAY.search(self.term("name") or "") is not None
+
+    @cached_property
+    def counted_entrants(self) -> int | None:
+        """As stated, or else the starting stacks that make up the chips of its final table."""
+        if self.entrants or not (self.total_chips and self.starting_stack) or self.has_rebuys:
+            return self.entrants
+        return max(round(self.total_chips / self.starting_stack), 2)
+
+    @cached_property
+    def has_rebuys(self) -> bool:
+        return any(fact.rebuys or fact.unpriced for fact in (*self.summaries, *self.outcomes))
 
     @cached_property
     def payouts(self) -> tuple[int, ...]:
@@ -144,7 +175,7 @@ class Event:
             tournament_id=self.tournament_id,
             player=player,
             name=self.term("name") or f"Tournament #{self.tournament_id}",
-            kind=self._kind,
+            kind=self.kind,
             start=self.start,
             currency=currency,
             buy_in=_money(buy_in),
@@ -183,7 +214,7 @@ class Event:
         if place and self.payouts and _first(typed_terms, "prize") is None:
             paid = self.payouts[place - 1] if place <= len(self.payouts) else 0
             # Payouts may be typed only in part, and GGPoker's prizes hold the bounties too.
-            mixed = self.site == "ggpoker" and self._kind == "knockout"
+            mixed = self.site == "ggpoker" and self.kind == "knockout"
             if _first(typed_terms, "place") or (_first(self.typed, "payouts") and paid and not mixed):
                 return paid, "typed"
         for fact in told:
@@ -216,22 +247,27 @@ class Event:
         return [pool] if pool and takes_all else []
 
     @cached_property
-    def _words(self) -> str:
+    def words(self) -> str:
         return " ".join(filter(None, (text for fact in self.stated for text in (fact.name, fact.kind))))
 
     @cached_property
     def _one_table(self) -> bool:
         entrants = self.term("entrants")
-        return self.is_spin or bool(entrants and any(hand.players >= entrants for hand in self.hands))
+        if entrants or self.is_spin or not self.hands:
+            return self.is_spin or bool(entrants and any(hand.players >= entrants for hand in self.hands))
+        # In a larger field, newcomers would have filled the seats.
+        first, last = self.hands[0], self.hands[-1]
+        closed = first.even and all(hand.chips == first.chips for hand in self.hands)
+        return closed and last.players <= first.players - _EMPTY_SEATS
 
     @cached_property
-    def _kind(self) -> str:
+    def kind(self) -> str:
         fits = {
             "spin": self.is_spin,
-            "satellite": SATELLITE.search(self._words),
+            "satellite": SATELLITE.search(self.words),
             "freeroll": self.term("buy_in") == 0,
-            "knockout": self.term("bounty") or _KNOCKOUT.search(self._words),
-            "sit and go": "sng" in self._words.split() or 0 < (self.entrants or 0) <= 10,
+            "knockout": NO_BOUNTY not in self.words and (self.term("bounty") or _KNOCKOUT.search(self.words)),
+            "sit and go": "sng" in self.words.split() or 0 < (self.entrants or 0) <= 10,
         }
         return next((kind for kind, fit in fits.items() if fit), "regular")
 

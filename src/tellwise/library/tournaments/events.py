@@ -1,7 +1,7 @@
 """All the tournaments of a library."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import TypeAlias
@@ -11,9 +11,12 @@ import polars as pl
 from tellwise.formats.events import PLAY, EventFact
 from tellwise.library.manifest import Manifest
 from tellwise.library.segments import segments_in
+from tellwise.library.tournaments.course import Course
+from tellwise.library.tournaments.curves import Curves
 from tellwise.library.tournaments.event import Event
 from tellwise.library.tournaments.facts import FACTS
 from tellwise.library.tournaments.hands import PlayedHand, played_hands
+from tellwise.library.tournaments.series import RULE, Series, series_key
 from tellwise.library.tournaments.tournament import Tournament
 
 EventKey: TypeAlias = tuple[str, str]
@@ -37,6 +40,21 @@ def read_events(
         hands[hand.site, hand.tournament_id].append(hand)
     keys = sorted(key for key in {*facts, *hands} if only is None or key in only)
     return {key: Event(*key, facts[key], hands[key]) for key in keys}
+
+
+def courses_in(events: Mapping[EventKey, Event], curves: Curves | None = None) -> dict[EventKey, Course]:
+    """Return the course of each event that has hands."""
+    groups: dict[EventKey, list[Event]] = defaultdict(list)
+    for event in events.values():
+        if not event.tournament_id.startswith(RULE):
+            groups[event.site, RULE + series_key(event)].append(event)
+    courses: dict[EventKey, Course] = {}
+    for key, group in groups.items():
+        series = Series(group, next(iter(events[key].typed), None) if key in events else None)
+        courses |= {
+            (each.site, each.tournament_id): Course(each, series, curves) for each in group if each.hands
+        }
+    return courses
 
 
 def results_of(events: Collection[Event]) -> list[Tournament]:

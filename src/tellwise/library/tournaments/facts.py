@@ -20,6 +20,7 @@ _TYPES = {
     **dict.fromkeys(("name", "kind", "currency", "ticket"), pl.String()),
     **dict.fromkeys(("buy_in", "fee", "bounty", "rebuys", "prize_pool", "prize", "bounties"), pl.Int64()),
     **dict.fromkeys(("entries", "unpriced", "entrants", "place"), pl.Int32()),
+    **dict.fromkeys(("paid_places", "players_left"), pl.Int32()),
     "starting_stack": pl.Int64(),
     "time": TIME,
     "payouts": pl.List(pl.Int64),

@@ -3,14 +3,25 @@
 from collections.abc import Iterable
 from datetime import datetime
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import polars as pl
 
 from tellwise.library.parts import read_table
 from tellwise.library.segments import Segment
 
-_VERSION = "1"
+_VERSION = "2"
+
+
+class SeatNews(TypedDict):
+    """A player who is new to the event's hands, knocks someone out, has just done so, or is knocked out."""
+
+    name: str
+    stack: float
+    bounty: int
+    out: bool
+    wins: bool
+    """Gains most in a hand in which someone is knocked out."""
 
 
 class PlayedHand(NamedTuple):
@@ -25,6 +36,7 @@ class PlayedHand(NamedTuple):
     holdem: bool
     level: int
     big_blind: float
+    table: str
     table_size: int
     players: int
     survivors: int
@@ -40,6 +52,9 @@ class PlayedHand(NamedTuple):
     net: float
     outlasted_by: int
     """Other players who end with chips, or began with more than the hero."""
+    news: list[SeatNews] | None
+    names: str
+    """Of the seats in their order, one a line."""
 
     @property
     def bust(self) -> bool:
@@ -62,15 +77,18 @@ def played_hands(segments: Iterable[Segment]) -> pl.DataFrame:
 def _rows(segment: Segment) -> pl.DataFrame:
     read = partial(read_table, segment.root, segment.part)
     names = ["hand", "site", "tournament_id", "hand_id", "time", "variant", "level", "big_blind"]
-    hands = read("hands", [*names, "table_size", "decimals"]).filter(pl.col("tournament_id") != "")
-    seats = read("seats", ["hand", "seat", "player", "hero", "stack", "put_in", "won"]).join(
-        hands, "hand", "semi"
+    hands = read("hands", [*names, "table", "table_size", "decimals"]).filter(pl.col("tournament_id") != "")
+    seats = read("seats", ["hand", "seat", "player", "hero", "stack", "put_in", "won", "bounty"]).join(
+        hands.select("hand", "tournament_id", "decimals"), "hand", maintain_order="left"
     )
+    roster = read("players", ["player", "name"])
+    seats = seats.join(roster, "player", maintain_order="left")
     stack, hero = pl.col("stack"), pl.col("hero")
     net = pl.col("won") - pl.col("put_in")
     alive = stack + net > 0
     tables = seats.group_by("hand").agg(
         players=pl.len(),
+        names=pl.col("name").str.join("\n"),
         survivors=alive.sum(),
         chips=stack.sum(),
         even=stack.n_unique() == 1,
@@ -80,10 +98,18 @@ def _rows(segment: Segment) -> pl.DataFrame:
         net=net.filter(hero).first(),
         outlasted_by=(~hero & (alive | (stack > stack.filter(hero).first()))).sum(),
     )
-    roster = read("players", ["player", "name"]).rename({"name": "hero"})
+    wins, own = pl.col("wins"), ("tournament_id", "player")
+    news = (
+        seats.with_columns(out=~alive, wins=((net == net.max()) & (~alive).any()).over("hand"))
+        .filter(pl.col("out") | wins | wins.shift(fill_value=True).over(own))
+        .with_columns(stack / pl.lit(10.0).pow("decimals"))
+        .group_by("hand")
+        .agg(news=pl.struct(*SeatNews.__annotations__))
+    )
     return (
         hands.join(tables, "hand")
-        .join(roster, "player", "left")
+        .join(news, "hand", "left")
+        .join(roster.rename({"name": "hero"}), "player", "left")
         .with_columns(
             pl.col("big_blind", "chips", "stack", "net") / pl.lit(10.0).pow("decimals"),
             position=pl.col("hand").cast(pl.Int64),

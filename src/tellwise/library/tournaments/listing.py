@@ -1,43 +1,48 @@
 """A library's tournaments: listing them, and typing in what no file says."""
 
 import dataclasses
-import re
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
-from typing import TypeAlias
 
 import polars as pl
 
 from tellwise.errors import InputError, NotFoundError
-from tellwise.formats.amounts import AMOUNT, parse_amount
-from tellwise.formats.events import MAX_PLAYERS, PLAY, EventFact, hundredths
-from tellwise.formats.number_list import read_numbers
-from tellwise.library.filter_text import read_currency
+from tellwise.formats.events import EventFact
 from tellwise.library.latest import Latest
 from tellwise.library.library import Library
 from tellwise.library.manifest import read_manifest
-from tellwise.library.tournaments.checks import payout_problem
+from tellwise.library.tournaments.course import Course
 from tellwise.library.tournaments.event import Event
-from tellwise.library.tournaments.events import EventKey, read_events, results_of
+from tellwise.library.tournaments.events import EventKey, courses_in, read_events, results_of
 from tellwise.library.tournaments.facts import add_facts, fact_rows, keep_facts
+from tellwise.library.tournaments.series import RULE, series_key
 from tellwise.library.tournaments.tournament import Tournament
+from tellwise.library.tournaments.typed import Money, check_together, checked_hand, read_fields
 from tellwise.library.writer import writing
 
-Money: TypeAlias = Decimal | float | str
-
-MAX_PAID_PLACES = 10_000
 _EVENTS = Latest[Mapping[EventKey, Event]]()
+_COURSES = Latest[Mapping[EventKey, Course]]()
 _RESULTS = Latest[list[Tournament]]()
-_CODE = re.compile(r"[A-Z]{3,4}")
 
 
 def events_of(library: Library) -> Mapping[EventKey, Event]:
     return _EVENTS.of(library, lambda: read_events(library.path, read_manifest(library.path)))
 
 
+def courses_of(library: Library) -> Mapping[EventKey, Course]:
+    return _COURSES.of(library, lambda: courses_in(events_of(library)))
+
+
 def tournaments_of(library: Library) -> list[Tournament]:
     """Return each result of the players whose records the library holds, the earliest first."""
-    return _RESULTS.of(library, lambda: results_of(events_of(library).values()))
+    return _RESULTS.of(library, lambda: _results(library))
+
+
+def _results(library: Library) -> list[Tournament]:
+    courses = courses_of(library)
+    return [
+        course.completed(each) if (course := courses.get((each.site, each.tournament_id))) else each
+        for each in results_of(events_of(library).values())
+    ]
 
 
 def find_tournament(
@@ -73,74 +78,57 @@ def correct_tournament(
     rebuys: Money | None = None,
     currency: str | None = None,
     payouts: Sequence[Money] | str | None = None,
+    entrants: int | str | None = None,
+    paid: int | str | None = None,
+    prize_pool: Money | None = None,
+    starting_stack: int | str | None = None,
+    starting_bounty: Money | None = None,
+    bounty_kind: str | None = None,
+    left: int | str | None = None,
+    hand: str | None = None,
+    all_of_name: bool = False,
     reset: bool = False,
 ) -> Tournament:
     """Type in what the files lack or have wrong, and return the result. Later imports do not undo it.
 
-    What is not given stays as it was. ``reset`` first forgets all that was typed for this result. ``buy_in``
-    is that of one entry, with its fee, and ``rebuys`` all that was paid for rebuys and add-ons. ``payouts``
-    are the prizes from the first place down. A value that cannot be right raises ``InputError``, and
-    nothing changes.
+    What is not given stays as it was. ``reset`` first forgets all that was typed. ``buy_in`` is that of one
+    entry, with its fee, and ``rebuys`` all that was paid for rebuys and add-ons. ``payouts`` are the prizes
+    from the first place down, and ``paid`` is their number. ``prize_pool`` is without bounties, whose
+    ``bounty_kind`` is ``fixed``, ``progressive``, ``mystery`` or ``none``. ``left`` players remained as
+    ``hand`` began. With ``all_of_name``, the fields from ``payouts`` to ``bounty_kind`` hold for every event
+    of this name and buy-in that does not state its own. A value that cannot be right raises ``InputError``,
+    and nothing changes.
     """
-    given = {"prize": prize, "bounties": bounties, "buy_in": buy_in, "rebuys": rebuys}
-    changes = {name: _hundredths(value, name) for name, value in given.items() if value is not None}
+    own = {"place": place, "prize": prize, "bounties": bounties, "buy_in": buy_in, "rebuys": rebuys}
+    own |= {"currency": currency, "players_left": left}
+    shared = {"payouts": payouts, "entrants": entrants, "paid_places": paid, "prize_pool": prize_pool}
+    shared |= {"starting_stack": starting_stack, "bounty": starting_bounty, "kind": bounty_kind}
+    if all_of_name and any(value is not None for value in own.values()):
+        raise InputError("A place, prize, price or number left holds for one tournament. Save it by itself.")
+    if (left is None) != (hand is None):
+        raise InputError("Give both the players `left` and the `hand` at which they were.")
+    changes = read_fields(own | shared)
     find_tournament(library, tournament_id, site=site, player=player)  # before a folder is made or locked
     with writing(library.path) as writer:
-        known = find_tournament(library, tournament_id, site=site, player=player)
-        fact = EventFact(
-            site=known.site, tournament_id=known.tournament_id, source="typed", player=known.player
+        known, events = find_tournament(library, tournament_id, site=site, player=player), events_of(library)
+        event = events[known.site, known.tournament_id]
+        key = RULE + series_key(event) if all_of_name else known.tournament_id
+        whose = None if all_of_name else known.player
+        earlier = events[known.site, key].typed if (known.site, key) in events and not reset else []
+        blank = EventFact(site=known.site, tournament_id=key, source="typed", player=whose)
+        count = changes.pop("players_left", None)
+        fact = next((each for each in earlier if each.player in (whose, None)), blank)
+        fact = dataclasses.replace(fact, **changes)
+        facts = [fact] if changes or earlier else []
+        check_together(fact, changes, event, for_all=all_of_name)
+        if hand is not None:
+            at = checked_hand(event, hand, count, fact.entrants or event.entrants)
+            facts.append(dataclasses.replace(blank, hand_id=at, players_left=count))
+        same = (
+            (pl.col("site") == known.site) & (pl.col("tournament_id") == key) & (pl.col("source") == "typed")
         )
-        event = events_of(library)[known.site, known.tournament_id]
-        if not reset:
-            fact = next((each for each in event.typed if each.player in (known.player, None)), fact)
-        fact = dataclasses.replace(fact, **changes)  # type: ignore[arg-type]
-        if place is not None:
-            fact.place = _checked_place(place, event.entrants)
-        if currency is not None:
-            fact.currency = _checked_currency(currency)
-        if payouts is not None:
-            fact.payouts = _checked_payouts(payouts, event.entrants)
-        same = (pl.col("site") == fact.site) & (pl.col("tournament_id") == fact.tournament_id)
-        own = pl.col("player").is_null() | pl.col("player").eq_missing(pl.lit(known.player, pl.String))
-        keep_facts(writer, ~(same & own & (pl.col("source") == "typed")))
-        if changes or fact.place or fact.currency or fact.payouts or not reset:
-            add_facts(writer, fact_rows([fact], [""], 0))
+        same &= pl.col("player").is_null() | pl.col("player").eq_missing(pl.lit(whose, pl.String))
+        keep_facts(writer, ~(same & (pl.col("hand_id").is_null() | reset)))
+        add_facts(writer, fact_rows(facts, [""] * len(facts), 0))
         writer.commit()
     return find_tournament(library, known.tournament_id, site=known.site, player=known.player)
-
-
-def _hundredths(value: Money, name: str) -> int:
-    text = str(value).strip()
-    if isinstance(value, str) and re.fullmatch(AMOUNT, text):
-        return hundredths(parse_amount(text))
-    if re.fullmatch(r"[0-9]{0,18}\.?[0-9]{1,30}", text):
-        return hundredths(Decimal(text))
-    raise InputError(
-        f"The {name.replace('_', '-')} must be an amount of 0 or more, like 12.50, not {text[:40]!r}."
-    )
-
-
-def _checked_place(place: int, entrants: int | None) -> int:
-    most = entrants or MAX_PLAYERS
-    if not 1 <= place <= most:
-        raise InputError(f"The place must be from 1 to {most:,}{', the number of players' * bool(entrants)}.")
-    return place
-
-
-def _checked_currency(text: str) -> str:
-    code = read_currency(text)
-    if code != PLAY and not _CODE.fullmatch(code):
-        raise InputError(f"{text[:20]!r} is not a currency. Write one like USD or EUR, or play.")
-    return code
-
-
-def _checked_payouts(payouts: Sequence[Money] | str, entrants: int | None) -> list[int] | None:
-    listed = read_numbers(payouts, "payouts") if isinstance(payouts, str) else payouts
-    if len(listed) > MAX_PAID_PLACES:
-        raise InputError(f"Payouts may be given for {MAX_PAID_PLACES:,} places.")
-    amounts = [_hundredths(each, "payout") for each in listed]
-    while amounts and not amounts[-1]:
-        amounts.pop()
-    if problem := payout_problem(amounts, entrants):
-        raise InputError(problem)
-    return amounts or None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Query
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from tellwise.analysis.results import tournaments as sums
 from tellwise.analysis.results.tournaments import EventGrouping, StackPoint, TournamentResult
@@ -12,7 +12,9 @@ from tellwise.analysis.stats.depths import DepthStats, stats_by_depth
 from tellwise.errors import InputError
 from tellwise.library.filter import HandFilter, on_events
 from tellwise.library.search import hands_at
+from tellwise.library.tournaments.course import Stage
 from tellwise.library.tournaments.listing import correct_tournament, find_tournament
+from tellwise.library.tournaments.stage import opening_stage
 from tellwise.library.tournaments.tournament import Tournament
 from tellwise.report.hands import HandRow
 from tellwise.web.api import new_router
@@ -40,6 +42,10 @@ class TournamentKey(BaseModel):
     player: str | None = None
 
 
+class ResetKey(TournamentKey):
+    all_of_name: bool = False
+
+
 class Correction(BaseModel):
     """What is left out or empty stays as it was."""
 
@@ -50,6 +56,15 @@ class Correction(BaseModel):
     rebuys: float | str | None = None
     currency: str | None = None
     payouts: list[float] | str | None = None
+    entrants: int | str | None = None
+    paid: int | str | None = None
+    prize_pool: float | str | None = None
+    starting_stack: int | str | None = None
+    starting_bounty: float | str | None = None
+    bounty_kind: str | None = None
+    left: int | str | None = None
+    hand: str | None = None
+    all_of_name: Annotated[bool, BeforeValidator(lambda given: given or False)] = False
 
 
 KeyParams = Annotated[TournamentKey, Query()]
@@ -68,6 +83,8 @@ class TournamentView:
     tournament: Tournament
     stacks: list[StackPoint]
     key_hands: list[HandRow]
+    stage: Stage | None
+    """At its first stored hand."""
 
 
 @router.get("/tournaments")
@@ -109,12 +126,13 @@ def get_tournament(work: Work, key: KeyParams) -> TournamentView:
     found = find_tournament(work.library, key.id, site=key.site, player=key.player)
     stacks = sums.stack_over_time(work.library, found)
     chosen = [(point.position, point.seat) for point in sums.key_points(stacks) if point.position is not None]
-    return TournamentView(found, stacks, lists.annotated(work, hands_at(work.library, chosen)))
+    key_hands = lists.annotated(work, hands_at(work.library, chosen))
+    return TournamentView(found, stacks, key_hands, opening_stage(work.library, found))
 
 
 @router.put("/tournament")
 def put_tournament(work: Work, key: KeyParams, correction: Correction) -> Tournament:
-    """Type in or correct your place, prize or bounties, the buy-in, rebuys, or the payouts."""
+    """Type in or correct your place, prize or bounties, the price, or what its hands are valued by."""
     given = {
         name: value
         for name, value in correction.model_dump().items()
@@ -128,9 +146,16 @@ def put_tournament(work: Work, key: KeyParams, correction: Correction) -> Tourna
 
 
 @router.delete("/tournament/corrections")
-def reset_tournament(work: Work, key: KeyParams) -> Tournament:
-    """Forget what was typed, and go by the files again."""
-    return correct_tournament(work.unless_importing(), key.id, site=key.site, player=key.player, reset=True)
+def reset_tournament(work: Work, key: Annotated[ResetKey, Query()]) -> Tournament:
+    """Forget what was typed for it, or for all events of its name, and go by the files again."""
+    return correct_tournament(
+        work.unless_importing(),
+        key.id,
+        site=key.site,
+        player=key.player,
+        all_of_name=key.all_of_name,
+        reset=True,
+    )
 
 
 @router.get("/player/depths")

@@ -1,6 +1,7 @@
 """The pages on tournaments: all of them, one, and statistics by stack depth."""
 
 import dataclasses
+from collections import Counter
 from itertools import accumulate
 from typing import Annotated
 
@@ -10,9 +11,10 @@ from pydantic import Field
 
 from tellwise.analysis.results.tournaments import StackPoint, TournamentResult, account_of
 from tellwise.analysis.stats.depths import DEPTH_STATS
-from tellwise.library.tournaments.listing import events_of
+from tellwise.game.hand import MAX_SEATS
+from tellwise.library.tournaments.listing import courses_of, events_of
 from tellwise.library.tournaments.tournament import Tournament
-from tellwise.report import words
+from tellwise.report import stage_words, words
 from tellwise.report.charts import Series, bar_chart, line_chart
 from tellwise.web.queries import PlayerParams
 from tellwise.web.rendering import render
@@ -66,6 +68,8 @@ def tournaments(work: Work, query: Annotated[_PageQuery, Query()]) -> Response:
 def tournament(work: Work, key: KeyParams) -> Response:
     view = api.get_tournament(work, key)
     one = view.tournament
+    event = events_of(work.library)[one.site, one.tournament_id]
+    course = courses_of(work.library).get((one.site, one.tournament_id))
     return render(
         "tournament.html",
         work,
@@ -73,8 +77,12 @@ def tournament(work: Work, key: KeyParams) -> Response:
         one=one,
         key={"id": one.tournament_id, "site": one.site, "player": one.player},
         key_hands=view.key_hands,
-        corrected=bool(events_of(work.library)[one.site, one.tournament_id].typed),
+        outline=stage_words.outline(view.stage) if view.stage else [],
+        stage=view.stage,
+        corrected=bool(event.typed or event.typed_left),
+        corrected_for_all=bool(course and course.series.rule),
         charts=_stack_charts(view.stacks),
+        stages=Counter(point.stage for point in view.stacks),
     )
 
 
@@ -118,6 +126,8 @@ def _stack_charts(points: list[StackPoint]) -> dict[str, Markup]:
         "Chips": chips,
         "Big blinds": [stack / blind for stack, blind in zip(chips, blinds, strict=True)],
     }
+    if points[0].players_left > MAX_SEATS:
+        lines["Players left, partly estimated"] = [point.players_left for point in (*points, points[-1])]
     return {
         name: line_chart(
             [Series(name, range(len(chips)), values)], x_label="Hands played", x_format=words.short
