@@ -5,6 +5,8 @@ from .analysis.advice.records import (
     Plan as Plan,
     PlanAction as PlanAction,
 )
+from .analysis.backtest.backtest import Backtest as Backtest, Proof as Proof, backtest as backtest
+from .analysis.backtest.sizes import SizeCheck as SizeCheck
 from .analysis.drills.deciding import Drill as Drill, DrillSpot as DrillSpot
 from .analysis.drills.progress import (
     DrillDay as DrillDay,

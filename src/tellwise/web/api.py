@@ -234,6 +234,12 @@ def get_evaluation(work: Work) -> tasks.KeptEvaluation:
     return _finished(tasks.kept_evaluation(work.library))
 
 
+@router.get("/backtest")
+def get_backtest(work: Work) -> tasks.KeptBacktest:
+    """The result of the latest backtest job."""
+    return _finished(tasks.kept_backtest(work.library))
+
+
 @start_job(UPLOAD_PATH.removeprefix(router.prefix), openapi_extra=BINARY_BODY)
 async def start_import(
     work: Work, request: Request, file_name: str = _BUNDLE, encoding: str = "utf-8", replace: bool = False
@@ -272,6 +278,12 @@ def start_training(work: Work) -> Job:
 def start_evaluation(work: Work) -> Job:
     """Score the model on the later hands."""
     return work.jobs.start("evaluate", functools.partial(tasks.evaluate_model, work.library))
+
+
+@start_job("/jobs/backtest")
+def start_backtest(work: Work) -> Job:
+    """Pay the advice against the cards shown in the later hands."""
+    return work.jobs.start("backtest", functools.partial(tasks.backtest_advice, work.library))
 
 
 @start_job("/jobs/review")

@@ -12,9 +12,10 @@ from tellwise.library.library import segments_of
 from tellwise.library.notes import notes_by_name
 from tellwise.library.players import PlayerSummary
 from tellwise.library.tournaments.listing import tournaments_of
+from tellwise.report.backtest import findings
 from tellwise.report.opponent import file_name, report
 from tellwise.web import api
-from tellwise.web.background.tasks import kept_evaluation
+from tellwise.web.background.tasks import kept_backtest, kept_evaluation
 from tellwise.web.guards import MAX_UPLOAD_BYTES
 from tellwise.web.library.folders import SOURCES, found_folders
 from tellwise.web.library.next_steps import next_steps
@@ -149,8 +150,15 @@ def player_section(
 
 @router.get("/model")
 def model(work: Work) -> Response:
+    backtest = kept_backtest(work.library)
     return render(
-        "model.html", work, tab="/model", kept=kept_evaluation(work.library), job=work.latest_job("evaluate")
+        "model.html",
+        work,
+        tab="/model",
+        kept=kept_evaluation(work.library),
+        job=work.latest_job("evaluate"),
+        backtest=backtest,
+        findings=backtest and findings(backtest.result),
     )
 
 

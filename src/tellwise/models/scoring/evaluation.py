@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -115,6 +116,58 @@ class Evaluation:
     """Sentences on methods that had to be left out."""
 
 
+class HeldOut(NamedTuple):
+    """A model that has not seen the hands from the position ``first`` on, and a few words ``about`` it."""
+
+    model: Model
+    about: str
+    first: int
+
+
+def hold_out(
+    library: Library,
+    model: Model | None,
+    last: float,
+    *,
+    from_scratch: bool,
+    cards: CardsUsed = "all",
+    seed: int,
+    progress: Progress,
+) -> HeldOut:
+    """Set the ``last`` share of the hands aside. Check that ``model`` has not seen them, or else fit one."""
+    start = max(0, len(library) - MAX_HANDS)
+    count = len(library) - start
+    cut = split_at(count, 1 - last)
+    if count < _MIN_HANDS or cut == count:
+        raise InputError(f"An evaluation needs at least {_MIN_HANDS} hands, and a share of them to score.")
+    later = load_batch(library, start=start + cut)
+    if model is None:
+        from_scratch = from_scratch or was_fitted_on(Model.bundled(), later)
+        fit = fit_library(
+            library,
+            stop=start + cut,
+            base=None if from_scratch else Model.bundled(),
+            cards=cards,
+            seed=seed,
+            progress=progress,
+        )
+        model = fit.model
+        about = "the bundled model, as adapting it to the earlier hands did not help"
+        if any(each.kept for each in fit.fits):
+            about = (
+                "fitted to the earlier hands alone"
+                if from_scratch
+                else "the bundled model, adapted to the earlier hands"
+            )
+    elif was_fitted_on(model, later):
+        raise InputError(
+            "That model was fitted on some of the hands to score. Leave it out, and one is fitted."
+        )
+    else:
+        about = "the model as given"
+    return HeldOut(model, about, start + cut)
+
+
 def evaluate(
     library: Library,
     *,
@@ -132,38 +185,18 @@ def evaluate(
     on the scored hands is refused.
     """
     methods, notes = _usable(methods)
-    start = max(0, len(library) - MAX_HANDS)
-    batch = load_batch(library, start=start)
-    cut = split_at(len(batch), 1 - last)
-    if len(batch) < _MIN_HANDS or cut == len(batch):
-        raise InputError(f"An evaluation needs at least {_MIN_HANDS} hands, and a share of them to score.")
-    later = batch.take(slice(cut, None))
     fitting = 0.6 if model is None else 0  # of all the work
-    if model is None:
-        from_scratch = from_scratch or was_fitted_on(Model.bundled(), later)
-        fit = fit_library(
-            library,
-            stop=start + cut,
-            base=None if from_scratch else Model.bundled(),
-            cards=cards,
-            seed=seed,
-            progress=portion(progress, 0, fitting),
-        )
-        model = fit.model
-        about = "the bundled model, as adapting it to the earlier hands did not help"
-        if any(each.kept for each in fit.fits):
-            about = (
-                "fitted to the earlier hands alone"
-                if from_scratch
-                else "the bundled model, adapted to the earlier hands"
-            )
-    elif was_fitted_on(model, later):
-        raise InputError(
-            "That model was fitted on some of the hands to score. Leave it out, and one is fitted."
-        )
-    else:
-        about = "the model as given"
-
+    model, about, first_hand = hold_out(
+        library,
+        model,
+        last,
+        from_scratch=from_scratch,
+        cards=cards,
+        seed=seed,
+        progress=portion(progress, 0, fitting),
+    )
+    start = max(0, len(library) - MAX_HANDS)
+    batch, cut = load_batch(library, start=start), first_hand - start
     decisions = history_at(library, start, model=model).describe(batch)
     first = int(np.searchsorted(decisions.rows["hand"], cut))
     rows = decisions.rows[first:]
@@ -188,7 +221,7 @@ def evaluate(
     return Evaluation(
         model=about,
         earlier_hands=cut,
-        scored_hands=len(later),
+        scored_hands=len(batch) - cut,
         scores=tuple(scores),
         calibration=tuple(_calibration(rows, triples, choice) for choice in range(3)),
         confusion=tuple(

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
+from tellwise.analysis.backtest.backtest import Backtest, backtest
 from tellwise.analysis.results.rows import money_of
 from tellwise.analysis.review.review import Basis, Review, review
 from tellwise.analysis.stats.store import counts_of
@@ -37,6 +38,13 @@ class KeptEvaluation:
     time: datetime
     hands: int
     """In the library at that time."""
+
+
+@dataclass(frozen=True, slots=True)
+class KeptBacktest:
+    result: Backtest
+    time: datetime
+    hands: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +121,10 @@ def evaluate_model(library: Library, stage: NextStage) -> Result:
     return _keep(library, "evaluation", evaluate(library, progress=stage("Predicting your later hands")))
 
 
+def backtest_advice(library: Library, stage: NextStage) -> Result:
+    return _keep(library, "backtest", backtest(library, jobs=None, progress=stage("Paying the advice")))
+
+
 def review_hands(
     library: Library, player: Player | None, where: HandFilter, last: int, stage: NextStage
 ) -> Result:
@@ -138,6 +150,10 @@ def kept_evaluation(library: Library) -> KeptEvaluation | None:
     return _read(KeptEvaluation, _path(library, "evaluation"))
 
 
+def kept_backtest(library: Library) -> KeptBacktest | None:
+    return _read(KeptBacktest, _path(library, "backtest"))
+
+
 def kept_review(library: Library, player: Player | None, where: HandFilter) -> KeptReview | None:
     """A review from before a removal is dropped, as its hands may be gone."""
     kept = _read(_StoredReview, _path(library, review_name(player, where)))
@@ -158,7 +174,7 @@ def _read(kind: type[Kept], path: Path) -> Kept | None:
     return None
 
 
-def _keep(library: Library, name: str, found: Evaluation | Review, **more: object) -> Result:
+def _keep(library: Library, name: str, found: Evaluation | Backtest | Review, **more: object) -> Result:
     result = dataclasses.asdict(found)
     kept = {"result": result, "time": datetime.now(UTC).isoformat(), "hands": len(library), **more}
     write_whole(_path(library, name), json.dumps(kept).encode(), durable=False)
