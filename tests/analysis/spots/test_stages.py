@@ -6,6 +6,7 @@ from tellwise import InputError, Library, StatFilter, correct_tournament, icm, l
 from tellwise.analysis.advice.asking import find_decision
 from tellwise.analysis.spots.own_hands import latest_seats
 from tellwise.analysis.spots.pressure import pressure_at
+from tellwise.game.play import FOLD
 from tellwise.library.search import find_hands
 from tellwise.library.tournaments.curves import bundled_curves
 from tellwise.library.tournaments.stage import stage_of
@@ -223,3 +224,10 @@ def test_the_filter_chooses_hands_by_their_stage(library):
     correct_tournament(library, "5", paid=9, left=10, hand="TM5002")
     assert chosen("bubble") == ["TM5002"]
     assert [len(seats) for _, seats in latest_seats(library, None, StatFilter(stage="bubble"), 9)] == [1]
+
+
+def test_the_model_expects_more_folds_on_a_bubble_than_for_chips(library):
+    give(library, hands=duel("Harbour $10", stacks=(5000, 500, 3000), blind=400))
+    correct_tournament(library, "5", entrants=3, payouts="50, 50")
+    bubble, chips = (find_decision(library, "TM5001", 2, None, None, None, each) for each in (None, []))
+    assert bubble.node.strategy.frequencies[FOLD] > chips.node.strategy.frequencies[FOLD] + 0.02

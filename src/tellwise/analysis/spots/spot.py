@@ -4,6 +4,7 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from tellwise.analysis.spots.tightening import under_pressure
 from tellwise.features.habits import Reads
 from tellwise.features.history import History, game_of
 from tellwise.game.hand import Hand, Player
@@ -81,7 +82,9 @@ class Spot:
     def start(self) -> Follower:
         """Return a new follower at the hand's first decision."""
         policy = policy_for(self.model, game_of(self.hand), tournament=self.hand.tournament)
-        return Follower(policy, self.hand, self.reads)
+        stacks = [seat.stack for seat in self.hand.seats]
+        reads = self.reads if self.prizes is None else under_pressure(self.reads, self.prizes, stacks)
+        return Follower(policy, self.hand, reads)
 
     def follow(self) -> Follower:
         """Return a new follower at this spot's step, with the cards that are due dealt."""
