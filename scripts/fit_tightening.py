@@ -104,7 +104,8 @@ def main() -> None:
         by_event = np.bincount(scored["event"].rank("dense").to_numpy(), change - change.mean())
         margin = 1.96 * np.linalg.norm(by_event) / len(scored)
         print(
-            f"{stage:13} {len(scored):8,} {before.mean():.4f} {after.mean():.4f} {change.mean():+.4f} ±{margin:.4f}"
+            f"{stage:13} {len(scored):8,} {before.mean():.4f} {after.mean():.4f} "
+            f"{change.mean():+.4f} ±{margin:.4f}"
         )
 
 

@@ -47,6 +47,7 @@ from .analysis.results.tournaments import (
 )
 from .analysis.review.grader import Grade as Grade
 from .analysis.review.review import Mistake as Mistake, Review as Review, review as review
+from .analysis.spots.pressure import BubbleFactor as BubbleFactor, Pressure as Pressure
 from .analysis.spots.range_read import RangeRead as RangeRead, read_range as read_range
 from .analysis.spots.tracker import Tracker as Tracker, track as track
 from .analysis.stats.groups import (
@@ -98,6 +99,7 @@ from .library.filter import StatFilter as StatFilter
 from .library.importer import ImportReport as ImportReport
 from .library.library import Library as Library
 from .library.players import PlayerSummary as PlayerSummary
+from .library.tournaments.course import Stage as Stage
 from .library.tournaments.listing import correct_tournament as correct_tournament
 from .library.tournaments.tournament import Tournament as Tournament
 from .models.classic.networks import (

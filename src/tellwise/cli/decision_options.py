@@ -89,6 +89,7 @@ def shared_fields(answer: "Grounds", hand: "Hand") -> dict[str, Any]:
     return {name: getattr(answer, name) for name in names} | {
         "player": hand.seats[answer.seat].name,
         "board": format_cards(answer.board),
+        "pressure": answer.pressure and terminal.document(answer.pressure),
         "rake": {"share": share, "cap_bb": None if cap == math.inf else cap},
     }
 
@@ -104,6 +105,10 @@ def who_and_where(answer: "Grounds", hand: "Hand", doing: str) -> str:
 def say_why(answer: "Grounds") -> None:
     for reason in answer.reasons:
         terminal.say(reason)
+    if answer.pressure:
+        from tellwise.report.stage_words import bubble_factors
+
+        terminal.say(bubble_factors(answer.pressure))
     for note in answer.notes:
         terminal.say(note, style="yellow")
 

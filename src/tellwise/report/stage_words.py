@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tellwise.analysis.spots.pressure import BubbleFactor, Pressure
 from tellwise.library.tournaments.course import Stage
 from tellwise.report import words
 
@@ -34,3 +35,16 @@ def outline(stage: Stage) -> list[tuple[str, str]]:
         bounty = f"{stage.bounty_kind}, {money(stage.starting_bounty, stage.currency)} of each entry"
         rows.append(("Bounty", marked("bounties", bounty)))
     return rows
+
+
+def bubble_factors(pressure: Pressure) -> str:
+    def against(rival: BubbleFactor) -> str:
+        factor = "nothing to gain" if rival.factor is None else f"{rival.factor:.2f}"
+        bounty = f" (bounty {money(rival.bounty, pressure.stage.currency)})" * (
+            rival.covered and rival.bounty > 0
+        )
+        return f"{rival.name} {factor}{bounty}"
+
+    return (
+        f"Stage: {pressure.stage.name}. Bubble factors: {', '.join(map(against, pressure.bubble_factors))}."
+    )

@@ -2,7 +2,16 @@
 
 import pytest
 
-from tellwise import InputError, Library, StatFilter, correct_tournament, icm, list_tournaments, results
+from tellwise import (
+    InputError,
+    Library,
+    StatFilter,
+    advise,
+    correct_tournament,
+    icm,
+    list_tournaments,
+    results,
+)
 from tellwise.analysis.advice.asking import find_decision
 from tellwise.analysis.spots.own_hands import latest_seats
 from tellwise.analysis.spots.pressure import pressure_at
@@ -231,3 +240,9 @@ def test_the_model_expects_more_folds_on_a_bubble_than_for_chips(library):
     correct_tournament(library, "5", entrants=3, payouts="50, 50")
     bubble, chips = (find_decision(library, "TM5001", 2, None, None, None, each) for each in (None, []))
     assert bubble.node.strategy.frequencies[FOLD] > chips.node.strategy.frequencies[FOLD] + 0.02
+
+
+def test_advice_carries_the_pressure_only_in_prizes(library):
+    give(library, hands=duel("$25 Heater [Bounty]", stacks=(7000, STACK, STACK), blind=1000))
+    prizes, chips = (advise(library, "TM5001", step=2, payouts=each).pressure for each in (None, []))
+    assert chips is None and prizes.needed_in_prizes < prizes.needed_in_chips

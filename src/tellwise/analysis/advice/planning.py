@@ -12,6 +12,7 @@ from tellwise.analysis.advice.options import action_fields, is_familiar, played_
 from tellwise.analysis.advice.reasons import plan_reasons
 from tellwise.analysis.advice.records import Plan, PlanAction
 from tellwise.analysis.advice.trust import Dial
+from tellwise.analysis.spots.pressure import pressure_at
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.strategy.crowd import ESTIMATE, Crowd
 from tellwise.analysis.strategy.effort import FULL, QUICK
@@ -144,6 +145,7 @@ class Planning:
             "rake": spot.rake,
             "unit": spot.payoff().unit,
             "money_per_bb": spot.money(),
+            "pressure": pressure_at(spot),
             "cautions": (*estimate, *self.dial.notes(trust), *spot.predict().cautions, *spot.notes),
         }
 

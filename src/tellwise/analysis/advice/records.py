@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, GetPydanticSchema
 
+from tellwise.analysis.spots.pressure import Pressure
 from tellwise.cards.card import Card
 from tellwise.cards.range import Range
 from tellwise.game.payoff import Rake
@@ -79,6 +80,8 @@ class Grounds:
     unit: Literal["chips", "prizes"]
     money_per_bb: float | None
     """In prizes, the money that a big blind of any value stands for; None in chips."""
+    pressure: Pressure | None
+    """In prizes, the stage, what a call needs and the bubble factors; None in chips."""
     reasons: tuple[str, ...]
     """Sentences on break-even points, on how the opponents depart from sound play, and on the evidence."""
     notes: tuple[str, ...]
