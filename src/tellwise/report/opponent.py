@@ -2,8 +2,10 @@
 
 import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tellwise.analysis.players.explain import explain
 from tellwise.analysis.players.tendencies import tendencies
@@ -32,26 +34,34 @@ def report(
 ) -> str:
     """Return the page that ``write_report`` saves."""
     who, model = library.player(player, site=site), model or Model.of(library)
+    # The model must read new hands in order, which takes most of the time. The rest is counted meanwhile.
+    with ThreadPoolExecutor(1) as beside:
+        counted = beside.submit(_counted_sections, library, who, where, against)
+        spots = spot_views(library, model, who)
+    sections = counted.result()
+    told = stories(library, model, who, sections["where"])
+    return render_page("opponent.html", player=who, spots=spots, stories=told, **sections)
+
+
+def _counted_sections(
+    library: Library, who: Player, where: HandFilter, against: str | None
+) -> dict[str, Any]:
     kind = one_kind(library, who, where)
     where = kind.where
     found = tendencies(library, who, where=where, against=against)
     examples = [[(hand.site, hand.hand_id) for hand in each.examples] for each in found.found]
     hands = hands_by_id(library, (key for keys in examples for key in keys), who)
     rows = {(each.hand.site, each.hand.hand_id): hand_row(each) for each in hands}
-    return render_page(
-        "opponent.html",
-        player=who,
-        where=where,
-        left_out=str(kind),
-        narrowed=replace(where, tournament=None, play_money=None) != EVERY_HAND,
-        stats=player_stats(library, who, where=where, against=found.against or POOL),
-        tendencies=found,
-        evidence=[[rows[key] for key in keys if key in rows] for keys in examples],
-        spots=spot_views(library, model, who),
-        explanation=explain(library, who, where=HandFilter(**KIND_FILTERS.get(kind.kind or "", {}))),
-        trends=trends(library, who, where),
-        stories=stories(library, model, who, where),
-    )
+    return {
+        "where": where,
+        "left_out": str(kind),
+        "narrowed": replace(where, tournament=None, play_money=None) != EVERY_HAND,
+        "stats": player_stats(library, who, where=where, against=found.against or POOL),
+        "tendencies": found,
+        "evidence": [[rows[key] for key in keys if key in rows] for keys in examples],
+        "explanation": explain(library, who, where=HandFilter(**KIND_FILTERS.get(kind.kind or "", {}))),
+        "trends": trends(library, who, where),
+    }
 
 
 def write_report(

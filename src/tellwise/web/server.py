@@ -36,6 +36,7 @@ from tellwise.web.results import api as results_api, pages as results_pages
 from tellwise.web.solver import api as solver_api, pages as solver_pages
 from tellwise.web.solver.solves import Solves
 from tellwise.web.tournaments import api as tournament_api, pages as tournament_pages
+from tellwise.web.turns import take_turn
 from tellwise.web.wording import for_the_app, invalid_field
 from tellwise.web.workspace import Workspace
 
@@ -75,6 +76,7 @@ def create_app(
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.workspace = workspace
+    app.state.turns = {}
     app.state.solves = Solves(library.path)
     for module in (
         api,
@@ -86,7 +88,7 @@ def create_app(
         research_api,
         drill_api,
     ):
-        app.include_router(module.router)
+        app.include_router(module.router, dependencies=[Depends(take_turn)])
     app.include_router(upkeep.api_router)
     # `pages` takes whatever is left under /player/, so /player/depths comes before it.
     for module in (
@@ -101,7 +103,9 @@ def create_app(
         drill_pages,
         upkeep,
     ):
-        app.include_router(module.router, include_in_schema=False, dependencies=[Depends(carry_filter)])
+        app.include_router(
+            module.router, include_in_schema=False, dependencies=[Depends(carry_filter), Depends(take_turn)]
+        )
     app.mount("/static", StaticFiles(packages=[("tellwise.web", "static")]))
     app.mount("/shared", StaticFiles(packages=[("tellwise.report", "static")]))
     for kind in (TellwiseError, RequestValidationError, HTTPException, Exception):

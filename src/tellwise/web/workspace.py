@@ -25,6 +25,7 @@ from tellwise.models.model import Model, model_path
 from tellwise.web.background.compiling import Compiling
 from tellwise.web.background.jobs import Job, Jobs, Kind
 from tellwise.web.background.tasks import ModelState, model_state
+from tellwise.web.turns import AbandonedError, stop_if_abandoned
 
 Result = TypeVar("Result")
 
@@ -71,6 +72,8 @@ class Workspace:
 
     def kept(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """Return ``compute()``, worked out once however many requests ask at the same time."""
+        if key not in self._results:
+            stop_if_abandoned()
         mine = Future[Result]()
         with self._lock:
             results = self._results
@@ -82,9 +85,11 @@ class Workspace:
             try:
                 mine.set_result(compute())
             except Exception as error:
-                mine.set_exception(error)
                 with self._lock:
                     results.pop(key, None)
+                mine.set_exception(error)
+        elif isinstance(future.exception(), AbandonedError):  # by whoever began it, not by this request
+            return self.kept(key, compute)
         return future.result()
 
     @property

@@ -22,6 +22,7 @@ from tellwise.library.segments import Segment
 from tellwise.library.selection import may_pass, played_so
 
 _PARTS_AT_ONCE = 32
+_PARTS_KEPT = 16  # about 8 MB each. A page under a new filter reads every part five times
 _NOT_HERO = ~pl.col("hero")
 
 Among = frozenset[int] | None
@@ -68,6 +69,7 @@ class Counts:
         self._player = functools.lru_cache(maxsize=4)(self._read_player)
         self._comparison = functools.lru_cache(maxsize=256)(self._compare)
         self._all_sums = functools.lru_cache(maxsize=16)(self._sum_everyone)
+        self._whole_part = functools.lru_cache(maxsize=_PARTS_KEPT)(self._read_whole_part)
         self._ids = functools.lru_cache(maxsize=16)(lambda part: PartTables(segments[part]).ids())
 
     def rows(self, player: Player, where: HandFilter) -> pl.DataFrame:
@@ -169,8 +171,11 @@ class Counts:
         return rows, self._sum(rows)
 
     def _read_part(self, part: int, among: Among = None) -> pl.DataFrame:
-        rows = pl.concat(map(PartTables(self._segments[part]).bucket, range(BUCKETS)))
-        return self._joined({part: rows if among is None else rows.filter(pl.col("player").is_in(among))})
+        rows = self._whole_part(part)
+        return rows if among is None else rows.filter(pl.col("player").is_in(among))
+
+    def _read_whole_part(self, part: int) -> pl.DataFrame:
+        return self._joined({part: pl.concat(map(PartTables(self._segments[part]).bucket, range(BUCKETS)))})
 
     def _joined(self, rows_of_part: dict[int, pl.DataFrame]) -> pl.DataFrame:
         if not rows_of_part:
