@@ -89,7 +89,7 @@ def test_names_in_another_encoding_stay_apart_and_are_mended_by_the_right_one(li
 
 def test_rows_as_a_user_edits_them_lose_nothing(library):
     rows = '[{"site": "pokerstars", "name": "Aardvark", "note": "one", "labels": "Fish"}, %s]'
-    second = '{"site": "pokerstars", "name": "Aardvark", "note": 2, "labels": ["tilts"]}'
+    second = '{"site": "PokerStars ", "name": "Aardvark", "note": 2, "labels": ["tilts"]}'
     for name in ("notes.json", "labels.json"):
         (library.path / name).write_text(rows % second, encoding="utf-8-sig")
     assert (library.notes(), read_labels(library.path)) == ({HERE: "one\n\n2"}, {HERE: ("fish", "tilts")})

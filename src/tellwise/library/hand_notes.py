@@ -15,7 +15,7 @@ from tellwise.errors import InputError, NotFoundError
 from tellwise.files import digest
 from tellwise.game.hand import Hand
 from tellwise.library.duplicates import zones_apart
-from tellwise.library.json_files import edited, editing, joined, read_rows, text_of, write_rows
+from tellwise.library.json_files import edited, editing, joined, read_rows, site_of, text_of, write_rows
 from tellwise.library.manifest import read_manifest
 from tellwise.library.segments import segments_in
 from tellwise.library.selection import find_hand, rows_with_ids
@@ -131,7 +131,7 @@ def hand_note_from_row(row: dict[str, Any]) -> _Entry:
         raise ValueError
     note, mark = HandNote(bool(row["starred"]), tags_of(row["tags"]), text_of(row["note"])), row.get("mark")
     time = mark and mark[0] and int(mark[0])
-    return _Entry(text_of(row["site"]), text_of(row["hand_id"]), mark and _Mark(time, *mark[1:]), note)
+    return _Entry(site_of(row), text_of(row["hand_id"]), mark and _Mark(time, *mark[1:]), note)
 
 
 def _entries_on(hand: Hand, entries: list[_Entry]) -> list[_Entry]:

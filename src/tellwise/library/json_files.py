@@ -68,6 +68,10 @@ def text_of(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def site_of(row: dict[str, Any]) -> str:
+    return text_of(row["site"]).strip().lower()
+
+
 def legible_rows(path: Path, read: Callable[[dict[str, Any]], object]) -> list[dict[str, Any]]:
     """Return the rows that are whole, whatever has happened between them."""
     text = webencodings.decode(_content(path), "utf-8", errors=SPELL_OUT)[0]

@@ -7,7 +7,7 @@ from typing import Any
 from tellwise.errors import InputError
 from tellwise.game.hand import Player
 from tellwise.library.hand_notes import MAX_TAG_LENGTH, MAX_TAGS, read_tags, tags_of
-from tellwise.library.json_files import editing, read_rows, text_of, write_rows
+from tellwise.library.json_files import editing, read_rows, site_of, text_of, write_rows
 from tellwise.library.manifest import read_manifest
 
 LABELS = "labels.json"
@@ -76,7 +76,7 @@ def _by_name(root: Path) -> dict[Player, tuple[str, ...]]:
 
 
 def labels_from_row(row: dict[str, Any]) -> tuple[Player, tuple[str, ...]]:
-    return Player(text_of(row["site"]), text_of(row["name"])), tags_of(row["labels"])
+    return Player(site_of(row), text_of(row["name"])), tags_of(row["labels"])
 
 
 def _write(root: Path, labels: Labels) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tellwise.game.hand import Player
-from tellwise.library.json_files import edited, editing, joined, read_rows, text_of, write_rows
+from tellwise.library.json_files import edited, editing, joined, read_rows, site_of, text_of, write_rows
 from tellwise.library.manifest import read_manifest
 
 NOTES = "notes.json"
@@ -19,7 +19,7 @@ def notes_by_name(root: Path) -> dict[Player, str]:
 
 
 def note_from_row(row: dict[str, Any]) -> tuple[Player, str]:
-    return Player(text_of(row["site"]), text_of(row["name"])), text_of(row["note"])
+    return Player(site_of(row), text_of(row["name"])), text_of(row["note"])
 
 
 def read_notes(root: Path) -> dict[Player, str]:
