@@ -1,4 +1,5 @@
 import os
+import time
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,24 @@ from tellwise.play.simulated import simulated_hands
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def _set_zone(name):
+    os.environ["TZ"] = name
+    if hasattr(time, "tzset"):
+        time.tzset()
+
+
+_set_zone("UTC")
+
+
+@pytest.fixture
+def _in_new_york():
+    if not hasattr(time, "tzset"):
+        pytest.skip("the zone cannot be set for one process")
+    _set_zone("EST5EDT,M3.2.0,M11.1.0")
+    yield
+    _set_zone("UTC")
 
 
 @pytest.fixture(autouse=True)

@@ -10,6 +10,7 @@ import pytest
 from tellwise.analysis.stats.groups import set_labels
 from tellwise.formats.phh_writer import format_phhs
 from tellwise.library.filter import HandFilter
+from tellwise.library.library import Library
 from tellwise.play.simulated import FEATURED, simulated_hands
 from tellwise.web.navigation import SECTIONS
 from tests.library import spins
@@ -104,3 +105,34 @@ def test_every_page_of_the_navigation_marks_itself_and_its_section(client):
 def test_no_sentence_has_a_name_from_the_code(client, address, words):
     text = " ".join(lxml.html.fromstring(client.get(address).text).text_content().split())
     assert words in text and not re.findall(r"group:|`|[a-z]_[a-z]", text)
+
+
+@pytest.mark.usefixtures("_in_new_york")
+def test_times_are_shown_typed_and_grouped_by_the_users_clock(empty_client, tmp_path):
+    minutes = (-9 * 60, 0, 30 * 24 * 60)  # 03:00 and 12:00 UTC on 1 March, and in summer time on the 31st
+    hands = (text(number, minute=minute, dealt="Capybara [Ah Kh]") for number, minute in enumerate(minutes))
+    Library(tmp_path / "empty").import_paths(write(tmp_path / "a.txt", *hands))
+
+    def total(**query):
+        return empty_client.get("/api/hands", params=query).json()["total"]
+
+    assert "29 Feb 2024, 22:00" in empty_client.get("/hand?id=0").text
+    assert "31 Mar 2024, 08:00 UTC-4" in empty_client.get("/hand/replay?id=2").text
+    assert [total(until=each) for each in ("2024-02-29", "2024-02-29Z", "2024-03-01 07:00")] == [1, 0, 2]
+    assert "from 1 Mar 2024</span>" in empty_client.get("/players?since=2024-03-01").text
+    months = empty_client.get("/api/results?by=month").json()["cash"]
+    assert [(each["group"], each["hands"]) for each in months] == [("2024-03", 2), ("2024-02", 1)]
+    links = lxml.html.fromstring(empty_client.get("/me").text).xpath("//a[contains(@href, 'since=')]/@href")
+    assert [empty_client.get(f"/api{link}").json()["total"] for link in links] == [1, 1, 1]
+
+
+def test_the_search_takes_hole_cards_as_players_write_them(empty_client, tmp_path):
+    dealt = enumerate(("Ah Kh", "Ks As", "Ad Kc", "8d 8c"))
+    hands = (text(number, dealt=f"Capybara [{cards}]") for number, cards in dealt)
+    Library(tmp_path / "empty").import_paths(write(tmp_path / "a.txt", *hands))
+    wanted = {"AK": 3, "ka": 3, "AKs": 2, "AhKh": 1, "kh ah": 1, "A♠K♠": 1, "AhKd": 0, "66+": 1}
+    for more in ({}, {"own": 1}):
+        found = {
+            cards: empty_client.get("/api/hands", params=more | {"cards": cards}).json() for cards in wanted
+        }
+        assert {cards: each["total"] for cards, each in found.items()} == wanted

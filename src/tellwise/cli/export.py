@@ -24,7 +24,7 @@ def run(
     ] = None,
     player: Annotated[str | None, typer.Option(help="Only hands with this player.")] = None,
     site: Annotated[str | None, typer.Option(help="Only this site.")] = None,
-    since: Annotated[str, typer.Option(metavar="DATE", help="The first day, like 2021-07-30, in UTC.")] = "",
+    since: Annotated[str, typer.Option(metavar="DATE", help="The first day, like 2021-07-30.")] = "",
     until: Annotated[str, typer.Option(metavar="DATE", help="The last day or month.")] = "",
     hand: Annotated[str | None, typer.Option(metavar="ID", help="Only this hand.")] = None,
     as_json: terminal.JsonFlag = False,

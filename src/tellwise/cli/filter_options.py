@@ -33,7 +33,7 @@ Tournament = Annotated[
     bool | None, typer.Option("--tournament/--cash", help="Only one kind.", rich_help_panel="Filters")
 ]
 Currency = Annotated[str, _option("Like EUR, or play for play money.", "CODE")]
-Since = Annotated[str, _option("The first day, like 2021-07-30, in UTC.", "DATE")]
+Since = Annotated[str, _option("The first day, like 2021-07-30.", "DATE")]
 Until = Annotated[str, _option("The last day or month.", "DATE")]
 Stack = Annotated[str, _option("Effective big blinds, like 40-100 or 100+.", "RANGE")]
 Stage = Annotated[str, _option("Early, middle, bubble, in-the-money or final-table.", "NAME")]

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from tellwise.cli import terminal
+from tellwise.library.local_time import local
 
 _ROWS_SHOWN = 30
 
@@ -44,7 +45,7 @@ def run(
                 each.player.name + " (hero)" * each.hero + f" +{len(each.aliases)}" * bool(each.aliases),
                 each.player.site,
                 f"{each.hands:,}",
-                f"{each.last_seen:%Y-%m-%d}" if each.last_seen else "",
+                f"{local(each.last_seen):%Y-%m-%d}" if each.last_seen else "",
             )
             for each in found[:shown]
         )

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tellwise.cli import filter_options as filters, terminal
+from tellwise.library.local_time import local
 
 
 @filters.offered(but=("position", "stack"))
@@ -57,11 +58,11 @@ def _print_imports(root: Path, *, as_json: bool) -> None:
     rows = (
         (
             each.number,
-            f"{each.time:%Y-%m-%d %H:%M}" if each.time else "not known",
+            f"{local(each.time):%Y-%m-%d %H:%M}" if each.time else "not known",
             ", ".join(each.sites),
             "".join(each.files[:1]) + f" and {len(each.files) - 1:,} more" * (len(each.files) > 1),
             f"{each.hands:,}" + f" + {each.summaries:,} summaries" * bool(each.summaries),
         )
         for each in imports
     )
-    terminal.print_table(("Import", "Time (UTC)", "Sites", "Files", "Hands"), rows, text_columns=4)
+    terminal.print_table(("Import", "Time", "Sites", "Files", "Hands"), rows, text_columns=4)

@@ -111,7 +111,7 @@ def _print_groups(rows: "list[CashResult]", by: str) -> None:
     ]
     title = f"{words.account(currency, rows[0].site)}: {words.money(sum(row.net for row in rows), currency)}"
     header = [
-        "Session (UTC)" if by == "session" else by.title(),
+        by.title(),
         "Hands",
         "Won",
         "Adjusted",

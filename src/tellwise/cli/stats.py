@@ -6,6 +6,7 @@ import typer
 
 from tellwise.cli import filter_options as filters, terminal
 from tellwise.errors import InputError
+from tellwise.library.local_time import local
 
 if TYPE_CHECKING:
     from tellwise.analysis.players.tendencies import Tendencies
@@ -146,11 +147,11 @@ def _print_occasions(found: "list[Occasion]", *, as_json: bool) -> None:
         terminal.print_json(list(map(terminal.document, found)))
         return
     terminal.print_table(
-        ["Hand", "Time (UTC)", "Position", "Step", "Pot (bb)", "Did it"],
+        ["Hand", "Time", "Position", "Step", "Pot (bb)", "Did it"],
         [
             (
                 each.hand_id,
-                f"{each.time:%Y-%m-%d %H:%M}" if each.time else "",
+                f"{local(each.time):%Y-%m-%d %H:%M}" if each.time else "",
                 each.position,
                 "" if each.step is None else each.step,
                 f"{each.pot_bb:.1f}",

@@ -180,7 +180,7 @@ def _print_one(one: "Tournament", stage: "Stage | None") -> None:
         return words.known_money(amount, one.currency, sign="")
 
     rows = [
-        ("Start (UTC)", words.clock(one.start) if one.start else "unknown"),
+        ("Start", words.clock(one.start) if one.start else "unknown"),
         ("Kind", one.kind),
         ("Buy-in", money(one.buy_in) + (f" × {one.entries} entries" if one.entries > 1 else "")),
         *[("Rebuys", money(one.rebuys))] * bool(one.rebuys),

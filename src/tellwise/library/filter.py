@@ -47,7 +47,7 @@ class HandFilter:
     stack_bb: tuple[float, float] = ANY_DEPTH
     """The least and the most effective stack: the seat's own, or the largest other one if that is less."""
     cards: str = ""
-    """The seat's starting hand, such as ``AKs``."""
+    """The seat's hole cards, such as ``AK``, ``AKs`` or ``AhKh``, or any range."""
     street: Street | None = None
     """The seat was still in the hand when this street was dealt."""
     line: str = ""
@@ -69,7 +69,7 @@ class HandFilter:
                 raise InputError(f"{name!r} is not a position. Use SB, BB, UTG, UTG+1, LJ, HJ, CO or BTN.")
         filter_text.read_line(self.line)
         if self.cards:
-            object.__setattr__(self, "cards", filter_text.read_starting_hand(self.cards))
+            object.__setattr__(self, "cards", filter_text.read_hole_cards(self.cards))
         if self.stage:
             object.__setattr__(self, "stage", filter_text.read_stage(self.stage))
         if (span := time_span(self.since, self.until)) and span[0] >= span[1]:
@@ -94,7 +94,7 @@ class HandFilter:
     ) -> "HandFilter":
         """Read filters as people type them: ``co,btn``, ``0.25/0.50``, ``6-max``, ``2-4``, ``2021-07``.
 
-        Here ``until`` includes its second, day or month.
+        Here ``until`` includes its second, day or month. Times are by this computer's clock; ``Z`` is UTC.
         """
         return cls(
             site=site or None,

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from tellwise.errors import InputError
 from tellwise.game.hand import MAX_SEATS, POSITIONS, Move
+from tellwise.library.local_time import local
 
 SITE_CURRENCIES = PLAY_MONEY, MONEY, CHIPS = "play", "money", "chips"
 """What stands for the currency of a cash game that has none: see ``HandFilter.currency``."""
@@ -23,7 +24,7 @@ _POSITION_WORDS = {
 _AMOUNT = r"(?:\d*\.)?\d+"
 # As in 0,25 and 2,50. Other commas separate stakes.
 _DECIMAL_COMMA = re.compile(r"(?<![\d.])(0(?=,\d)|\d(?=,[05]0\b)),")
-_CLOCK = re.compile(r"(\S+?)[T ]+([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?Z?", re.IGNORECASE)
+_CLOCK = re.compile(r"(\S+?)[T ]+([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?", re.IGNORECASE)
 _MOVES = {move.name.lower(): move for move in Move if move != Move.LEAVE}
 _CURRENCY_WORDS = {
     "$": "USD",
@@ -48,13 +49,14 @@ def read_line(text: str) -> list[Move]:
     return [_MOVES[word] for word in words]
 
 
-def read_starting_hand(text: str) -> str:
-    """Spell one of the 169 starting hands as ``AKs``, ``T9o`` or ``77``."""
-    if match := re.fullmatch(f"([{RANKS}])([{RANKS}])([SO]?)", text.strip().upper().replace("10", "T")):
-        high, low = sorted(match.group(1, 2), key=RANKS.index, reverse=True)
-        if (high == low) != bool(match[3]):
-            return high + low + match[3].lower()
-    raise InputError(f"{text!r} is not a starting hand, like AKs, T9o or 77.")
+def read_hole_cards(text: str) -> str:
+    """Spell hole cards such as ``AhKh``, ``AKs`` or ``AK``, or any other range, in one way."""
+    from tellwise.cards.range import Range  # it loads Numba, which most users of a filter do not need
+
+    try:
+        return str(Range(text))
+    except InputError:
+        raise InputError(f"{text!r} is not a starting hand, like AK, AKs, AhKh or 77, nor a range.") from None
 
 
 def read_currency(text: str) -> str:
@@ -111,9 +113,20 @@ def _year_first(text: str) -> str:
 
 
 def read_period(text: str) -> tuple[datetime, datetime]:
-    """The start of a year, month, day, minute or second, and that of the next."""
+    """The start of a year, month, day, minute or second, and that of the next, in UTC.
+
+    They are typed by the user's clock, unless the text ends in ``Z`` or ``UTC``.
+    """
+    bare, in_utc = re.subn(r"(?i)(?<=\d)\s*(z|utc)$", "", text.strip())
+    start, end = (
+        time if in_utc else local(time.replace(tzinfo=None)).astimezone(UTC) for time in _period(bare)
+    )
+    return start, end
+
+
+def _period(text: str) -> tuple[datetime, datetime]:
     if clock := _CLOCK.fullmatch(text.strip()):
-        midnight = read_period(clock[1])[0]
+        midnight = _period(clock[1])[0]
         start = midnight + timedelta(hours=int(clock[2]), minutes=int(clock[3]), seconds=int(clock[4] or 0))
         return start, start + timedelta(seconds=1 if clock[4] else 60)
     match = re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", _year_first(text.strip()))

@@ -97,6 +97,15 @@ def starting_hands(batch: HandBatch) -> NDArray[np.int16]:
     return np.where(low >= 0, index, -1).astype(np.int16)
 
 
+def _holds(batch: HandBatch, cards: str) -> Mask:
+    from tellwise.cards.combos import COMBO_INDEX
+    from tellwise.cards.range import Range  # it loads Numba, which most users of a filter do not need
+
+    first, second = batch.seats["cards"].T
+    holds: Mask = (first >= 0) & (second >= 0) & (Range(cards).weights[COMBO_INDEX[first, second]] > 0)
+    return holds
+
+
 def effective_stacks(batch: HandBatch) -> NDArray[np.float64]:
     """Return the most that each seat could lose to one opponent, in big blinds."""
     hands, stacks, owner = batch.hands, batch.seats["stack"], batch.hand_of_seats()
@@ -111,7 +120,7 @@ def _played_so(batch: HandBatch, where: HandFilter) -> Mask:
     matches = _hands_played_so(batch, where)[batch.hand_of_seats()]
     matches &= (where.stack_bb[0] <= depth) & (depth <= where.stack_bb[1])
     if where.cards:
-        matches &= starting_hands(batch) == STARTING_HANDS.index(where.cards)
+        matches &= _holds(batch, where.cards)
     if where.showdown:
         matches &= batch.seats["showdown"]
     actors = hands["first_seat"][batch.hand_of_actions()] + actions["seat"]

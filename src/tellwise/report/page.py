@@ -13,7 +13,7 @@ from tellwise.report import charts, figures, widgets, words
 _FILTERS = (
     *("known_money", "roi", "finish", "hands_and_summaries"),
     *("number", "signed", "percent", "short", "count", "money", "account"),
-    *("day", "days", "clock", "duration", "site_name", "sentence", "conditions"),
+    *("day", "days", "clock", "hour", "month", "zone", "duration", "site_name", "sentence", "conditions"),
 )
 
 

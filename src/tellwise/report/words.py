@@ -9,6 +9,7 @@ from tellwise.game.games import game_name
 from tellwise.game.hand import Hand, Structure
 from tellwise.library.filter import EVERY_HAND, HandFilter
 from tellwise.library.filter_text import CHIPS, PLAY_MONEY
+from tellwise.library.local_time import local
 
 MISSING = "–"
 
@@ -72,7 +73,21 @@ def account(currency: str, site: str | None) -> str:
 
 
 def clock(time: datetime) -> str:
-    return f"{day(time)}, {time:%H:%M}"
+    return f"{day(time)}, {hour(time)}"
+
+
+def hour(time: datetime) -> str:
+    return f"{local(time):%H:%M}"
+
+
+def month(time: datetime) -> str:
+    return f"{local(time):%B %Y}"
+
+
+def zone(time: datetime) -> str:
+    """Name the user's zone at a time, as in "UTC+2", for a file that others may read."""
+    offset = f"{local(time):%z}"
+    return "UTC" + f"{int(offset[:3]):+}{f':{offset[3:5]}'.removesuffix(':00')}".removesuffix("+0")
 
 
 def duration(hours: float | None) -> str:
@@ -91,7 +106,7 @@ def conditions(where: HandFilter) -> list[str]:
 
     def moment(time: date, *, before: bool = False) -> str:
         time = time if isinstance(time, datetime) else datetime(time.year, time.month, time.day, tzinfo=UTC)
-        spell = clock if time.hour or time.minute or time.second else day
+        spell = day if local(time).time() == datetime.min.time() else clock
         return spell(time - timedelta(microseconds=before))
 
     said: dict[str, Callable[[Any], str]] = {
@@ -138,7 +153,7 @@ def hands_and_summaries(hands: int, summaries: int) -> str:
 
 
 def day(time: datetime | None) -> str:
-    return f"{time.day} {time:%b %Y}" if time else MISSING
+    return f"{local(time).day} {local(time):%b %Y}" if time else MISSING
 
 
 def days(times: Sequence[datetime | None]) -> str:

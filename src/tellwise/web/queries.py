@@ -100,7 +100,7 @@ class FilterQuery(_Query):
     game: str = ""
     """`no-limit`, `pot-limit` or `fixed-limit`."""
     since: str = ""
-    """A year, month, day or time in UTC, such as `2021-07` or `2021-07-30T20:15`."""
+    """A year, month, day or time by this computer's clock, such as `2021-07-30T20:15`; with `Z`, in UTC."""
     until: str = ""
     """Included."""
 
@@ -173,7 +173,7 @@ class HandsQuery(PlayerQuery):
     max_pot: float | None = None
     showdown: bool = False
     cards: str = ""
-    """The player's starting hand, such as `AKs`."""
+    """The player's hole cards, such as `AK`, `AKs` or `AhKh`, or any range."""
     own: bool = False
     """Without a name: your hands, under all your names."""
     starred: bool = False

@@ -12,6 +12,7 @@ import polars as pl
 from tellwise.game.games import game_name
 from tellwise.game.hand import POSITIONS, Player, Structure
 from tellwise.library.filter_text import SITE_CURRENCIES
+from tellwise.library.local_time import local, local_month
 from tellwise.library.matching import STARTING_HANDS
 
 Grouping: TypeAlias = Literal["session", "month", "stake", "position", "hand", "player"]
@@ -27,7 +28,7 @@ _PLAY_ORDER = (*POSITIONS[2:], *POSITIONS[:2], OTHER_GAMES)
 _KEYS: dict[Grouping | None, dict[str, pl.Expr]] = {
     None: {},
     "session": {"key": pl.col("session")},
-    "month": {"key": pl.col("time").dt.truncate("1mo")},
+    "month": {"key": pl.col("time").map_batches(local_month, pl.String, is_elementwise=True)},
     "stake": {"key": pl.col("stakes"), "structure": pl.col("structure")},
     "position": {"key": pl.when("holdem").then("position").otherwise(-2)},
     "hand": {"key": pl.when("holdem").then("cards").otherwise(-2)},
@@ -167,13 +168,7 @@ def exact(amount: float) -> float:
 def _label(row: dict[str, Any], by: Grouping) -> str:
     key = row["key"]
     if by in ("session", "month"):
-        return (
-            UNDATED
-            if key is None
-            else f"{row['first']:%Y-%m-%d %H:%M}"
-            if by == "session"
-            else f"{key:%Y-%m}"
-        )
+        return UNDATED if key is None else f"{local(row['first']):%Y-%m-%d %H:%M}" if by == "session" else key
     if by == "stake":
         return f"{_blinds([row['small_blind'], key])} {game_name(Structure(row['structure']))}"
     return (*(POSITIONS if by == "position" else STARTING_HANDS), OTHER_GAMES, UNKNOWN)[key]

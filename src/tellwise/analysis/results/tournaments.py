@@ -16,6 +16,7 @@ from tellwise.formats.events import PLAY
 from tellwise.game.hand import Player
 from tellwise.library.filter import EVERY_HAND, HandFilter, period_of, time_span
 from tellwise.library.library import Library
+from tellwise.library.local_time import local
 from tellwise.library.tournaments.listing import courses_of, events_of, tournaments_of
 from tellwise.library.tournaments.tournament import KINDS, Tournament
 
@@ -32,7 +33,7 @@ _KEYS: dict[EventGrouping | None, Callable[[Tournament], Any]] = {
     None: lambda each: "",
     "buy-in": lambda each: each.buy_in,
     "kind": lambda each: KINDS.index(each.kind),
-    "month": lambda each: each.start and f"{each.start:%Y-%m}",
+    "month": lambda each: each.start and f"{local(each.start):%Y-%m}",
     "player": lambda each: each.player,
 }
 

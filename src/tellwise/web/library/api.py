@@ -97,5 +97,5 @@ def get_backup(work: Work) -> StreamingResponse:
             yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
 
     next(content := chunks())  # damage must be an error, not a download that stops half way
-    name = f"tellwise-backup-{datetime.now(UTC):%Y-%m-%d}.zip"
+    name = f"tellwise-backup-{datetime.now(UTC).astimezone():%Y-%m-%d}.zip"
     return StreamingResponse(content, media_type="application/zip", headers=attachment(name))

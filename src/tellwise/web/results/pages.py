@@ -9,6 +9,7 @@ from pydantic import Field
 
 from tellwise.analysis.results.cash import ANONYMOUS, OTHER_GAMES, UNDATED, UNKNOWN, CashResult, Grouping
 from tellwise.game.hand import Player
+from tellwise.library.local_time import local
 from tellwise.report.page import render_page
 from tellwise.web import api
 from tellwise.web.background.tasks import kept_review, review_name
@@ -104,7 +105,7 @@ def night(work: Work, id: str) -> Response:  # noqa: A002
 def recap(work: Work, id: str) -> Response:  # noqa: A002
     view = results_api.get_night(work, id)
     page = render_page("recap.html", night=view.night, payments=view.payments)
-    return HTMLResponse(page, headers=attachment(f"tellwise-night-{view.night.first:%Y-%m-%d}.html"))
+    return HTMLResponse(page, headers=attachment(f"tellwise-night-{local(view.night.first):%Y-%m-%d}.html"))
 
 
 def _review(work: Workspace, player: Player | None, query: PlayerQuery) -> dict[str, Any]:
@@ -120,7 +121,7 @@ def _review(work: Workspace, player: Player | None, query: PlayerQuery) -> dict[
 
 
 def _dates(first: datetime, last: datetime) -> dict[str, str]:
-    return {"since": f"{first:%Y-%m-%dT%H:%M:%S}", "until": f"{last:%Y-%m-%dT%H:%M:%S}"}
+    return {"since": f"{first:%Y-%m-%dT%H:%M:%S}Z", "until": f"{last:%Y-%m-%dT%H:%M:%S}Z"}
 
 
 def _hands_link(result: CashResult, by: Grouping | None, query: PlayerQuery) -> str | None:
