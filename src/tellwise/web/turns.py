@@ -25,8 +25,9 @@ async def take_turn(request: Request) -> AsyncIterator[None]:
     if request.method != "GET":
         yield
         return
-    queues: dict[str, asyncio.Semaphore] = request.app.state.turns
-    async with queues.setdefault(request.url.path, asyncio.Semaphore(_AT_ONCE)):
+    queues: dict[tuple[str, bool], asyncio.Semaphore] = request.app.state.turns
+    page = request.url.path, "quick" in request.query_params  # a rough plan must not wait for full ones
+    async with queues.setdefault(page, asyncio.Semaphore(_AT_ONCE)):
         if await request.is_disconnected():
             raise AbandonedError
         _served.set(request)
