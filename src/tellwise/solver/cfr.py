@@ -19,8 +19,8 @@ MAX_ITERATIONS = 10_000
 # paper's exponents of 1.5 and 2.
 _REGRET_DELAY, _AVERAGE_POWER = 8, 5
 _GOLDEN_STEP = 40503  # 2**16 / φ: its multiples spread evenly
-_FIRST_MEASURE = 16
-_USUAL_RATE = 1.7  # exploitability falls about as this power of the iterations
+# By the number of players. Exploitability falls about as this power of the iterations.
+_USUAL_RATE, _FIRST_MEASURE = {2: 1.7, 3: 2.3}, {2: 16, 3: 28}
 _ROUGH_ITERATIONS = 200  # by then the rough sweep's own error is most of what is left
 
 
@@ -111,14 +111,15 @@ class Minimiser:
     def run(self, goal: Goal, go_on: Callable[[Progress], bool] | None = None) -> None:
         """Iterate until the goal is met, or ``go_on`` says no. An accuracy of 0 is never measured."""
         start, first = time.perf_counter(), self.iterations
-        due, latest = first + _FIRST_MEASURE, None
+        players = len(self.engine.weights)
+        due, rate, latest = first + _FIRST_MEASURE[players], _USUAL_RATE[players], None
         while self.iterations - first < goal.iterations:
             self.step()
             done = self.iterations - first
             if goal.accuracy and self.iterations >= due:
                 latest = self._distance(goal.accuracy)
                 # A measurement costs most of an iteration, so the next is when the goal may be in reach.
-                due += max(2, round(done * min(1.5, (latest / goal.accuracy) ** (1 / _USUAL_RATE) - 1)))
+                due += max(2, round(done * min(1.5, (latest / goal.accuracy) ** (1 / rate) - 1)))
             seconds = time.perf_counter() - start
             stopped = go_on is not None and not go_on(Progress(done, seconds, latest))
             if stopped or seconds * (done + 1) / done > goal.seconds:

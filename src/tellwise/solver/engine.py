@@ -82,7 +82,8 @@ class Engine:
         """Whether the rough sweep is a fair stand-in for the exact one."""
         flat = [board for street in boards for board in street]
         theirs = [[self.combos[rival] for rival in tree.rivals(player)] for player in players]
-        self.hands = [number_hands(self.combos[each], theirs[each], flat) for each in players]
+        ranked = flat + [each for board in flat for each in board.showdowns]
+        self.hands = [number_hands(self.combos[each], theirs[each], ranked) for each in players]
         self._overlaps = [
             find_overlaps(self.combos[each], theirs[each]) for each in players if len(players) > 2
         ]
@@ -229,7 +230,10 @@ class Engine:
         for child in root.children.values():
             min(shares, key=len).extend(self._visits(player, child, child))
         before, after = self._own_visits(player, root)
-        return [np.array(each, VISIT) for each in ([before], *shares, [after])]
+        return [
+            np.array(each, VISIT)
+            for each in ([before], *shares, [*self._showdown_visits(player, root), after])
+        ]
 
     def _visits(self, player: int, board: Runout, goal: Runout) -> list[tuple[Any, ...]]:
         """List the visits from ``board`` on: to the boards that lead to ``goal``, and to those after it."""
@@ -239,11 +243,16 @@ class Engine:
         onward = list(board.children.values())
         if goal.dealt > board.dealt:
             onward = [board.children[goal.cards[len(board.cards)]]]
-        return [down, *(visit for child in onward for visit in self._visits(player, child, goal)), up]
+        later = [visit for child in onward for visit in self._visits(player, child, goal)]
+        return [down, *later, *self._showdown_visits(player, board), up]
+
+    def _showdown_visits(self, player: int, board: Runout) -> list[tuple[Any, ...]]:
+        steps, unused = self._schedules[player].showdowns, self._first_rows[0]
+        return [(each.index, *steps, unused, each.weight, 0, False) for each in board.showdowns]
 
     def _own_visits(self, player: int, board: Runout) -> list[tuple[Any, ...]]:
         schedule, dealt = self._schedules[player], board.dealt
-        symmetric = bool(board.children) and len(board.swaps) > 1
+        symmetric = bool(board.children) and (board.pooled or len(board.swaps) > 1)
         rest = self._first_rows[board.index], board.weight, self._chances.get(board, 0), symmetric
         return [(board.index, *steps[dealt], *rest) for steps in (schedule.down, schedule.up)]
 

@@ -36,7 +36,7 @@ class Hands(NamedTuple):
     factors: NDArray[np.float32]
     """A row for each board before the river: see ``Runout.chances``."""
     orbits: NDArray[np.uint16]
-    """By board before the river: for each hand, the first that differs from it only by a suit."""
+    """By board before the river: for each hand, a number that it shares with those of its pool."""
 
 
 def blocks_for(count: int) -> int:
@@ -81,7 +81,8 @@ def number_hands(
     orbits = np.zeros((len(early), len(combos)), np.uint16)
     for board in early:
         factors[board.index, : len(combos)] = board.chances()[1][combos]
-        orbits[board.index] = np.searchsorted(combos, board.orbits()[combos])
+        if board.pooled or len(board.swaps) > 1:
+            orbits[board.index] = np.unique(board.pools()[combos], return_inverse=True)[1]
     hands = Hands(
         blocks=blocks_for(len(combos)),
         ranked=np.empty((len(boards), len(combos) + 1), RANKED),

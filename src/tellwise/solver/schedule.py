@@ -90,6 +90,8 @@ class Schedule:
         self._deals: dict[TreeNode, tuple[tuple[int, ...], int]] = {}
         self.down: list[tuple[int, int]] = []
         self.up: list[tuple[int, int]] = []
+        self.showdowns = 0, 0
+        """The steps on a river that everyone checks through."""
         self.n_deals = len(self._deals_after([tree.root]))
         self._street([(tree.root, *self._take_both())], 0)
         self.reach_size, self.value_size = self._reach.size, self._values.size
@@ -128,6 +130,8 @@ class Schedule:
         last = dealt == self._tree.to_come
         deals = [] if last else self._deals_after([node for node, _, _ in roots])
         self._deals |= {deal: self._take_both() for deal in deals}
+        if last and dealt:
+            self._show_down(roots)
         start = len(self._steps)
         for root in roots:
             self._visit(*root)
@@ -140,13 +144,24 @@ class Schedule:
         self._finish()
         self.up.insert(0, (start, len(self._steps)))
 
+    def _show_down(self, roots: list[tuple[TreeNode, tuple[int, ...], int]]) -> None:
+        start = len(self._steps)
+        for node, reach, value in roots:
+            self._end(node, reach, value)
+        self._sweep(self._tree.to_come)
+        self.showdowns = start, len(self._steps)
+
+    def _end(self, node: TreeNode, reach: tuple[int, ...], value: int) -> None:
+        """End the hand at a node, as if nobody put in more."""
+        if len(self._endings) == LANES:
+            self._sweep(node.dealt)
+        while node.children:
+            node = node.children[0]
+        self._endings.append(_Ending(reach, value, node.row))
+
     def _visit(self, node: TreeNode, reach: tuple[int, ...], value: int) -> None:
         if self._is_settled(node):
-            if len(self._endings) == LANES:
-                self._sweep(node.dealt)
-            while node.children:
-                node = node.children[0]
-            self._endings.append(_Ending(reach, value, node.row))
+            self._end(node, reach, value)
             return
         if node.turn == DEAL:
             rows = [self._deals[node][1]]
