@@ -248,13 +248,14 @@ class Engine:
 
     def _showdown_visits(self, player: int, board: Runout) -> list[tuple[Any, ...]]:
         steps, unused = self._schedules[player].showdowns, self._first_rows[0]
-        return [(each.index, *steps, unused, each.weight, 0, False) for each in board.showdowns]
+        together = len(board.showdowns), board.index
+        return [(each.index, *steps, unused, each.weight, 0, False, *together) for each in board.showdowns]
 
     def _own_visits(self, player: int, board: Runout) -> list[tuple[Any, ...]]:
         schedule, dealt = self._schedules[player], board.dealt
         symmetric = bool(board.children) and (board.pooled or len(board.swaps) > 1)
         rest = self._first_rows[board.index], board.weight, self._chances.get(board, 0), symmetric
-        return [(board.index, *steps[dealt], *rest) for steps in (schedule.down, schedule.up)]
+        return [(board.index, *steps[dealt], *rest, 1, board.index) for steps in (schedule.down, schedule.up)]
 
     def _new_tables(self, player: int, n_rows: int) -> Tables:
         width = self.width(player)

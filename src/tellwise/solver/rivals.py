@@ -30,7 +30,7 @@ class Overlaps(NamedTuple):
     across: NDArray[np.uint16]
     """For each of the first rival's hands, the slot of the same two cards among the second's."""
     holders: Records
-    """Card by card, the slots of the hands that hold it, each with its other card."""
+    """By card and then by rival, the slots of the hands that hold it, each with its other card."""
     first_holder: NDArray[np.uint64]
     clashes: Records
     """Hand by hand, the pairs of slots that each hold one of the player's cards, and share their other."""
@@ -65,7 +65,7 @@ def find_overlaps(own: NDArray[np.uint16], rivals: Sequence[NDArray[np.uint16]])
         twins=np.ascontiguousarray(by_combo[:, own].T, np.uint16),
         across=by_combo[1, rivals[0]].astype(np.uint16),
         holders=_records(HOLDER, by_cards[sides, card, other], other),
-        first_holder=np.searchsorted(card, np.arange(CARDS)).astype(np.uint64),
+        first_holder=np.searchsorted(2 * card + sides, np.arange(2 * 52 + 1)).astype(np.uint64),
         clashes=_records(CLASH, with_first[clashing], with_second[clashing]),
         first_clash=np.append(0, clashing.sum(axis=(1, 2)).cumsum()).astype(np.uint64),
     )
@@ -76,6 +76,6 @@ def _records(dtype: np.dtype[Any], *columns: NDArray[Any]) -> Records:
 
 
 def new_room(hands: int, slots: int, levels: int, *, ordered: bool) -> Room:
-    vectors = 11 * CARDS, 4 * hands, 4 * (levels + 1), 3 * 52 * 52 * ordered
+    vectors = 11 * CARDS, 2 * hands, 4 * (levels + 1), 3 * 52 * 52 * ordered
     by_card, by_hand, by_level, by_two_cards = (aligned_zeros(LANES * count, np.float32) for count in vectors)
     return Room(by_card, by_hand, by_level, by_two_cards, np.zeros(slots, np.uint16))

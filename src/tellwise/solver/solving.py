@@ -18,7 +18,7 @@ from tellwise.solver.traversal import EVALUATE, RESPOND
 from tellwise.solver.turns import Turns
 
 ACCURACY = 0.005
-QUICK = {2: Sample(turns=49, rivers=4), 3: Sample(turns=13, rivers=2, showdowns=13)}
+QUICK = {2: Sample(turns=49, rivers=4), 3: Sample(turns=13, rivers=1, showdowns=13)}
 """By the number of players."""
 
 

@@ -68,7 +68,7 @@ def _crossed(sums: Any, first: int, second: int) -> Any:
 @inner
 def _with_card(card: int, overlaps: Overlaps, work: Scratch, room: Room) -> Any:
     sums, clashing = room.by_card, splat(0)
-    for index in range(overlaps.first_holder[card], overlaps.first_holder[card + 1]):
+    for index in range(overlaps.first_holder[2 * card], overlaps.first_holder[2 * card + 2]):
         slot, other = overlaps.holders[index].slot, overlaps.holders[index].other
         clashing += load(work.arriving, slot) * load(sums, _PAID + CARDS * room.standing[slot] + other)
     twice = load(sums, _TWINS + card) - _crossed(sums, card, card)

@@ -1,9 +1,9 @@
 """What 16 ends of the hand are worth against two rivals, if those hold their cards independently.
 
 Each rival's hand is first weighed by its chance of missing the other's. After that the two ranges are swept
-apart, as for two players. The player's own cards are removed exactly. With wide ranges this is several times
-as fast as the exact sweep. It is off by under 1% of the pot, much alike for all plays, so solves
-begin with it.
+side by side, as one is for two players. The player's own cards are removed exactly. With wide ranges this is
+several times as fast as the exact sweep. It is off by under 1% of the pot, much alike for all plays, so
+solves begin with it.
 """
 
 from typing import Any
@@ -11,17 +11,18 @@ from typing import Any
 import numpy as np
 
 from tellwise.game.batch import Record, Records
-from tellwise.jit import kernel
+from tellwise.jit import as_int, kernel
 from tellwise.solver.lanes import larger, load, splat, store
 from tellwise.solver.outcomes import BOTH_BETTER, BOTH_WORSE, LOSE, TIE, WIN
-from tellwise.solver.rivals import CARDS, Overlaps, Room
+from tellwise.solver.rivals import ANY, CARDS, Overlaps, Room
 from tellwise.solver.sweep import Scratch, inner
 
 _LEAST = 1e-17  # of a reach: the product of two is still a normal float, which is fast everywhere
 _LEAST_SHARE = 1e-6
 
-# ``Room.by_card`` holds each rival's reach as it arrives, and then each one's weighed reach so far.
-_SO_FAR = 2 * CARDS
+# The tables in ``Room.by_card``, of which each rival has one: their reach as it arrives; once it is weighed;
+# less the hands that the board being swept blocks; and as far as the sweep has come.
+_ARRIVING, _WEIGHED, _LEFT, _SO_FAR = range(0, 8 * CARDS, 2 * CARDS)
 
 
 @inner
@@ -37,87 +38,127 @@ def _without(sums: Any, table: int, total: Any, entry: Record) -> Any:
 
 
 @inner
-def _arrive(rivals: Records, side: int, start: int, arriving: Any, sums: Any) -> tuple[int, Any]:
-    """Add up a rival's reach by card. Return how many of their hands the board blocks, and the total."""
-    blocked, total = 0, splat(_LEAST)
-    while rivals[blocked].level == 0:
-        store(arriving, start + rivals[blocked].hand, splat(0))
-        blocked += 1
-    for place in range(np.uint64(blocked), np.uint64(len(rivals) - 1)):
-        reach = larger(load(arriving, start + rivals[place].hand), splat(_LEAST))
-        total += reach
-        _hold(sums, CARDS * side, rivals[place], reach)
-    return blocked, total
+def _add_up(table: int, overlaps: Overlaps, arriving: Any, sums: Any) -> None:
+    """Add up each rival's reach by card. Going card by card, no sum waits for an earlier one's store."""
+    for side in range(2):
+        total = splat(_LEAST)
+        for card in range(52):
+            held, at = splat(0), 2 * card + side
+            for index in range(overlaps.first_holder[at], overlaps.first_holder[at + 1]):
+                held += load(arriving, overlaps.holders[index].slot)
+            store(sums, table + CARDS * side + card, held)
+            total += held
+        store(sums, table + CARDS * side + ANY, splat(0.5) * total)
 
 
 @inner
-def _meet(
-    hands: Records,
-    rivals: Records,
-    side: int,
-    start: int,
-    blocked: int,
-    others: Any,
-    top: int,
-    work: Scratch,
-    room: Room,
-) -> Any:
-    """Store how much of a rival's weighed reach each hand beats, and beats or ties. Return all of it.
+def _clear_blocked(rivals: Records, start: int, arriving: Any) -> None:
+    place = 0
+    while rivals[place].level == 0:
+        store(arriving, start + rivals[place].hand, splat(0))
+        place += 1
 
-    ``others`` is the other rival's total. ``by_level`` gets the reach up to each level.
-    """
-    sums, met, so_far = room.by_card, room.by_hand, _SO_FAR + CARDS * side
+
+@inner
+def _weigh(rivals: Records, start: int, table: int, arriving: Any, sums: Any) -> None:
+    """Weigh a rival's reach by the share of the other's, which is in ``table``, that it misses."""
+    others = load(sums, table + ANY)
     each = splat(1) / others
-    one, place, other, total = np.uint64(1), np.uint64(0), np.uint64(blocked), splat(0)
-    while hands[place].level == 0:
-        place += one
-    behind = place
-    store(room.by_level, side, total)
-    for level in range(1, top + 1):
-        while hands[place].level == level:
-            store(met, 4 * np.int64(place) + 2 * side, _without(sums, so_far, total, hands[place]))
-            place += one
-        while rivals[other].level == level:
-            entry = rivals[other]
-            missed = larger(each * _without(sums, CARDS * (1 - side), others, entry), splat(_LEAST_SHARE))
-            reach = missed * larger(load(work.arriving, start + entry.hand), splat(_LEAST))
-            store(work.arriving, start + entry.hand, reach)
-            total += reach
-            _hold(sums, so_far, entry, reach)
-            other += one
-        while hands[behind].level == level:
-            store(met, 4 * np.int64(behind) + 2 * side + 1, _without(sums, so_far, total, hands[behind]))
-            behind += one
-        store(room.by_level, 4 * level + side, total)
-    return total
-
-
-@inner
-def _weigh_order(payoffs: Any, top: int, by_level: Any) -> None:
-    """Store by level what the rivals' order adds, on average, where both are worse and where both better."""
-    for way in (1, -1):
-        first, second, paid = splat(_LEAST), splat(_LEAST), splat(0)
-        first_later = load(payoffs, BOTH_WORSE if way > 0 else BOTH_BETTER + 1)
-        second_later = load(payoffs, BOTH_WORSE + 1 if way > 0 else BOTH_BETTER)
-        for level in range(1 if way > 0 else top, top + 1 if way > 0 else 0, way):
-            store(by_level, 4 * level + (2 if way > 0 else 3), paid / (first * second))
-            firsts = load(by_level, 4 * level) - load(by_level, 4 * level - 4)
-            seconds = load(by_level, 4 * level + 1) - load(by_level, 4 * level - 3)
-            paid += first_later * firsts * second + second_later * seconds * first
-            first += firsts
-            second += seconds
-
-
-@inner
-def _by_outcome(entry: Record, place: int, side: int, total: Any, twin: Any, room: Room) -> tuple[Any, ...]:
-    """Return the rival's reach that a hand loses to, ties and beats."""
-    beaten, not_lost = load(room.by_hand, 4 * place + 2 * side), load(room.by_hand, 4 * place + 2 * side + 1)
-    met = _without(room.by_card, _SO_FAR + CARDS * side, total, entry)
-    return met - not_lost, not_lost + twin - beaten, beaten
+    for place in range(np.uint64(len(rivals) - 1)):
+        slot = start + rivals[place].hand
+        missed = larger(each * _without(sums, table, others, rivals[place]), splat(_LEAST_SHARE))
+        store(arriving, slot, larger(missed * load(arriving, slot), splat(_LEAST)))
 
 
 @kernel(_nrt=False)
-def sweep_roughly(
+def weigh_rivals(firsts: Records, seconds: Records, overlaps: Overlaps, work: Scratch, room: Room) -> None:
+    """Get ``work.arriving`` ready for sweeps of the board of these lists, or of boards with a card more."""
+    arriving, sums = work.arriving, room.by_card
+    _clear_blocked(firsts, 0, arriving)
+    _clear_blocked(seconds, overlaps.second, arriving)
+    _add_up(_ARRIVING, overlaps, arriving, sums)
+    _weigh(firsts, 0, _ARRIVING + CARDS, arriving, sums)
+    _weigh(seconds, overlaps.second, _ARRIVING, arriving, sums)
+    _add_up(_WEIGHED, overlaps, arriving, sums)
+    # Both ranges have been weighed by the chance that they miss each other, which should count once.
+    store(sums, _ARRIVING + ANY, load(sums, _ARRIVING + ANY) / load(sums, _WEIGHED + ANY))
+
+
+@inner
+def _block(rivals: Records, side: int, start: int, arriving: Any, sums: Any) -> tuple[Any, Any]:
+    """Take out a rival's hands that the board blocks. Return their number, and the reach that is left."""
+    place, total = np.uint64(0), load(sums, _WEIGHED + CARDS * side + ANY)
+    while rivals[place].level == 0:
+        reach = load(arriving, start + rivals[place].hand)
+        total -= reach
+        _hold(sums, _LEFT + CARDS * side, rivals[place], splat(0) - reach)
+        place += np.uint64(1)
+    return place, total
+
+
+@inner
+def _note_beaten(hands: Records, level: int, place: Any, ones: Any, others: Any, room: Room) -> None:
+    """Store in ``by_hand`` how much of each rival's reach the hands of a level beat."""
+    at = 0
+    while hands[place].level == level:
+        store(room.by_hand, at, _without(room.by_card, _SO_FAR, ones, hands[place]))
+        store(room.by_hand, at + 1, _without(room.by_card, _SO_FAR + CARDS, others, hands[place]))
+        place += np.uint64(1)
+        at += 2
+
+
+@inner
+def _pass_level(
+    rivals: Records, side: int, start: int, level: int, place: Any, total: Any, arriving: Any, sums: Any
+) -> tuple[Any, Any]:
+    while rivals[place].level == level:
+        reach = load(arriving, start + rivals[place].hand)
+        total += reach
+        _hold(sums, _SO_FAR + CARDS * side, rivals[place], reach)
+        place += np.uint64(1)
+    return place, total
+
+
+@inner
+def _weigh_order(
+    payoffs: Any, firsts: Records, seconds: Records, top: int, second: int, arriving: Any, by_level: Any
+) -> None:
+    """Store by level each rival's reach, then the mean worth of their order below it, and above it."""
+    for index in range(4 * top + 4):
+        store(by_level, index, splat(0))
+    for side, rivals in enumerate((firsts, seconds)):
+        for place in range(len(rivals) - 1):
+            at = 4 * as_int(rivals[place].level) + side
+            store(by_level, at, load(by_level, at) + load(arriving, side * second + rivals[place].hand))
+    for way in (1, -1):
+        ones, others, paid = splat(_LEAST), splat(_LEAST), splat(0)
+        first_later = load(payoffs, BOTH_WORSE if way > 0 else BOTH_BETTER + 1)
+        second_later = load(payoffs, BOTH_WORSE + 1 if way > 0 else BOTH_BETTER)
+        for level in range(1 if way > 0 else top, top + 1 if way > 0 else 0, way):
+            store(by_level, 4 * level + (2 if way > 0 else 3), paid / (ones * others))
+            one, other = load(by_level, 4 * level), load(by_level, 4 * level + 1)
+            paid += first_later * one * others + second_later * other * ones
+            ones += one
+            others += other
+
+
+@inner
+def _by_outcome(
+    entry: Record, side: int, beaten: Any, so_far: Any, left: Any, twin: Any, sums: Any
+) -> tuple[Any, ...]:
+    """Return the rival's reach that a hand loses to, ties and beats."""
+    not_lost = _without(sums, _SO_FAR + CARDS * side, so_far, entry)
+    return _without(sums, _LEFT + CARDS * side, left, entry) - not_lost, not_lost + twin - beaten, beaten
+
+
+@inner
+def _paid(payoffs: Any, first: int, second: tuple[Any, ...]) -> Any:
+    paid = load(payoffs, 3 * first + LOSE) * second[LOSE] + load(payoffs, 3 * first + TIE) * second[TIE]
+    return paid + load(payoffs, 3 * first + WIN) * second[WIN]
+
+
+@kernel(_nrt=False)
+def add_roughly(
     payoffs: Any,
     hands: Records,
     firsts: Records,
@@ -127,35 +168,38 @@ def sweep_roughly(
     work: Scratch,
     room: Room,
 ) -> None:
-    """Fill ``work.worth`` from ``work.arriving``. The three lists of hands are those of one board."""
-    arriving, start, ordered = work.arriving, overlaps.second, len(room.by_two_cards) > 0
-    for index in range(4 * CARDS):
-        store(room.by_card, index, splat(0))
-    first_blocked, first_total = _arrive(firsts, 0, 0, arriving, room.by_card)
-    second_blocked, second_total = _arrive(seconds, 1, start, arriving, room.by_card)
-    first_weighed = _meet(hands, firsts, 0, 0, first_blocked, second_total, top, work, room)
-    second_weighed = _meet(hands, seconds, 1, start, second_blocked, first_total, top, work, room)
+    """Add to ``work.worth``, after ``weigh_rivals``. The three lists of hands are those of one board."""
+    arriving, sums, beaten, start = work.arriving, room.by_card, room.by_hand, overlaps.second
+    for index in range(2 * CARDS):
+        store(sums, _LEFT + index, load(sums, _WEIGHED + index))
+        store(sums, _SO_FAR + index, splat(0))
+    first, first_left = _block(firsts, 0, 0, arriving, sums)
+    second, second_left = _block(seconds, 1, start, arriving, sums)
+    ordered = len(room.by_two_cards) > 0
     if ordered:
-        _weigh_order(payoffs, top, room.by_level)
-    # Both ranges have been weighed by the chance that they miss each other, which should count once.
-    once = first_total / larger(first_weighed, splat(_LEAST_SHARE) * first_total)
-    for place in range(len(hands) - 1):
-        entry, worth = hands[place], splat(0)
-        if entry.level:
-            first_twin = load(arriving, overlaps.twins[entry.hand, 0])
-            second_twin = load(arriving, overlaps.twins[entry.hand, 1])
-            first = _by_outcome(entry, place, 0, first_weighed, first_twin, room)
-            second = _by_outcome(entry, place, 1, second_weighed, second_twin, room)
-            worth += first[LOSE] * _paid(payoffs, LOSE, second)
-            worth += first[TIE] * _paid(payoffs, TIE, second)
-            worth += first[WIN] * _paid(payoffs, WIN, second)
+        _weigh_order(payoffs, firsts, seconds, top, start, arriving, room.by_level)
+    once, ones, others = load(sums, _ARRIVING + ANY), splat(0), splat(0)
+    one, place = np.uint64(1), np.uint64(0)
+    while hands[place].level == 0:
+        place += one
+    for level in range(1, top + 1):
+        _note_beaten(hands, level, place, ones, others, room)
+        first, ones = _pass_level(firsts, 0, 0, level, first, ones, arriving, sums)
+        second, others = _pass_level(seconds, 1, start, level, second, others, arriving, sums)
+        at = 0
+        while hands[place].level == level:
+            entry = hands[place]
+            twins = (
+                load(arriving, overlaps.twins[entry.hand, 0]),
+                load(arriving, overlaps.twins[entry.hand, 1]),
+            )
+            met = _by_outcome(entry, 0, load(beaten, at), ones, first_left, twins[0], sums)
+            also = _by_outcome(entry, 1, load(beaten, at + 1), others, second_left, twins[1], sums)
+            worth = met[LOSE] * _paid(payoffs, LOSE, also) + met[TIE] * _paid(payoffs, TIE, also)
+            worth += met[WIN] * _paid(payoffs, WIN, also)
             if ordered:
-                worth += load(room.by_level, 4 * entry.level + 2) * first[WIN] * second[WIN]
-                worth += load(room.by_level, 4 * entry.level + 3) * first[LOSE] * second[LOSE]
-        store(work.worth, entry.hand, once * worth)
-
-
-@inner
-def _paid(payoffs: Any, first: int, second: tuple[Any, ...]) -> Any:
-    paid = load(payoffs, 3 * first + LOSE) * second[LOSE] + load(payoffs, 3 * first + TIE) * second[TIE]
-    return paid + load(payoffs, 3 * first + WIN) * second[WIN]
+                worth += load(room.by_level, 4 * level + 2) * met[WIN] * also[WIN]
+                worth += load(room.by_level, 4 * level + 3) * met[LOSE] * also[LOSE]
+            store(work.worth, entry.hand, load(work.worth, entry.hand) + once * worth)
+            place += one
+            at += 2

@@ -8,7 +8,7 @@ from tellwise.solver.rivals import Overlaps, Room
 from tellwise.solver.schedule import SWEEP, Steps
 from tellwise.solver.sweep import Scratch, inner
 from tellwise.solver.sweep_exact import add_rivals_order, sweep_exactly
-from tellwise.solver.sweep_rough import sweep_roughly
+from tellwise.solver.sweep_rough import add_roughly, weigh_rivals
 from tellwise.solver.traversal import Pass, Tables, take_step
 
 _OUTCOMES = 13
@@ -16,7 +16,7 @@ _OUTCOMES = 13
 
 @inner
 def _sweep(
-    visit: Record,
+    visits: Records,
     step: Record,
     plan: Steps,
     hands: Hands,
@@ -26,21 +26,32 @@ def _sweep(
     room: Room,
     task: Pass,
 ) -> None:
+    """Sweep a step's ends on the boards of some visits. The exact sweep takes one at a time."""
     first, second = rivals
     for side in range(2):
         arriving = work.arriving[LANES * side * overlaps.second :]
         for block in range(second.blocks if side else first.blocks):
             rows_to_lanes(work.reach, plan.children, step.first + LANES * side, block, arriving)
-    payoffs, scale, board = work.held, splat(visit.weight * task.free_weight), visit.board
-    for outcome in range(_OUTCOMES):
-        store(payoffs, outcome, scale * load(plan.payoffs, _OUTCOMES * step.row + outcome))
-    own, firsts, seconds = hands.ranked[board], first.ranked[board], second.ranked[board]
     if task.rough:
-        sweep_roughly(payoffs, own, firsts, seconds, hands.levels[board], overlaps, work, room)
-    else:
-        sweep_exactly(payoffs, own, firsts, seconds, hands.levels[board], overlaps, work, room)
-        if plan.ordered[step.row]:
-            add_rivals_order(payoffs, own, firsts, seconds, hands.levels[board], overlaps, work, room)
+        shared = visits[0].shared
+        weigh_rivals(first.ranked[shared], second.ranked[shared], overlaps, work, room)
+        for hand in range(LANES * hands.blocks):
+            store(work.worth, hand, splat(0))
+    for visit in visits:
+        payoffs, scale, top = work.held, splat(visit.weight * task.free_weight), hands.levels[visit.board]
+        for outcome in range(_OUTCOMES):
+            store(payoffs, outcome, scale * load(plan.payoffs, _OUTCOMES * step.row + outcome))
+        own, firsts, seconds = (
+            hands.ranked[visit.board],
+            first.ranked[visit.board],
+            second.ranked[visit.board],
+        )
+        if task.rough:
+            add_roughly(payoffs, own, firsts, seconds, top, overlaps, work, room)
+        else:
+            sweep_exactly(payoffs, own, firsts, seconds, top, overlaps, work, room)
+            if plan.ordered[step.row]:
+                add_rivals_order(payoffs, own, firsts, seconds, top, overlaps, work, room)
     for block in range(hands.blocks):
         add_lanes_to_rows(work.values, plan.children, step.first + 2 * LANES, block, work.worth)
 
@@ -59,7 +70,11 @@ def traverse_three_way(
     task: Pass,
 ) -> None:
     """Take the steps of each ``VISIT``, for the player who has ``hands`` and the tables ``own``."""
-    for visit in visits:
+    done = 0
+    while done < len(visits):
+        visit = visits[done]
+        together = visits[done : done + (visit.together if task.rough else 1)]
+        done += len(together)
         for index in range(visit.start, visit.stop):
             step = plan.steps[index]
             if step.kind != SWEEP:
@@ -67,4 +82,4 @@ def traverse_three_way(
                 rival, tables = (rival_hands[1], rivals[1]) if side == 1 else (rival_hands[0], rivals[0])
                 take_step(visit, step, plan, hands, own, rival, tables, work, task, step.averaged)
             elif task.free_weight:
-                _sweep(visit, step, plan, hands, rival_hands, overlaps, work, room, task)
+                _sweep(together, step, plan, hands, rival_hands, overlaps, work, room, task)

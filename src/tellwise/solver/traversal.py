@@ -36,6 +36,8 @@ VISIT = np.dtype(
         ("weight", "f4"),
         ("chance", "f4"),  # of each next card
         ("symmetric", "?"),
+        ("together", "i8"),  # so many visits from here on are showdowns with the same steps; else 1
+        ("shared", "i8"),  # the board that they all begin with
     ],
     align=True,
 )
