@@ -106,8 +106,8 @@ def deal_boards(cards: Sequence[Card], swaps: Sequence[int], sample: Sample | No
                 board.pooled = True
             else:
                 dealt = played = dict.fromkeys(islice((c for c in deck if c not in board.cards), wanted), 1.0)
-            weights = np.bincount(list(dealt), list(dealt.values()), 52)
-            board.shares = weights[_SWAPPED[board.swaps]].mean(axis=0)
+            by_card = np.bincount(list(dealt), list(dealt.values()), 52)
+            board.shares = by_card[_SWAPPED[board.swaps]].mean(axis=0)
             board.children = {child.cards[-1]: child for child in _following(board, played, numbers)}
             streets[-1] += board.children.values()
     for board, weights in corrections.items():

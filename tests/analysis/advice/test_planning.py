@@ -5,6 +5,7 @@ import pytest
 
 from tellwise.analysis.advice.advise import advice_from, weigh
 from tellwise.analysis.advice.planning import Planning
+from tellwise.analysis.advice.reasons import hand_notes
 from tellwise.analysis.advice.trust import STRANGER, WELL_KNOWN, Evidence
 from tellwise.analysis.strategy.crowd import best_of
 from tellwise.cards.combos import COMBO_INDEX, COMBO_NAMES
@@ -225,9 +226,12 @@ def test_advice_says_what_it_gives_up_to_stay_near_sound_play():
 
 
 def test_mixed_options_are_called_fine_only_if_they_are_worth_about_the_same():
-    # Sound play raises this top pair for value, but nobody calls a raise here with less.
-    advice = advise_at(spot("f f f r2.5 f c c c c c r4", "Jh8h3c2hTd", stacks=SIX), "KsJd", trust=0.2)
-    _, call, raised = advice.options
-    assert advice.options[advice.best] == raised and call.close and call.ev_bb > raised.ev_bb + 0.5
-    assert not any("is fine" in note for note in advice.notes)
-    assert advice.notes[0].startswith('If the read is right and they never adjust, "call 4 bb" earns')
+    fold, call, raised = advise_at(spot(f"{TO_RIVER} r4", RIVER), "KsJd", trust=0, quick=True).options
+
+    def note(gap):
+        mixed = dataclasses.replace(call, close=True, ev_bb=20 + gap)
+        best = dataclasses.replace(raised, close=False, ev_bb=20)
+        return hand_notes([dataclasses.replace(fold, close=False), mixed, best], 2, 2, pot_bb=10)[0]
+
+    assert note(0.1).endswith("any of them is fine.")
+    assert note(1).startswith('If the read is right and they never adjust, "call 4 bb" earns')
