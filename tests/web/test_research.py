@@ -5,6 +5,7 @@ import zipfile
 
 from tellwise.analysis.stats.groups import set_labels
 from tellwise.play.simulated import FEATURED
+from tests.library import spins
 
 RIVER_BET = {"turn": "check", "river": "bet"}
 
@@ -93,3 +94,12 @@ def test_a_question_is_saved_under_each_name_with_its_whole_filter(client):
 def test_the_position_of_a_question_is_no_filter_for_other_pages(client):
     page = client.get("/research", params={"position": "BTN", "game": "no-limit"}).text
     assert 'href="/players?game=no-limit"' in page
+
+
+def test_the_page_counts_one_kind_of_game(client, library):
+    spins.give(library, hands=spins.hands())
+    for who, kind in (({}, "cash"), ({"name": "Apple", "kind": "tournament"}, "tournament")):
+        counts = re.search(r'data-load="(/research/counts[^"]*)"', client.get("/research", params=who).text)[
+            1
+        ]
+        assert f"kind={kind}" in counts
