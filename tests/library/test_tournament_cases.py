@@ -81,3 +81,12 @@ def test_open_hand_historys_bounty_is_what_the_eliminator_gets(library, flag, he
     stage = stage_of(library, next(iter(library.hands())))
     assert (stage.bounties[0], stage.bounties[0] * stage.bounty_share) == (head, 2.5)
     assert list_tournaments(library)[0].bounties == 2.5
+
+
+def test_a_new_reading_of_a_summary_replaces_a_wrong_one_wherever_the_file_now_is(library, tmp_path):
+    text = case("winamax-summary-one-entry-twice")
+    give(library, event=text.replace("17th", "30th", 1))  # two entries, as the true text was once read
+    (moved := tmp_path / "moved").mkdir()
+    (moved / "event.txt").write_text(text, encoding="utf-8")
+    library.import_paths(moved)
+    assert only(library, "entries cost") == (1, 5)

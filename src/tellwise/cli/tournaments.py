@@ -149,8 +149,8 @@ def print_totals(totals: "Sequence[TournamentResult]") -> None:
             cost = words.money(sum(row.unknown_buy_ins for row in rows), currency, sign="")
             terminal.say(
                 f"{'' if lines else f'{title}. '}Not counted: {words.count(unknown, 'tournament')} whose "
-                f"result is unknown, with {cost} of known buy-ins. An early bust counts as no prize, so "
-                "these may hold prizes. Import their summaries, or type the prizes. "
+                f"result is unknown, with {cost} of known buy-ins. Early busts are counted and these "
+                "may hold prizes, so the totals may be too low. Import their summaries, or type the prizes. "
                 "tellwise tournaments --unknown lists them."
             )
 

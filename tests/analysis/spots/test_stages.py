@@ -246,3 +246,10 @@ def test_advice_carries_the_pressure_only_in_prizes(library):
     give(library, hands=duel("$25 Heater [Bounty]", stacks=(7000, STACK, STACK), blind=1000))
     prizes, chips = (advise(library, "TM5001", step=2, payouts=each).pressure for each in (None, []))
     assert chips is None and prizes.needed_in_prizes < prizes.needed_in_chips
+
+
+def test_an_event_whose_whole_buy_in_goes_to_bounties_has_values_too(library):
+    give(library, hands=duel("Harbour $10"))
+    correct_tournament(library, "5", entrants=3, starting_bounty=10, bounty_kind="fixed")
+    # A stack is worth a third of three bounties. A win pays one, and leaves two thirds of the other two.
+    assert pressure_at(spot_at(library)).needed_in_prizes == pytest.approx(10 / (10 + 40 / 3), abs=1e-3)

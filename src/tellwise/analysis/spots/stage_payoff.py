@@ -24,6 +24,7 @@ def stage_payoff(stage: Stage, stacks: Sequence[float], *, chip: float = 1) -> P
     prizes, elsewhere = _blurred(stage.payouts, left, stage.doubt), stage.chips_elsewhere / chip
     prizes[0] += stage.bounties_elsewhere + (1 - stage.bounty_share) * sum(stage.bounties)
     paid_at_once = [stage.bounty_share * each for each in stage.bounties]
+    prizes[0] = max(prizes[0], 1e-9 * sum(paid_at_once))  # where the whole buy-in goes to bounties
     if left > MAX_PLAYERS:  # a field of the same shape, with as much money for each chip
         edges = np.interp(np.linspace(0, left, MAX_PLAYERS + 1), np.arange(left + 1), np.cumsum([0, *prizes]))
         prizes = np.minimum.accumulate(np.diff(edges).clip(0)) * MAX_PLAYERS / left

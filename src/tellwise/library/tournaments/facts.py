@@ -10,6 +10,7 @@ from operator import attrgetter
 import polars as pl
 
 from tellwise.formats.events import EventFact
+from tellwise.library.gaps import file_name
 from tellwise.library.parts import text_column
 from tellwise.library.schema import TIME, Column
 from tellwise.library.side_tables import SideTable
@@ -32,7 +33,8 @@ FACTS = SideTable(
 )
 
 # A summary that was saved again later is another statement, since either may be imported first.
-_IDENTITY = ("site", "tournament_id", "source", "player", "hand_id", "file", "entries", "entrants", "place")
+# Files go by their names, as folders move.
+_IDENTITY = ("site", "tournament_id", "source", "player", "hand_id", "file_name", "entrants", "place")
 
 
 def fact_rows(facts: Sequence[EventFact], files: Sequence[str], import_number: int) -> pl.DataFrame:
@@ -47,9 +49,9 @@ def add_facts(writer: Writer, rows: pl.DataFrame) -> bool:
     A new reading of a statement takes its place, and keeps the number of its first import.
     """
     stored = FACTS.read(writer.root, writer.manifest)
-    both = pl.concat([stored, rows.select(stored.columns)])
+    both = pl.concat([stored, rows.select(stored.columns)]).with_columns(file_name=file_name())
     both = both.with_columns(pl.min("import_number").over(_IDENTITY)).unique(_IDENTITY, keep="last")
-    if not (both := both.sort(_IDENTITY)).equals(stored):
+    if not (both := both.sort(_IDENTITY).drop("file_name")).equals(stored):
         writer.set_table(FACTS, both)
     return len(both) > len(stored)
 
