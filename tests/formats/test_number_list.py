@@ -1,7 +1,7 @@
 import pytest
 
 from tellwise.errors import InputError
-from tellwise.formats.number_list import read_numbers
+from tellwise.formats.number_list import read_numbers, write_numbers
 
 
 @pytest.mark.parametrize(
@@ -68,3 +68,9 @@ def test_three_decimals_are_told_from_thousands_or_refused():
     assert read_numbers("1.234.567; 9.875", "stacks") == [1234567, 9875]
     with pytest.raises(InputError, match=r"Write 9875 or 9\.8750"):
         read_numbers("9.875; 12", "stacks")
+
+
+@pytest.mark.parametrize("numbers", [[5.625, 5.625], [24, 31, *[25.125] * 900], [1e-9, 12e9], []])
+def test_a_written_list_is_short_and_reads_back(numbers):
+    text = write_numbers(numbers)
+    assert read_numbers(text, "stacks") == numbers and len(text) < 40

@@ -1,11 +1,15 @@
 """Lists of stacks, payouts or bounties, as people type or paste them."""
 
 import re
+from collections.abc import Iterable
+from decimal import Decimal
+from itertools import groupby
 
 from tellwise.errors import InputError
 from tellwise.formats.amounts import UNIT
 
 MAX_NUMBERS = 10_000
+_LONGEST_RUN = 3
 _MAX_LENGTH = 200_000
 _UNITS = re.compile(rf"{UNIT}|%|(?<![a-z])bbs?\b|[\[\]()\"\ufeff]", re.IGNORECASE)
 _TIMES = r"\d{1,6}x"
@@ -48,6 +52,15 @@ def read_numbers(text: str, what: str) -> list[float]:
         if len(numbers) > MAX_NUMBERS:
             raise InputError(f"The list of {what} has room for {MAX_NUMBERS:,} places.")
     return numbers
+
+
+def write_numbers(numbers: Iterable[float]) -> str:
+    """Write a list that ``read_numbers`` reads back, with a long run as ``170x25.4``."""
+    items = []
+    for text, run in groupby(format(Decimal(f"{each:.10g}"), "f") for each in numbers):
+        count, plain = len([*run]), text + "0" * bool(_DOT_GROUPED.fullmatch(text))
+        items += [f"{count}x{plain}"] if count > _LONGEST_RUN else [plain] * count
+    return ", ".join(items)
 
 
 def _without_grouping_dots(items: list[str], what: str) -> list[str]:

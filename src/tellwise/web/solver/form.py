@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tellwise.cards.card import format_cards, parse_cards
 from tellwise.cards.range import Range
-from tellwise.formats.number_list import read_numbers
+from tellwise.formats.number_list import read_numbers, write_numbers
 from tellwise.game.games import game_name, read_game
 from tellwise.solver import PostflopSpot
 from tellwise.solver.sizes import KINDS, STREETS, scope_for, write_sizes
@@ -108,7 +108,7 @@ def form_of(order: Order) -> SolveForm:
         "game": game_name(fields.pop("structure")),
         "rake_cap": None if spot.rake_cap == math.inf else spot.rake_cap,
     }
-    fields |= {name: ", ".join(f"{each:.10g}" for each in fields[name]) for name in _LISTS}
+    fields |= {name: write_numbers(fields[name]) for name in _LISTS}
     del fields["bets"], fields["raises"]
     return SolveForm(**fields, quick=order.quick, accuracy=order.accuracy, cards=order.cards)
 
