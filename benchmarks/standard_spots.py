@@ -15,6 +15,7 @@ from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.spots.lookup import find_spot
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.what_if import what_if
+from tellwise.cards.card import parse_cards
 from tellwise.features.history import History
 from tellwise.game.hand import Hand
 from tellwise.game.table import Table
@@ -74,20 +75,17 @@ def hand_of(line: str, board: str, names: list[str] | None = None) -> Hand:
     return what_if(table.spot(), line=line.split(), hero=0, cards=(), board=board)
 
 
-def advised(spot: Spot, cards: str, quick: bool) -> str:
-    advice = advice_from(Planning(spot, cards=cards, quick=quick))
-    return {"fold": "f", "check": "c", "call": "c"}.get(advice.options[advice.best].action, "r")
-
-
 def run(title: str, spot_for: Callable[[int, str, str], Spot], quick: bool) -> None:
-    cases = [(*where, *each) for where, hands in SPOTS.items() for each in hands.items()]
     passed = 0
-    for number, (line, board, cards, right) in enumerate(cases):
-        choice = advised(spot_for(number, line, board), cards, quick)
-        passed += choice in right
-        if choice not in right:
-            print(f"  {cards} after {line!r} on {board or 'no board'}: {choice}, not {right}", flush=True)
-    print(f"{title}: {passed} of {len(cases)}", flush=True)
+    for number, ((line, board), hands) in enumerate(SPOTS.items()):
+        planning = Planning(spot_for(number, line, board), quick=quick)
+        for cards, right in hands.items():
+            advice = advice_from(planning, cards=parse_cards(cards))
+            choice = {"fold": "f", "check": "c", "call": "c"}.get(advice.options[advice.best].action, "r")
+            passed += choice in right
+            if choice not in right:
+                print(f"  {cards} after {line!r} on {board or 'no board'}: {choice}, not {right}", flush=True)
+    print(f"{title}: {passed} of {sum(map(len, SPOTS.values()))}", flush=True)
 
 
 def main() -> None:

@@ -113,7 +113,9 @@ def test_the_sentences_speak_of_the_headline_and_of_one_equity(stored):
     library, _, step = stored
     for trust in (0, 1):
         advice = tw.advise(library, "x", step, trust=trust, quick=True)
-        best, told = advice.options[advice.best], " ".join(advice.reasons).lower()
+        contrasts = ("Sound play prefers", "This size earns")  # these name another option on purpose
+        told = " ".join(each for each in advice.reasons if not each.startswith(contrasts)).lower()
+        best = advice.options[advice.best]
         assert f"this hand has {advice.equity:.0%} by the read" in told
         assert [each for each in advice.options if f'"{each.label}"' in told] == [best] * (
             best.action == "raise"

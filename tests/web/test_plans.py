@@ -23,7 +23,7 @@ def test_the_dial_runs_from_sound_play_to_the_best_response(empty_client):
     sound, usual, all_out = (ask(empty_client, "plan", **each) for each in ({"trust": 0}, {}, {"trust": 1}))
     assert all(combo["strategy"] == combo["sound"] for combo in sound["hands"]["combos"].values())
     assert sound["gain_bb"] == sound["risk_bb"] == 0
-    assert usual["trust"] == usual["evidence_trust"] == all_out["evidence_trust"] < 0.5
+    assert usual["trust"] == usual["evidence_trust"] == all_out["evidence_trust"] < 1
     assert 0 < usual["gain_bb"] < all_out["gain_bb"] == pytest.approx(all_out["max_gain_bb"], rel=0.1)
     assert usual["risk_bb"] < all_out["risk_bb"]
     assert [each["label"] for each in usual["actions"]][:2] == ["fold", "call 4 bb"]

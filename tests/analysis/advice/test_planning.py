@@ -6,7 +6,7 @@ import pytest
 from tellwise.analysis.advice.advise import advice_from, weigh
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.advice.reasons import hand_notes
-from tellwise.analysis.advice.trust import STRANGER, WELL_KNOWN, Evidence
+from tellwise.analysis.advice.trust import Evidence
 from tellwise.analysis.strategy.crowd import best_of
 from tellwise.cards.combos import COMBO_INDEX, COMBO_NAMES
 from tellwise.cards.range import Range
@@ -173,19 +173,14 @@ def test_a_team_holds_the_best_of_its_hands():
     assert best == pytest.approx([1 / 4, 1 / 2, 1 / 4])
 
 
-def test_trust_grows_with_hands_and_falls_with_a_rare_size():
+def test_trust_falls_with_a_rare_size():
     usual, odd = (spot(f"{TO_RIVER} c r{size}", RIVER, stacks=(300, 300)) for size in (9, 250))
-    assert Planning(usual).dial.evidence == (STRANGER, None)
-    assert Planning(odd).dial.evidence.trust < STRANGER / 2
+    assert Planning(odd).dial.evidence.trust < Planning(usual).dial.evidence.trust / 2
     assert "size is a rare one" in Planning(odd).dial.notes(None)[0]
-    habits = usual.reads.habits.copy()
-    habits["hands"] = 50_000
-    known = dataclasses.replace(usual, reads=usual.reads._replace(habits=habits))
-    assert Planning(known).dial.evidence.trust == pytest.approx(WELL_KNOWN, abs=0.03)
 
 
 def test_reasons_give_the_break_even_point_and_the_evidence():
-    (calling,) = advise_at(spot(f"{TO_RIVER} c r14", RIVER), "5s5d").reasons
+    calling, *_ = advise_at(spot(f"{TO_RIVER} c r14", RIVER), "5s5d").reasons
     assert calling.startswith("A call needs 33% equity;")
     assert "no earlier hand is known" in calling
     (betting,) = Planning(spot(TO_RIVER, RIVER, stacks=(9, 9))).plan().reasons
@@ -211,12 +206,12 @@ def test_trust_is_from_0_to_1(trust):
         Planning(spot(TO_RIVER, RIVER)).plan(trust)
 
 
-def test_the_default_is_lowered_until_it_risks_at_most_a_tenth_of_the_pot():
+def test_the_default_is_lowered_until_it_risks_at_most_a_fifth_of_the_pot():
     planning = Planning(spot(TO_RIVER, RIVER))
     planning.dial.evidence = Evidence(0.98, None)
     default, unbounded = planning.plan(), planning.plan(planning.dial.evidence.trust)
-    assert 0 < default.risk_bb <= default.pot_bb / 10 < unbounded.risk_bb
-    assert "would risk more than 10% of the pot" in default.notes[0]
+    assert 0 < default.risk_bb <= default.pot_bb / 5 < unbounded.risk_bb
+    assert "would risk more than 20% of the pot" in default.notes[0]
 
 
 def test_advice_says_what_it_gives_up_to_stay_near_sound_play():
@@ -226,12 +221,14 @@ def test_advice_says_what_it_gives_up_to_stay_near_sound_play():
 
 
 def test_mixed_options_are_called_fine_only_if_they_are_worth_about_the_same():
-    fold, call, raised = advise_at(spot(f"{TO_RIVER} r4", RIVER), "KsJd", trust=0, quick=True).options
+    first, second, *_ = advise_at(spot(TO_RIVER, RIVER), "KsTs", quick=True).options
 
-    def note(gap):
-        mixed = dataclasses.replace(call, close=True, ev_bb=20 + gap)
-        best = dataclasses.replace(raised, close=False, ev_bb=20)
-        return hand_notes([dataclasses.replace(fold, close=False), mixed, best], 2, 2, pot_bb=10)[0]
+    def notes(gap):
+        best, mixed = (
+            dataclasses.replace(first, ev_bb=5, close=False),
+            dataclasses.replace(second, ev_bb=5 + gap, close=True),
+        )
+        return " ".join(hand_notes([best, mixed], 0, 0, pot_bb=10))
 
-    assert note(0.1).endswith("any of them is fine.")
-    assert note(1).startswith('If the read is right and they never adjust, "call 4 bb" earns')
+    assert "is fine" in notes(0.1) and "is fine" not in notes(3.5) + notes(-3.5)
+    assert "3.5 bb more" in notes(3.5) and "3.5 bb less" in notes(-3.5)

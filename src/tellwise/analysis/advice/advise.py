@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tellwise.analysis.advice.asking import find_decision, plays_asked
+from tellwise.analysis.advice.insights import insights
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.advice.reasons import (
     CLEAR,
@@ -101,7 +102,10 @@ def advice_from(planning: Planning, trust: float | None = None, cards: tuple[Car
     on_record = set(cards) == set(spot.hand.seats[planning.seat].cards)
     return Advice(
         **grounds,
-        reasons=hand_reasons(question, planning.sound, options, best),
+        reasons=(
+            *hand_reasons(question, planning.sound, options, best),
+            *insights(spot, planning.sound, cards, options, best),
+        ),
         notes=(*hand_notes(options, best, pool_best, spot.node.pot_bb), *grounds["cautions"]),
         cards=cards,
         equity=equity_at(question, spot.node.ranges),

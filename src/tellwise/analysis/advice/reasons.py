@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from tellwise.analysis.advice.options import action_fields
 from tellwise.analysis.advice.records import Option
+from tellwise.analysis.spots.pressure import needed_equity
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.stand_ins import spoken_name
 from tellwise.analysis.strategy.sound import Question, SoundPlay, Step
@@ -18,8 +19,6 @@ from tellwise.cards.equity import equity
 from tellwise.cards.range import Range, live_weights
 from tellwise.features.habits import decisions_seen
 from tellwise.features.spots import spot_of
-from tellwise.game.batch import Record
-from tellwise.game.payoff import Payoff, baseline, showdown_values
 from tellwise.game.payout import claim
 from tellwise.game.play import CALL, FOLD, RAISE, Play
 from tellwise.game.rules import NOBODY, call_price
@@ -157,7 +156,7 @@ def _price(spot: Spot) -> tuple[float, str]:
     needed = call_price(node.state) / claim(called, int(node.state["actor"]))
     words = f"A call needs {needed:.0%} equity"
     if spot.prizes is not None:
-        needed = _needed_in_prizes(node, called, spot.prizes)
+        needed = needed_equity(node.state, spot.prizes) or 0.0
         words += f" in chips, and {needed:.0%} in prizes"
     return needed, words
 
@@ -191,12 +190,6 @@ def _bettor(spot: Spot, sound: SoundPlay, bet: Step) -> str:
         weak = [_unpaired(ranges[seat], board) for ranges in (node.ranges, sound.ranges)]
         words += f", and {weak[0]:.0%} of that is without a pair, against {weak[1]:.0%} in sound play"
     return f"{words} ({_evidence(spot, bet.node)})."
-
-
-def _needed_in_prizes(node: Node, called: Record, payoff: Payoff) -> float:
-    seat = int(node.state["actor"])
-    losing, _, winning = showdown_values(called, payoff, seat)
-    return min(max((baseline(node.state, payoff, seat) - losing) / max(winning - losing, 1e-9), 0), 1)
 
 
 def _unpaired(weights: Weights, board: Sequence[Card]) -> float:
@@ -249,5 +242,11 @@ def _evidence(spot: Spot, decision: Node) -> str:
     if not (hands := reads.hands_seen(seat)):
         return "no earlier hand is known, so that is how strangers play"
     chances = round(decisions_seen(reads.habits["spots"][reads.rows[seat]], spot_of(decision.betting)))
-    seen = f"{chances:,} chance{'s' * (chances != 1)} like this one, in {hands:,} hand{'s' * (hands != 1)}"
+    # Habits are counted by kind of spot, whatever the size. The page counts the hands with this size.
+    times = f"{chances:,} time{'s' * (chances != 1)} in this kind of spot"
+    seen = (
+        times
+        + ", against any size" * bool(call_price(decision.state))
+        + f", in {hands:,} hand{'s' * (hands != 1)}"
+    )
     return f"from {seen}" if chances >= _FEW_CHANCES else f"mostly from players like them: {seen}"

@@ -10,17 +10,19 @@ from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.strategy.sound import Responder, Response, Step
 from tellwise.errors import InputError
 from tellwise.features.sizes import ALL_IN_SIZE, pot_share, size_of
+from tellwise.game.hand import Street
 from tellwise.game.play import RAISE
 
-STRANGER, WELL_KNOWN = 0.2, 0.9
-"""The trust in a player of whom no hand is known, and in one of whom very many are."""
-HALF_WAY = 75
-"""The hands that earn half of the difference."""
+TRUST = {Street.PREFLOP: 0.55, Street.FLOP: 0.55, Street.TURN: 0.7, Street.RIVER: 0.8}
+"""The default. The backtest finds that the read earns what it claims, and the model already allows for how
+little it knows of a player. So a budget limits trust: on the turn and river these risk about 5% of the pot on
+average (``benchmarks/advice_risk.py --tuning``). Earlier, a claim rests on streets that no backtest pays."""
 RARE = 0.03
-"""A choice or a size that the model expects less often than this lowers the trust."""
-MOST_RISK = 0.1
+"""A choice or a size that the model expects less often than this lowers the trust: the model is
+untested there."""
+MOST_RISK = 0.2
 """The share of the pot that a default plan may risk."""
-_LEAST_SHARE = 0.25
+_LEAST_SHARE = 0.1  # of the usual odds, that the rarest line leaves
 _LARGEST_USUAL = 2.5  # pots: the last class of size has no upper edge, but its bets lie below this
 
 
@@ -90,19 +92,12 @@ def anchor_for(trust: float) -> float:
 
 
 def weigh_evidence(spot: Spot, steps: Sequence[Step]) -> Evidence:
-    """Opponents who have put money in count; before anyone has, all who are left."""
-    rivals = spot.node.rivals
-    theirs = [step for step in steps if step.node.actor in rivals]
-    hands = [
-        spot.reads.hands_seen(seat)
-        for seat in rivals
-        if not theirs or any(s.node.actor == seat for s in theirs)
-    ]
-    known = sum(each / (each + HALF_WAY) for each in hands) / len(hands)
+    """Return the street's trust, lowered if the opponents took a line or a size that is seldom seen."""
+    theirs = [step for step in steps if step.node.actor in spot.node.rivals]
     rarest, kind = min((each for step in theirs for each in _chances(step)), default=(1.0, ""))
-    share = min(1.0, max(_LEAST_SHARE, math.sqrt(rarest / RARE)))
-    trust = round(share * (STRANGER + (WELL_KNOWN - STRANGER) * known), 2)
-    return Evidence(trust, kind if share < 0.9 else None)
+    share, usual = min(1.0, max(_LEAST_SHARE, rarest / RARE)), TRUST[spot.node.street]
+    odds = share * usual / (1 - usual)
+    return Evidence(round(odds / (1 + odds), 2), kind if share < 0.8 else None)
 
 
 def _chances(step: Step) -> list[tuple[float, str]]:

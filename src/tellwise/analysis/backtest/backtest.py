@@ -1,6 +1,7 @@
 """The backtest: what the advice would really have won on a library's later hands."""
 
 import functools
+import math
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -27,8 +28,8 @@ from tellwise.parallel import workers
 from tellwise.progress import Progress, portion
 
 MOST_BETS = 600
-"""Of each kind, by default. That pins the gain to about 1% of the pot."""
-_PAID: tuple[Part, ...] = ("calls", "all_ins", "bets")
+"""Of river calls, by default. That pins their gain to about 1% of the pot."""
+_SHARES: dict[Part, float] = {"calls": 1, "all_ins": 0.25, "bets": 1}  # of that: all-ins cost more to plan
 _MANY_UNSHOWN = 0.05
 
 
@@ -89,7 +90,7 @@ def backtest(
     """Pay the plan's whole range against the cards shown in the ``last`` share of the hands.
 
     The model is chosen as in ``evaluate``, so it has not seen them. Of each kind of decision a seeded sample
-    of at ``most`` so many is planned. Tournaments count in chips.
+    of at ``most`` so many is planned, and a quarter as many all-ins. Tournaments count in chips.
     """
     check_trust(trust)
     if most < 1:
@@ -138,7 +139,7 @@ def _choose(
         position += len(batch)
     chosen = defaultdict[int, list[tuple[Part, int]]](list)
     for part, places in found.items():
-        count = min(len(places), most) if part in _PAID else len(places)
+        count = min(len(places), math.ceil(most * _SHARES[part])) if part in _SHARES else len(places)
         for position, step in random.Random(seed).sample(places, count):
             chosen[position].append((part, step))
     biased = unshown > _MANY_UNSHOWN * len(found["calls"])

@@ -1,5 +1,6 @@
 """Sound play for two or three after the flop, and its response with the opponents locked to the model."""
 
+import dataclasses
 import functools
 from typing import ClassVar
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.strategy.line import StreetSoFar, street_at
 from tellwise.analysis.strategy.sound import Question, Response, without_noise
+from tellwise.cards.combos import N_COMBOS, Weights
 from tellwise.features.betting import advance_play
 from tellwise.game.batch import Record
 from tellwise.game.play import FOLD
@@ -20,6 +22,9 @@ from tellwise.solver.traversal import EVALUATE, Pass
 from tellwise.solver.tree import DEAL, TreeNode
 
 _CLEARLY_WORSE = 0.04  # of the pot: a play that loses so much is left over from early iterations
+_LEFT_SOUND_PLAY = (0.55, 0.85)
+"""The share of a read range that lies outside the sound one, from which and at which it takes its place. The
+model's ranges are smoother than a solver's, so half is usual."""
 
 
 class AfterFlop:
@@ -29,6 +34,7 @@ class AfterFlop:
 
     def __init__(self, question: Question) -> None:
         self._spot, street = question.spot, self._street(question)
+        self._start = question.steps[-len(street.line)].node if street.line else self._spot.node
         self._effort = question.effort.for_players(street.players)
         self._place = place = street.solve(question.effort, question.totals, question.cards)
         self.plays = place.node.plays
@@ -67,7 +73,16 @@ class AfterFlop:
 
     @functools.cached_property
     def _game(self) -> Subgame:
-        return Subgame(self._place, threads=self._effort.threads or cores(), frequencies=self.frequencies)
+        """A rival who has left sound play adapts with what they could really have brought to this street."""
+        place, engine = self._place, self._place.engine
+        reach, read = list(place.reach), self._as_solved(self._start).ranges
+        for rival in engine.tree.rivals(place.node.turn):
+            alike = engine.boards[0][0].orbits()
+            reach[rival] = reach[rival] * _towards(
+                engine.weights[rival], read[engine.tree.seats[rival]], alike
+            )
+        guarded = dataclasses.replace(place, reach=tuple(reach))
+        return Subgame(guarded, threads=self._effort.threads or cores(), frequencies=self.frequencies)
 
     @functools.cached_property
     def _read(self) -> KnownRivals:
@@ -105,6 +120,17 @@ class AfterFlop:
                 node.policy, node.reads, decisions[rival, board.dealt], board.cards, combos
             ),
         )
+
+
+def _towards(sound: Weights, read: Weights, alike: NDArray[np.integer]) -> Weights:
+    """Return the factors that move a sound range towards the read one, if the two are far apart.
+
+    Whoever has played soundly keeps the sound range. ``alike`` numbers the combos that must share a weight.
+    """
+    read = (np.bincount(alike, read, N_COMBOS) / np.bincount(alike, None, N_COMBOS).clip(1))[alike]
+    sound = sound / sound.sum()
+    strayed = np.interp(np.abs(read - sound).sum() / 2, _LEFT_SOUND_PLAY, (0, 1))
+    return 1 - strayed + strayed * np.divide(read, sound, out=np.zeros(N_COMBOS), where=sound > 0)
 
 
 def _settled(strategy: NDArray[np.float64], values: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -78,7 +78,9 @@ class StreetSoFar:
             locks.append(Lock(node, (), least))
             node = node.children[path[-1]]
         held = np.frombuffer(self.ranges).reshape(self.players, -1)
-        ranges = [trimmed(live_range(each, self.board)) for each in held]
+        ranges = [live_range(each, self.board) for each in held]
+        if street < Street.RIVER or self.players > 2:  # else it is cheap to keep what they could really hold
+            ranges = list(map(trimmed, ranges))
         if cards and not ranges[node.turn][COMBO_INDEX[cards]]:
             # With the same cards in all other suits, so that suits stay alike.
             wanted = COMBO_CLASS[COMBO_INDEX[cards]] == COMBO_CLASS

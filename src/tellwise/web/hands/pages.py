@@ -20,6 +20,7 @@ from tellwise.library.hand_notes import HandNotes
 from tellwise.report.grades import played_words
 from tellwise.report.moments import moment
 from tellwise.web.hands import plans, seating, spots
+from tellwise.web.hands.evidence import evidence_of
 from tellwise.web.library import api as library_api
 from tellwise.web.players import groups, lists
 from tellwise.web.queries import HandsParams, HandStepQuery, PlanQuery, SpotQuery, url
@@ -166,4 +167,14 @@ def advice(work: Work, request: Request, query: Annotated[_PanelQuery, Query()])
         if found and option.calling_range
     ]
     played = played_words(found) if found and not query.quick else ""  # a rough answer passes no verdict
-    return render("advice.html", work, advice=found, plan=plan, cards=cards, callers=callers, played=played)
+    evidence = evidence_of(work, decision.spot, found) if found and not query.quick else []
+    return render(
+        "advice.html",
+        work,
+        advice=found,
+        plan=plan,
+        cards=cards,
+        callers=callers,
+        played=played,
+        evidence=evidence,
+    )

@@ -38,13 +38,13 @@ class PlanRequest:
         self.lab = lab = spots.resolve(
             work, SpotQuery(**query.model_dump(include=set(SpotQuery.model_fields)))
         )
-        self._spot = _as_stored(work, lab, raked_spot(work, lab))
-        if self._spot.node.actor is None:
+        self.spot = _as_stored(work, lab, raked_spot(work, lab))
+        if self.spot.node.actor is None:
             raise InputError("The betting is over, so there is nothing to decide.")
-        self.has_cards = self._spot.node.actor == lab.hero and None not in lab.slots()
+        self.has_cards = self.spot.node.actor == lab.hero and None not in lab.slots()
 
     def advice(self) -> Advice:
-        if self._spot.node.actor != self.lab.hero:
+        if self.spot.node.actor != self.lab.hero:
             raise InputError("It is not the hero's turn.")
         if not self.has_cards:
             raise InputError("Choose the hero's two cards and the board first.")
@@ -62,7 +62,7 @@ class PlanRequest:
         def compute() -> Answer:
             slot = self._work.kept("plannings", lambda: functools.lru_cache(_PLANNINGS_KEPT)(_Slot))(key)
             with slot.lock:
-                slot.planning = slot.planning or Planning(self._spot, cards=cards, quick=quick)
+                slot.planning = slot.planning or Planning(self.spot, cards=cards, quick=quick)
                 return ask(slot.planning, trust)
 
         return self._work.kept((ask, key, trust), compute)
