@@ -2,7 +2,7 @@
 
 It takes the hero's first heads-up decision on 100 rivers, drawn from the last 30% of ``ipoker-2022``, with
 the site's rake. ``--tuning`` draws from the 20% before, where the default was chosen. ``--hands`` keeps only
-the latest so many in the library. For a model that has not seen them, see backtest.py.
+the latest so many in the library. For a model that has not seen them, see river_calls.py.
 """
 
 import argparse

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from tellwise.errors import InputError
 from tellwise.game.hand import MAX_SEATS, POSITIONS, Move
+from tellwise.game.notation import MOVE_WORDS
 from tellwise.library.local_time import local
 
 SITE_CURRENCIES = PLAY_MONEY, MONEY, CHIPS = "play", "money", "chips"
@@ -25,7 +26,6 @@ _AMOUNT = r"(?:\d*\.)?\d+"
 # As in 0,25 and 2,50. Other commas separate stakes.
 _DECIMAL_COMMA = re.compile(r"(?<![\d.])(0(?=,\d)|\d(?=,[05]0\b)),")
 _CLOCK = re.compile(r"(\S+?)[T ]+([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?", re.IGNORECASE)
-_MOVES = {move.name.lower(): move for move in Move if move != Move.LEAVE}
 _CURRENCY_WORDS = {
     "$": "USD",
     "€": "EUR",
@@ -44,9 +44,9 @@ def read_positions(text: str) -> tuple[str, ...]:
 
 def read_line(text: str) -> list[Move]:
     words = re.findall(r"[^\s,/-]+", text.lower())
-    if unknown := [word for word in words if word not in _MOVES]:
-        raise InputError(f"{unknown[0]!r} is not a move. A line is made of {', '.join(_MOVES)}.")
-    return [_MOVES[word] for word in words]
+    if unknown := [word for word in words if word not in MOVE_WORDS]:
+        raise InputError(f"{unknown[0]!r} is not a move. A line is made of fold, check, call, bet and raise.")
+    return [MOVE_WORDS[word] for word in words]
 
 
 def read_hole_cards(text: str) -> str:

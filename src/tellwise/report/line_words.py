@@ -1,6 +1,6 @@
 """A question of line research in words."""
 
-from tellwise.analysis.research.lines import BAND_EDGES, BANDS, NO_BAND, Line, Step
+from tellwise.analysis.research.lines import BAND_EDGES, BANDS, NO_BAND, Line, LineStep
 from tellwise.analysis.research.question import HERO, LineQuestion, line_of, split_line, street_of
 from tellwise.game.hand import Move, Street
 
@@ -21,7 +21,7 @@ BAND_MEANINGS = dict(
 """Of the pot. A raise is measured by what it adds to a call, over the pot after that call."""
 
 
-def step_words(step: Step | None, street: Street, before: Line = ()) -> str:
+def step_words(step: LineStep | None, street: Street, before: Line = ()) -> str:
     """Name a move as a button does: ``Check``, ``Opp bets small``, ``3-bet``."""
     if step is None:
         return "Anything"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from tellwise.analysis.research.lines import BANDS, DIGIT_BITS, NO_BAND, Step, step_of
+from tellwise.analysis.research.lines import BANDS, DIGIT_BITS, NO_BAND, LineStep, step_of
 from tellwise.analysis.research.matches import WHOLE, Matches, Subject
 from tellwise.analysis.research.question import LineQuestion, split_line, street_of
 from tellwise.analysis.research.rows import NO_ANSWER
@@ -110,11 +110,11 @@ def findings_of(matches: Matches, *, compared: bool) -> LineFindings:
     )
 
 
-def _whole_move_first(step: Step) -> tuple[Move, int]:
+def _whole_move_first(step: LineStep) -> tuple[Move, int]:
     return step.move, -1 if step.band == NO_BAND else step.band
 
 
-def _with(tally: pl.DataFrame, move: Step | None) -> pl.DataFrame:
+def _with(tally: pl.DataFrame, move: LineStep | None) -> pl.DataFrame:
     return tally.filter(pl.col("digit").is_in(move.digits)) if move else tally
 
 
@@ -127,7 +127,7 @@ def _counts(tally: pl.DataFrame, column: str) -> dict[int, int]:
     return dict(sorted(tally.filter(pl.col(column) > NO_ANSWER).group_by(column).agg(pl.sum("count")).rows()))
 
 
-def _move(step: Step, own: pl.DataFrame, others: pl.DataFrame, street: Street) -> LineMove:
+def _move(step: LineStep, own: pl.DataFrame, others: pl.DataFrame, street: Street) -> LineMove:
     count, shown = _total(own), _shown(own, street)
     replies = _counts(own, "answer") if step.aggressive or (step.move == Move.CHECK and street) else {}
     return LineMove(
@@ -143,7 +143,7 @@ def _move(step: Step, own: pl.DataFrame, others: pl.DataFrame, street: Street) -
 
 def _sizes_faced(own: pl.DataFrame, others: pl.DataFrame) -> tuple[SizeFaced, ...]:
     def moves(tally: pl.DataFrame, band: int) -> dict[str, int]:
-        digits = [Step(move, own=False, band=band).digits[0] for move in (Move.BET, Move.RAISE)]
+        digits = [LineStep(move, own=False, band=band).digits[0] for move in (Move.BET, Move.RAISE)]
         counts = Counter[str]()
         for digit, times in _counts(tally.filter(pl.col("faced").is_in(digits)), "digit").items():
             counts[step_of(digit).move.name.lower()] += times

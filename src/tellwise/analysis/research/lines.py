@@ -39,7 +39,7 @@ _WORD = re.compile(
 _BAND_WORDS = {"big": "large", "pot": "large", "over-bet": "overbet", "allin": "all-in", "all in": "all-in"}
 
 
-class Step(NamedTuple):
+class LineStep(NamedTuple):
     """One move of a line."""
 
     move: Move
@@ -65,22 +65,22 @@ class Step(NamedTuple):
         return f"{'' if self.own else 'opp '}{self.move.name.lower()}{size}"
 
 
-Line: TypeAlias = tuple[Step | None, ...]
+Line: TypeAlias = tuple[LineStep | None, ...]
 """None, in first place alone, stands for any moves."""
 
 _STEPS = [
-    Step(move, own, band)
+    LineStep(move, own, band)
     for own in (True, False)
     for move in list(Move)[: Move.LEAVE]
     for band in (range(N_BANDS) if move >= Move.BET else [NO_BAND])
 ]
 
 
-def step_of(digit: int) -> Step:
+def step_of(digit: int) -> LineStep:
     return _STEPS[digit - 1]
 
 
-def stored_steps(number: int) -> list[Step]:
+def stored_steps(number: int) -> list[LineStep]:
     """Return the moves of a stored line."""
     return [step_of(digit) for digit in _digits(number)]
 
@@ -89,9 +89,9 @@ def write_line(line: Line) -> str:
     return ", ".join(ANYTHING if step is None else str(step) for step in line)
 
 
-def next_steps(line: Line, street: Street) -> list[Step]:
+def next_steps(line: Line, street: Street) -> list[LineStep]:
     """Return the moves that can follow, of any size."""
-    fold, check, call, bet, raise_ = map(Step, list(Move)[: Move.LEAVE])
+    fold, check, call, bet, raise_ = map(LineStep, list(Move)[: Move.LEAVE])
     their_check, their_call, their_bet, their_raise = (
         each._replace(own=False) for each in (check, call, bet, raise_)
     )
@@ -123,8 +123,8 @@ def read_line(text: str, street: Street) -> Line:
     return line
 
 
-def _read_steps(text: str) -> list[Step | None]:
-    steps: list[Step | None] = []
+def _read_steps(text: str) -> list[LineStep | None]:
+    steps: list[LineStep | None] = []
     own, sizeable = True, False
     for word in _WORD.finditer(text.lower()):
         if word["other"]:
@@ -138,14 +138,14 @@ def _read_steps(text: str) -> list[Step | None]:
             sizeable = False
         elif name := word["move"]:
             move = MOVE_WORDS[name]
-            steps.append(Step(move, own))
+            steps.append(LineStep(move, own))
             own, sizeable = True, move >= Move.BET
         else:
             band = _read_band(word)
             if sizeable and (sized := steps.pop()):
                 steps.append(sized._replace(band=band))
             elif word["band"] and BANDS[band] in ("overbet", "all-in"):
-                steps.append(Step(Move.BET, own, band))
+                steps.append(LineStep(Move.BET, own, band))
             else:
                 raise InputError(f"In {text!r}, put the size after a bet or raise, as in: bet {word[0]}.")
             own, sizeable = True, False
@@ -158,17 +158,17 @@ def _read_band(word: re.Match[str]) -> int:
     return bisect.bisect_left(BAND_EDGES, float(word["share"].replace(",", ".")))
 
 
-def _followed(line: Line, step: Step, street: Street) -> Line:
+def _followed(line: Line, step: LineStep, street: Street) -> Line:
     """Add a move, with the opponent's move that it implies."""
     last = line[-1] if line else None
     if last and last.own and not step.own and step.move in (Move.CHECK, Move.CALL):
         return line
     if last and not last.own and not last.aggressive and not step.own:
         return _followed(line[:-1], step, street)
-    if not line and not street and step == Step(Move.CHECK):  # by someone who posted to come in
+    if not line and not street and step == LineStep(Move.CHECK):  # by someone who posted to come in
         return (step,)
     allowed = next_steps(line, street)
-    if step.move == Move.BET and Step(Move.BET, step.own) not in allowed:
+    if step.move == Move.BET and LineStep(Move.BET, step.own) not in allowed:
         step = step._replace(move=Move.RAISE)
     if step._replace(band=NO_BAND) in allowed:
         return *line, step
@@ -184,10 +184,10 @@ def _followed(line: Line, step: Step, street: Street) -> Line:
 def matching(line: Line, stored: Sequence[int], street: Street, *, whole: bool) -> list[int]:
     """Return the stored lines that are this one. A ``whole`` street may have a closing check or call more."""
 
-    def any_of(*steps: Step) -> str:
+    def any_of(*steps: LineStep) -> str:
         return f"[{''.join(_letter(digit) for step in steps for digit in step.digits)}]"
 
-    their_check, their_call = Step(Move.CHECK, own=False), Step(Move.CALL, own=False)
+    their_check, their_call = LineStep(Move.CHECK, own=False), LineStep(Move.CALL, own=False)
     pattern = "".join(".*" if step is None else any_of(step) for step in line)
     opening = f"{any_of(their_check)}?"
     closing = f"{any_of(their_check, their_call)}?" if whole else ""

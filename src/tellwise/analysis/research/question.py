@@ -10,7 +10,7 @@ import polars as pl
 from tellwise.analysis.research.lines import (
     NO_BAND,
     Line,
-    Step,
+    LineStep,
     matching,
     read_line,
     stored_steps,
@@ -132,13 +132,13 @@ def _completed(line: Line, street: Street) -> Line:
         return ()
     if not line or not (last := line[-1]):
         return line
-    if last == Step(Move.FOLD):
+    if last == LineStep(Move.FOLD):
         raise InputError(f"After a fold ({LINES[street]}) there is no later decision to ask about.")
-    if not street and line == (Step(Move.CHECK),):
-        return Step(Move.CALL, own=False), last
+    if not street and line == (LineStep(Move.CHECK),):
+        return LineStep(Move.CALL, own=False), last
     if last.own:
         return line
-    return *line, Step(Move.CHECK if last.move == Move.CHECK else Move.CALL)
+    return *line, LineStep(Move.CHECK if last.move == Move.CHECK else Move.CALL)
 
 
 def fields_of(question: LineQuestion) -> dict[str, str]:
@@ -154,7 +154,7 @@ def line_of(question: LineQuestion, street: Street) -> Line:
     return read_line(getattr(question, LINES[street]), street)
 
 
-def split_line(question: LineQuestion) -> tuple[Line, Step | None]:
+def split_line(question: LineQuestion) -> tuple[Line, LineStep | None]:
     """Return the moves that lead to the decision on its street, and the move that is asked about, if any."""
     line = line_of(question, street_of(question))
     return (line[:-1], line[-1]) if line and line[-1] and line[-1].own else (line, None)
@@ -238,5 +238,5 @@ def question_at(hand: Hand, step: int | None = None) -> LineQuestion:
 
 def _unsized(stored: int, *, whole: bool) -> Line:
     steps = [step._replace(band=NO_BAND) for step in stored_steps(stored)]
-    steps = [step for step in steps if step != Step(Move.CHECK, own=False) or not whole]
+    steps = [step for step in steps if step != LineStep(Move.CHECK, own=False) or not whole]
     return tuple(steps) if len(steps) < _LONG else (None, *steps[-2:])

@@ -1,5 +1,6 @@
 """The hands behind a read: how often the opponent has really made, or faced, a bet of this size."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
 from tellwise.analysis.advice.records import Advice
@@ -44,7 +45,7 @@ def evidence_of(work: Workspace, spot: Spot, advice: Advice) -> list[Cited]:
             street: f"…, {'' if made else 'opp '}{move} {band}",
         }
         if spot.position is not None and hand.time:
-            asked["until"] = f"{hand.time:%Y-%m-%dT%H:%M:%S}"
+            asked["until"] = f"{hand.time - timedelta(seconds=1):%Y-%m-%dT%H:%M:%S}Z"  # inclusive
         findings = research_api.get_research(work, research_api.LineQuery.model_validate(asked))
         sentence = (
             f"{player.name} has {'made' if made else 'faced'} {_BETS.get(band, 'a')} {move} on the {street} "

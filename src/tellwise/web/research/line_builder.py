@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tellwise.analysis.research.lines import BANDS, MAX_MOVES, NO_BAND, Line, Step, next_steps, write_line
+from tellwise.analysis.research.lines import BANDS, MAX_MOVES, NO_BAND, Line, LineStep, next_steps, write_line
 from tellwise.analysis.research.question import LineQuestion, fields_of, line_of, split_line, street_of
 from tellwise.analysis.research.rows import LINES
 from tellwise.analysis.research.textures import TEXTURES
@@ -80,7 +80,7 @@ class Builder:
         before = self._before
         if faced and (last := before[-1]):
             before = (*before[:-1], last._replace(band=BANDS.index(faced)))
-        asked = [Step(Move[move.upper()], band=BANDS.index(size) if size else NO_BAND)] if move else []
+        asked = [LineStep(Move[move.upper()], band=BANDS.index(size) if size else NO_BAND)] if move else []
         return {self.question.street: write_line((*before, *asked))}
 
     def streets(self) -> list[Link]:
@@ -91,7 +91,7 @@ class Builder:
             board = ",".join(name for name in self.question.board.split(",") if name not in later)
             changes: dict[str, str | None] = dict.fromkeys(LINES[street + 1 :])
             changes |= {"street": LINES[street], "board": board} | ({} if street else {"holding": None})
-            if street > self._street and self.move == Step(Move.FOLD):
+            if street > self._street and self.move == LineStep(Move.FOLD):
                 changes |= self.with_move()
             links.append(Link(street.name.capitalize(), self.link(**changes), current=street == self._street))
         return links
@@ -144,8 +144,8 @@ def _additions(line: Line, street: Street, *, whole: bool) -> Iterator[Line]:
             replies = next_steps((*line, step), street)
             yield from ((step, reply) for reply in replies if reply.own and reply.move != Move.FOLD)
     if not line:
-        yield (None, Step(Move.CALL)) if whole else (None,)
+        yield (None, LineStep(Move.CALL)) if whole else (None,)
 
 
-def _kind(step: Step | None) -> str:
+def _kind(step: LineStep | None) -> str:
     return "post" if step is None else step.move.name.lower() + " theirs" * (not step.own)

@@ -1,4 +1,4 @@
-"""The backtest on public sets: python benchmarks/backtest.py DATA MODEL [SET ...] [--bets 600]
+"""The backtest on public sets: python benchmarks/river_calls.py DATA MODEL [SET ...] [--bets 600]
 
 If the file MODEL is missing, one network is fitted to the first halves of ``ipoker-2022`` and
 ``pokerstars-2021``, and kept there. The last 30% of each set is tested.
