@@ -13,10 +13,10 @@ from collections.abc import Iterator
 import numpy as np
 from public_sets import add_arguments, open_set
 
-from tellwise.analysis.advice.advise import advice_from
 from tellwise.analysis.advice.asking import find_decision
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.spots.spot import Spot
+from tellwise.cards.combos import COMBO_INDEX
 from tellwise.game.hand import Move
 from tellwise.library.library import Library, load_batch
 
@@ -47,15 +47,14 @@ def main() -> None:
     library = open_set("ipoker-2022", arguments)
     for spot in itertools.islice(decisions(library, arguments.crowds), arguments.count):
         start, cards = time.process_time(), spot.hand.seats[int(spot.node.state["actor"])].cards
-        advice = advice_from(Planning(spot, cards=cards, quick=arguments.quick))
+        sound = Planning(spot, cards=cards, quick=arguments.quick).sound
+        chances, values = (each[:, COMBO_INDEX[cards]] for each in (sound.frequencies, sound.values))
         seconds[spot.node.street.name.lower()].append(time.process_time() - start)
-        options = [each for each in advice.options if each.familiar]
-        sums += [sum(each.frequency for each in options), sum(each.sound_frequency for each in options)]
-        worst = min(each.sound_ev_bb for each in options if each.sound_frequency >= OFTEN)
-        losses.append((max(each.sound_ev_bb for each in options) - worst) / advice.pot_bb)
+        sums.append(chances.sum())
+        losses.append((values.max() - values[chances >= OFTEN].min()) / spot.node.state["pot"])
     print(f"{len(losses)} decisions. Chances add up to between {min(sums):.4f} and {max(sums):.4f}.")
     print(
-        f"{np.sum(np.array(losses) > CLEARLY)} have a clearly worse play; the worst loses {max(losses):.1%}."
+        f"{np.sum(~np.less_equal(losses, CLEARLY))} have a worse play; it loses up to {max(losses):.1%}."
     )
     for street, each in seconds.items():
         print(f"{len(each)} on the {street}: a median of {np.median(each):.1f} CPU seconds")

@@ -1,18 +1,23 @@
 """Three players: python benchmarks/solver_three.py [--quick-loss]
 
-Times rivers, turns and quick flops on one thread, with two bets and a raise. ``--quick-loss`` instead locks
-each player's whole quick flop strategy in the game on all boards, and prints what that loses.
+Times rivers, a turn and a quick flop on one thread, with two bets and a raise. ``--quick-loss`` instead locks
+the quick flop strategies in a game with every turn, more rivers and all sizes, solves its later streets, and
+prints what each player's flop decisions lose there beside their best options.
 """
 
 import argparse
 import dataclasses
 import time
 
-from solver_quick import flop_strategy
-
 from tellwise import Range
 from tellwise.solver import PostflopSpot, memory_needed, solve
+from tellwise.solver.boards import Sample
+from tellwise.solver.cfr import Goal, Minimiser
+from tellwise.solver.layout import lay_out
 from tellwise.solver.solution import gains_of
+from tellwise.solver.spot import cards_of, ranges_of, tree_of
+from tellwise.solver.traversal import EVALUATE, Pass
+from tellwise.solver.walk import Place
 
 SPOT = PostflopSpot(
     board="",
@@ -28,12 +33,10 @@ RUNS = (
     ("Ks9d6d3c2h", 0.005),
     ("Qh8h5h5c2d", 0.005),
     ("Ks9d6d3c", 0.01),
-    ("Jc8d4h2s", 0.01),
-    ("Ks9d6d", 0.01),
-    ("Jc8d4h", 0.01),
+    ("Jc8d4h", 0.005),
 )
-SMALL = dataclasses.replace(SPOT, stack=150, max_raises=1)
-"""Short enough that a flop can be solved on all boards and with all sizes."""
+SMALL = dataclasses.replace(SPOT, board="Ks9d6d", stack=300, max_raises=1)
+LARGER_SAMPLE = Sample(turns=49, rivers=3, showdowns=13)
 
 
 def times() -> None:
@@ -49,11 +52,20 @@ def times() -> None:
 
 
 def quick_loss() -> None:
-    spot = dataclasses.replace(SMALL, board=RUNS[4][0])
-    exact, quick = solve(spot).ev, solve(spot, quick=True, accuracy=0.01)
-    for index, player in enumerate(("oop", "mid", "ip")):
-        locked = solve(spot, locks=dict(flop_strategy(quick, player)))
-        print(f"{player} loses {(exact[index] - locked.ev[index]) / spot.pot:.2%} of the pot", flush=True)
+    quick = solve(SMALL, quick=True)
+    engine = lay_out(tree_of(SMALL), cards_of(SMALL), ranges_of(SMALL), sample=LARGER_SAMPLE).build()
+    places = [(Place.root(engine), quick.node())]
+    for place, node in places:
+        engine.lock(place.board, place.node, node.strategy)
+        onward = [(place.after(index), (*node.line, each.step)) for index, each in enumerate(node.actions)]
+        places += [(after, quick.node(line)) for after, line in onward if after.node.plays]
+    Minimiser(engine).run(Goal(0, iterations=60))
+    for player, name in enumerate(quick.node().players):
+        values, lost = engine.watch(Pass(player, EVALUATE), engine.boards[0][0]), 0.0
+        for place in (place for place, node in places if node.player == name):
+            own = values[place.node.row :][: len(place.node.plays)]
+            lost += (place.strategy * (own.max(axis=0) - own)).sum(axis=0) @ place.reach[player]
+        print(f"{name} loses {lost / engine.deals / SMALL.pot:.2%} of the pot")
 
 
 if __name__ == "__main__":

@@ -60,6 +60,7 @@ class Minimiser:
         self.engine, self.iterations = engine, iterations
         self._hero, self._trust = hero, trust
         self._measured: dict[tuple[int, bool], list[float]] = {}
+        self._learning = [self.task(player, LEARN)[:4] for player in engine.tree.players]
         self._rough_until = _ROUGH_ITERATIONS * engine.may_be_rough
 
     def task(self, player: int, mode: int) -> Pass:
@@ -70,15 +71,11 @@ class Minimiser:
     def step(self) -> None:
         """Update each player in turn."""
         done, self._measured = self.iterations, {}
-        for player in self.engine.tree.players:
-            self.engine.run(
-                self.task(player, LEARN)._replace(
-                    regret_decay=done**2 / (done**2 + _REGRET_DELAY),
-                    average_decay=(done / (done + 1)) ** (_AVERAGE_POWER + 1),
-                    dither=(done + 1) * _GOLDEN_STEP % 2**16,
-                    rough=done < self._rough_until,
-                )
-            )
+        regret_decay = done**2 / (done**2 + _REGRET_DELAY)
+        average_decay = (done / (done + 1)) ** (_AVERAGE_POWER + 1)
+        dither, rough = (done + 1) * _GOLDEN_STEP % 2**16, done < self._rough_until
+        for task in self._learning:
+            self.engine.learn(Pass(*task, regret_decay, average_decay, dither, rough=rough))
         self.iterations += 1
 
     def values(self, mode: int, *, rough: bool = False) -> list[float]:

@@ -159,6 +159,10 @@ class Engine:
         tables.lock_of_row[self.rows(board, node).start] = len(tables.locks) // width
         self.tables[player] = tables._replace(locks=np.append(tables.locks, rows))
 
+    def learn(self, task: Pass) -> None:
+        """Make a pass for what it stores alone."""
+        self._run(task, self._whole[task.player])
+
     def run(self, task: Pass) -> float:
         """Make a pass, and return the player's mean value less their centre."""
         values = self._run(task, self._whole[task.player])

@@ -167,6 +167,12 @@ def test_a_free_fold_among_three_is_followed():
     assert Planning(spot("r3 c c f", "Kh9d4c", stacks=(10,) * 3), quick=True).plan(0).method == "solver"
 
 
+def test_a_crowd_has_the_raises_that_only_its_deepest_player_can_call():
+    # The first player is all-in, so the short bettor and the deep player behind are one team.
+    crowd = spot("r3 c c c r2", "Kh9d4c", stacks=(3, 8, 20, 20))
+    assert Play(RAISE, 1700) in Planning(crowd, extra=[Play(RAISE, 1700)], quick=True).sound.plays
+
+
 def test_a_team_holds_the_best_of_its_hands():
     strengths = np.array([0.1, 0.5, 0.9])
     best = best_of(np.array([[1, 1, 0], [2, 1, 1]]), strengths)

@@ -50,8 +50,19 @@ class Crowd(AfterFlop):
     def _as_solved(self, node: Node) -> Node:
         for leader, *others in self._teams:
             best = best_of(node.ranges[[leader, *others]], self._strengths)
-            node = functools.reduce(Node.after_leaving, others, node.with_range(leader, best))
+            node = _with_deepest_stack(node.with_range(leader, best), leader, others)
+            node = functools.reduce(Node.after_leaving, others, node)
         return node
+
+
+def _with_deepest_stack(node: Node, leader: int, others: list[int]) -> Node:
+    """Let a team's leader change stacks with its deepest member, so that the actor's options stay."""
+    betting = node.betting.copy()
+    stacks, totals = betting["state"]["stack"], node.state["stack"] + node.state["street_bet"]
+    deepest = max([leader, *others], key=lambda seat: totals[seat])
+    stacks[leader] += totals[deepest] - totals[leader]
+    stacks[deepest] -= totals[deepest] - totals[leader]
+    return dataclasses.replace(node, betting=betting)
 
 
 def teams_at(node: Node) -> list[list[int]]:
