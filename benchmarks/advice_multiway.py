@@ -53,9 +53,7 @@ def main() -> None:
         sums.append(chances.sum())
         losses.append((values.max() - values[chances >= OFTEN].min()) / spot.node.state["pot"])
     print(f"{len(losses)} decisions. Chances add up to between {min(sums):.4f} and {max(sums):.4f}.")
-    print(
-        f"{np.sum(~np.less_equal(losses, CLEARLY))} have a worse play; it loses up to {max(losses):.1%}."
-    )
+    print(f"{np.sum(~np.less_equal(losses, CLEARLY))} have a worse play; it loses up to {max(losses):.1%}.")
     for street, each in seconds.items():
         print(f"{len(each)} on the {street}: a median of {np.median(each):.1f} CPU seconds")
 

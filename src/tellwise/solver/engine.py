@@ -70,8 +70,16 @@ class Engine:
     """
 
     def __init__(
-        self, tree: Tree, boards: Sequence[Sequence[Runout]], weights: Sequence[Weights], threads: int
+        self,
+        tree: Tree,
+        boards: Sequence[Sequence[Runout]],
+        weights: Sequence[Weights],
+        threads: int,
+        *,
+        showdown_share: float = 1.0,
     ) -> None:
+        """``showdown_share`` is how much of a sample's correction by showdowns is made."""
+        self._showdown_share = showdown_share
         self.tree, self.boards, self.weights = tree, boards, weights
         players = tree.players
         self.combos = [np.flatnonzero(each).astype(np.uint16) for each in weights]
@@ -252,8 +260,8 @@ class Engine:
 
     def _showdown_visits(self, player: int, board: Runout) -> list[tuple[Any, ...]]:
         steps, unused = self._schedules[player].showdowns, self._first_rows[0]
-        together = len(board.showdowns), board.index
-        return [(each.index, *steps, unused, each.weight, 0, False, *together) for each in board.showdowns]
+        share, rest = self._showdown_share, (0, False, len(board.showdowns), board.index)
+        return [(each.index, *steps, unused, share * each.weight, *rest) for each in board.showdowns]
 
     def _own_visits(self, player: int, board: Runout) -> list[tuple[Any, ...]]:
         schedule, dealt = self._schedules[player], board.dealt

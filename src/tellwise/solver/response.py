@@ -21,6 +21,7 @@ from tellwise.solver.walk import Place
 Chances = Callable[[int, Runout, NDArray[np.uint16]], NDArray[Any]]
 """For a rival, a board and some combos: a row for each of their plays there, with each combo's chance."""
 
+_USUAL_CALLS = 0.25  # of a whole flop range, on the river
 _LEFT_OUT = 0.005  # of a range: its least likely combos, which would cost as much time as any others
 
 
@@ -76,7 +77,9 @@ class Subgame:
         for rival, each in zip(self.rivals, weights, strict=True):
             alike = np.bincount(orbits, each, N_COMBOS) / np.bincount(orbits, None, N_COMBOS).clip(1)
             ranges[rival] = live_range(alike[orbits], first.cards)
-        fixed = Engine(self.tree, engine.boards, ranges, self._threads)
+        calling = max(self._river_calls(rival, ranges[rival], chances) for rival in self.rivals)
+        share = min(1.0, calling / _USUAL_CALLS)
+        fixed = Engine(self.tree, engine.boards, ranges, self._threads, showdown_share=share)
         for board in (board for street in engine.boards for board in street):
             for rival in self.rivals:
                 if self.tree.rows[board.dealt, rival]:
@@ -115,6 +118,21 @@ class Subgame:
         """Return what each play gains from known rivals, with later play by the latest answer."""
         self._meet(known)
         return self._root.values(Pass(self.hero, EVALUATE, 0.0, 1.0), known.reach)
+
+    def _river_calls(self, rival: int, weights: Weights, chances: Chances) -> float:
+        """Return about how much of a range goes on against a bet on a sampled river.
+
+        Against those who always fold, a value owes nothing to the showdown, and correcting it would add luck.
+        """
+        turns = self._engine.boards[-2:-1]
+        facing = (
+            node for node in self.tree.decisions[-1] if node.turn == rival and node.state["n_bets"] == 1
+        )
+        rows, combos = [node.row for node in facing], np.flatnonzero(weights).astype(np.uint16)
+        if not (rows and turns and turns[0][0].showdowns):
+            return 1.0
+        folds = chances(rival, self._engine.boards[-1][0], combos)[rows].mean(axis=0)
+        return 1 - float(np.average(folds, weights=weights[combos]))
 
     def _meet(self, known: KnownRivals) -> None:
         tables = self._engine.tables
