@@ -45,3 +45,13 @@ def test_a_locked_solution_is_kept_and_shown_at_a_line(tmp_path):
 
 def test_a_spot_must_be_whole():
     assert "Give --board" in str(solve("--board 2c2d7h").exception)
+
+
+def test_a_third_player_acts_between_the_two_and_is_saved(tmp_path):
+    path = str(tmp_path / "three.solution")
+    solved = json.loads(solve(POLAR, "--mid", "QQ,33", "--save", path, "--json").stdout)
+    opened = json.loads(solve("--line check --json --load", path).stdout)
+    assert (opened["player"], opened["ev"]) == ("mid", solved["ev"])
+    gains = [best - value for best, value in zip(solved["best_response"], solved["ev"], strict=True)]
+    assert (len(gains), solved["exploitability"]) == (3, pytest.approx(sum(gains) / 3, abs=1e-4))
+    assert list(opened["equities"]) == ["oop", "mid", "ip"]
