@@ -9,7 +9,8 @@ from typer.testing import CliRunner
 
 import tellwise as tw
 from tellwise.analysis.advice.planning import Planning
-from tellwise.analysis.backtest.cases import Trial, trials_in
+from tellwise.analysis.backtest import cases
+from tellwise.analysis.backtest.cases import Trial
 from tellwise.analysis.backtest.paying import meet_caller, pay_bet, pay_call
 from tellwise.analysis.spots.spot import Spot
 from tellwise.cards.combos import COMBO_CARDS
@@ -38,11 +39,13 @@ def at(hand, step, model=None):
 
 
 def test_only_cards_that_came_to_light_fairly_are_used():
+    trials_in = functools.partial(cases.trials_in, open_site=True)
     called, folded = [*CHECKED, 400, "c"], [*CHECKED, 400, "f"]
     assert set(trials_in(played(called))) == {("bets", 7, True), ("calls", 8, True), ("callers", 8, True)}
     assert list(trials_in(played(called, hero=1))) == [("bets", 7, True), ("callers", 8, True)]
     assert list(trials_in(played(folded, first=""))) == []  # a bluff that is shown by choice
     assert list(trials_in(played([2000, "c"]))) == [Trial("all_ins", 1, True)]
+    assert "bets" not in [each.part for each in cases.trials_in(played(called), open_site=False)]
 
 
 def test_a_call_is_paid_as_each_hand_of_the_range_would_have_been():

@@ -14,9 +14,9 @@ from tellwise.game.hand import Street
 from tellwise.game.play import RAISE
 
 TRUST = {Street.PREFLOP: 0.55, Street.FLOP: 0.55, Street.TURN: 0.7, Street.RIVER: 0.8}
-"""The default. The backtest finds that the read earns what it claims, and the model already allows for how
-little it knows of a player. So a budget limits trust: on the turn and river these risk about 5% of the pot on
-average (``benchmarks/advice_risk.py --tuning``). Earlier, a claim rests on streets that no backtest pays."""
+"""The default. The model already allows for how little it knows of a player, so a count of hands plays no
+part. A budget limits trust: on the turn and river these risk about 5% of the pot on average
+(``benchmarks/advice_risk.py --tuning``). Earlier, a claim rests on streets that no backtest pays."""
 RARE = 0.03
 """A choice or a size that the model expects less often than this lowers the trust: the model is
 untested there."""

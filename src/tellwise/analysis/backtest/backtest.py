@@ -31,6 +31,7 @@ MOST_BETS = 600
 """Of river calls, by default. That pins their gain to about 1% of the pot."""
 _SHARES: dict[Part, float] = {"calls": 1, "all_ins": 0.25, "bets": 1}  # of that: all-ins cost more to plan
 _MANY_UNSHOWN = 0.05
+_ALL_CARDS = 0.95  # of the seats, on a site that records them whatever happens
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -132,8 +133,11 @@ def _choose(
     """Return the parts and steps to try, by the position of their hand, and what may bias them."""
     found, unshown, position = defaultdict[Part, list[tuple[int, int]]](list), 0, first
     for batch in batches_of(library, start=first):
+        sites, known = batch.texts["site"], batch.seats["cards"][:, 1] >= 0
+        of_seats = sites[batch.hand_of_seats()]
+        is_open = {site: bool(known[of_seats == site].mean() > _ALL_CARDS) for site in set(sites)}
         for row in np.flatnonzero(batch.hands["boards"][:, 0, 4] >= 0).tolist():
-            for part, step, shown in trials_in(batch[row]):
+            for part, step, shown in trials_in(batch[row], open_site=is_open[sites[row]]):
                 found[part] += [(position + row, step)] * shown
                 unshown += part == "calls" and not shown
         position += len(batch)

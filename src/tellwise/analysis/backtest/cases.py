@@ -23,7 +23,8 @@ class Trial(NamedTuple):
     """Whether the cards that it needs are on record."""
 
 
-def trials_in(hand: Hand) -> Iterator[Trial]:
+def trials_in(hand: Hand, *, open_site: bool) -> Iterator[Trial]:
+    """``open_site`` records everyone's cards as a rule. Elsewhere only a showdown gives them all."""
     decisions, seats = hand.decisions, hand.seats
     if not hand.exact or hand.bomb_pot or len(hand.board) < 5 or len(hand.actions) != len(decisions):
         return
@@ -40,7 +41,7 @@ def trials_in(hand: Hand) -> Iterator[Trial]:
                 if river and before.move == Move.BET and not seats[action.seat].hero:
                     yield Trial("callers", step, shown)
             checked_to = river and action.move == Move.BET and faced and before.seat in live
-            if checked_to and not other.hero and all(len(seat.cards) == 2 for seat in seats):
+            if open_site and checked_to and not other.hero and all(len(seat.cards) == 2 for seat in seats):
                 yield Trial("bets", step, True)
         if action.move == Move.FOLD:
             live.discard(action.seat)
