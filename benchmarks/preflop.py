@@ -1,14 +1,10 @@
-"""Sound play before the flop, against strong players' choices and a solver's answers, and what it costs.
+"""Sound play before the flop, against strong players' choices, and what it costs.
 
-    python benchmarks/preflop.py DATA [--only PART ...]
-
-The rival baseline is the bundled model, asked what strong players would do. The blend is the mean of the two.
+python benchmarks/preflop.py DATA [--only PART ...]
 """
 
 import argparse
 import itertools
-import json
-import lzma
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,25 +13,23 @@ import numpy as np
 from public_sets import add_arguments, open_set
 
 from tellwise.analysis.advice.planning import Planning
-from tellwise.analysis.advice.strong_players import as_strong
+from tellwise.analysis.charts.chart import preflop_chart
 from tellwise.analysis.spots.spot import Spot
-from tellwise.cards.card import parse_cards
 from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS, COMBO_INDEX
 from tellwise.cards.equity import equity
 from tellwise.cards.range import Range
 from tellwise.features.history import History
-from tellwise.formats.phh import parse_spot
 from tellwise.game.hand import Hand
-from tellwise.game.play import CALL, FOLD, RAISE
+from tellwise.game.play import CALL, RAISE, Play
 from tellwise.game.table import Table
 from tellwise.models.model import Model
 from tellwise.solver import pushfold
+from tellwise.solver.preflop.dealing import deal
 from tellwise.solver.preflop.sound import PreflopLine, SoundDecision
 from tellwise.solver.preflop.sweep import beat_all
-from tellwise.solver.preflop.tables import COMBOS, PAIRINGS, bundled_tables
+from tellwise.solver.preflop.tables import COMBOS, PAIRINGS, bundled_matchups
 
 TRAINING_SHARE = 0.8
-CHOICES = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE}
 Case = tuple[Hand, PreflopLine, int, int, int]
 """A hand, its line, a step, the combo held and the right choice."""
 
@@ -50,15 +44,6 @@ def played_cases(hands: list[Hand]) -> Iterator[Case]:
         for step in range(len(line)):
             cards = hand.seats[hand.decisions[step].seat].cards
             yield hand, line, step, COMBO_INDEX[cards], line.played(step).choice
-
-
-def pokerbench_cases(arguments: argparse.Namespace) -> Iterator[Case]:
-    with lzma.open(arguments.data / "pokerbench-half.jsonl.xz", "rt") as rows:
-        for row in map(json.loads, rows):
-            if row["street"] == "preflop":
-                hand = parse_spot(row["spot"])
-                combo = COMBO_INDEX[parse_cards(row["cards"])]
-                yield hand, PreflopLine(hand), len(hand.decisions), combo, CHOICES[row["answer"]]
 
 
 def unseen_hands(arguments: argparse.Namespace) -> list[Hand]:
@@ -100,7 +85,7 @@ def _share(agreed: list[bool]) -> str:
 
 
 def pluribus(arguments: argparse.Namespace) -> None:
-    """The solver's likeliest choice on the last 500 hands. The policy was fitted on them, and is left out."""
+    """The solver's likeliest choice on the last 500 hands."""
     agreed = [
         by_choice(line.decision(step))[:, COMBO_CLASS[combo]].argmax() == choice
         for _, line, step, combo, choice in played_cases(unseen_hands(arguments)[-500:])
@@ -108,14 +93,42 @@ def pluribus(arguments: argparse.Namespace) -> None:
     print(f"pluribus, {len(agreed):,} decisions: solver {_share(agreed)}")
 
 
-def pokerbench(arguments: argparse.Namespace) -> None:
-    agreed, model = defaultdict(list), Model.bundled()
-    for hand, line, step, combo, choice in pokerbench_cases(arguments):
-        solver = by_choice(line.decision(step))[:, COMBO_CLASS[combo]]
-        policy = as_strong(Spot.of(hand, History(), model).node, np.ones((6, 1326))).strategy.choices[combo]
-        for name, chances in (("solver", solver), ("policy", policy), ("blend", solver + policy)):
-            agreed[name].append(chances.argmax() == choice)
-    print("pokerbench:", ", ".join(f"{name} {_share(each)}" for name, each in agreed.items()))
+def limps(_: argparse.Namespace) -> None:
+    """What the first player gains, in thousandths of a big blind a deal, by having a limp as an option."""
+
+    def worth(line: PreflopLine, plays: list[Play]) -> float:
+        frequencies, values = line.solve(0, plays).root()
+        return np.average((frequencies * values).sum(axis=0), weights=COMBOS)
+
+    for ante, seats in itertools.product((0, 1), (2, 3, 4, 6)):
+        gains = {}
+        for depth in (8, 12, 20, 35, 100):
+            line = PreflopLine(deal([depth] * seats, big_blind_ante=ante))
+            others = [play for play in line.usual_plays(0) if play.choice != CALL]
+            gains[depth] = round(worth(line, sorted([*others, Play(CALL)])) - worth(line, others))
+        print(f"{seats} seats, big blind ante {ante}, by depth: {gains}")
+
+
+def charts(_: argparse.Namespace) -> None:
+    """Time a chart with nothing kept, after one that loads the kernels."""
+    uneven = [22, 31, 45, 9, 15, 60, 18, 26, 34]
+    preflop_chart(uneven[:3], "r2", payouts=(2, 1))
+    for stacks, line, table in (
+        ([100] * 6, "", {"rake": 0.05, "rake_cap": 3}),
+        ([100] * 6, "r2.5,f,c,f,f,r14", {}),
+        ([25] * 6, "", {"big_blind_ante": 1}),
+        ([40] * 9, "", {"big_blind_ante": 1}),
+        (uneven, "", {"big_blind_ante": 1, "payouts": (40, 25, 15, 9, 5, 3, 2, 1)}),
+        (
+            uneven,
+            "",
+            {"big_blind_ante": 1, "payouts": [100 / place for place in range(1, 28)], "elsewhere": [30] * 21},
+        ),
+    ):
+        start = time.process_time()
+        preflop_chart(stacks, line, **table)
+        seconds = time.process_time() - start
+        print(f"{len(stacks)} seats from {stacks[0]} bb, {line!r}, {', '.join(table)}: {seconds:.2f} s")
 
 
 def cost(arguments: argparse.Namespace) -> None:
@@ -146,10 +159,10 @@ def cost(arguments: argparse.Namespace) -> None:
 
 def equities(_: argparse.Namespace) -> None:
     """The error of the multiway equities, against sampled deals."""
-    tables, dealt = bundled_tables(), PAIRINGS / PAIRINGS.sum(axis=1, keepdims=True)
+    tables, dealt = bundled_matchups(), PAIRINGS / PAIRINGS.sum(axis=1, keepdims=True)
     for rivals in (["30%", "15%"], ["15%", "5%"], ["50%", "30%", "15%"]):
         grids = [Range(text).grid().ravel() for text in rivals]
-        means = np.array([grid @ tables.matchups / (dealt @ grid) for grid in grids], np.float32)
+        means = np.array([grid @ tables.tables / (dealt @ grid) for grid in grids], np.float32)
         scratch, ours = np.empty((2, 169), np.float32)
         beat_all(np.arange(len(grids)), (1 << len(grids)) - 1, means, tables.bands, scratch, ours)
         errors = [
@@ -175,7 +188,8 @@ def push_fold(_: argparse.Namespace) -> None:
 
 
 PARTS = {
-    part.__name__: part for part in (frequencies, strangers, pluribus, pokerbench, cost, equities, push_fold)
+    part.__name__: part
+    for part in (frequencies, strangers, pluribus, limps, charts, cost, equities, push_fold)
 }
 
 if __name__ == "__main__":

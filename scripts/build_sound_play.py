@@ -1,4 +1,4 @@
-"""Rebuild the rates and gains that tendencies rest on: python scripts/build_sound_play.py LIBRARY
+"""Rebuild what tendencies are worth: python scripts/build_sound_play.py LIBRARY
 
 The library holds the Pluribus hands, of which only the sums of some statistics are kept. The rest is solved,
 for no-limit at 100 big blinds, in about three CPU minutes. docs/leaks.md gives the method.
@@ -22,7 +22,7 @@ from tellwise.cards.combos import COMBO_CLASS
 from tellwise.features.starting_hands import PERCENTILE
 from tellwise.game.batch import Record
 from tellwise.game.games import fresh_hand
-from tellwise.game.hand import Structure, position_names
+from tellwise.game.hand import Structure
 from tellwise.game.payoff import Payoff, Rake
 from tellwise.game.play import CALL, FOLD, RAISE, Play, make_play
 from tellwise.game.table import Table
@@ -33,9 +33,8 @@ from tellwise.solver.engine import Engine
 from tellwise.solver.layout import lay_out, live_range
 from tellwise.solver.preflop import hedge
 from tellwise.solver.preflop.options import situation, usual_plays
-from tellwise.solver.preflop.sound import PreflopLine, solve_subgame
+from tellwise.solver.preflop.sound import PreflopLine, solve_decision
 from tellwise.solver.preflop.sweep import new_sweep
-from tellwise.solver.preflop.tables import bundled_tables
 from tellwise.solver.response import trimmed
 from tellwise.solver.sizes import Size
 from tellwise.solver.traversal import EVALUATE, Pass
@@ -122,11 +121,6 @@ class Line:
     def after(self, moves: str) -> "Line":
         return Line(self.moves + moves, self.players)
 
-    def rates(self) -> Array:
-        """How often the actor's range folds, calls and raises."""
-        decision, weights = self.line.decision(self.step), self.line.ranges(self.step)[self.actor] * COMBOS
-        return by_choice(decision.plays, decision.frequencies) @ weights / weights.sum()
-
 
 class BeforeFlop:
     """The game from a decision of the hero's on."""
@@ -134,11 +128,11 @@ class BeforeFlop:
     def __init__(self, line: Line, ranges: Array, plays: Sequence[Play] = ()) -> None:
         state, self.hero, self.ranges = line.line.state(line.step), line.actor, ranges.astype(np.float32)
         plays = list(plays or usual_plays(state, situation(state, BLIND)))
-        self.tree, self.game, *_ = solve_subgame(state, BLIND, plays, self.ranges, PAYOFF, bundled_tables())
+        self.tree, self.game, *_ = solve_decision(state, BLIND, plays, self.ranges, PAYOFF)
         self.sound = self._solved(self.ranges, {})
 
     def _solved(self, ranges: Array, locks: dict[int, Array]) -> Array:
-        learner, sweep = hedge.new_learner(self.game, barred=0), new_sweep(self.game, ranges)
+        learner, sweep = hedge.new_learner(self.game), new_sweep(self.game, ranges)
         for iteration in range(1, PREFLOP_ITERATIONS + 1):
             hedge.evaluate(self.game, self._locked(learner.strategy, locks), sweep)
             hedge.advance(self.game, sweep.reach, sweep.values, learner, iteration)
@@ -160,36 +154,6 @@ class BeforeFlop:
             return BLIND * np.average(values, weights=hedge.dealt(sweep, self.hero, len(ranges)))
 
         return plan, value(plan) - value(np.where(own[:, None], self.sound, plan)), value(plan)
-
-
-def decisions_at_a_table(players: int) -> Iterator[tuple[tuple[str, ...], int, float, Array]]:
-    """Yield the statistics, seat, chance and rates of each decision in pots that two players contest."""
-    names, unopened = position_names(players), 1.0
-    for before in range(players - 1):
-        first = Line("f" * before, players)
-        steals, opening = names[first.actor] in ("CO", "BTN", "SB"), first.rates()
-        yield ("limp", "steal" if steals else "open"), first.actor, unopened, opening
-        chance, behind = unopened * opening[RAISE], players - 1 - before
-        for between in range(behind):
-            facing = first.after("r" + "f" * between)
-            answer, defends = facing.rates(), steals and names[facing.actor] in ("SB", "BB")
-            yield ("three_bet", "fold_to_steal" if defends else "call_open"), facing.actor, chance, answer
-            again = facing.after("r" + "f" * (behind - 1 - between))
-            reply, last = again.rates(), again.after("r")
-            yield ("fold_to_three_bet", "four_bet_after_open"), again.actor, chance * answer[RAISE], reply
-            yield ("fold_to_four_bet",), last.actor, chance * answer[RAISE] * reply[RAISE], last.rates()
-            chance *= answer[FOLD]
-        unopened *= opening[FOLD]
-
-
-def sound_rates() -> dict[str, dict[str, float]]:
-    sums = defaultdict(lambda: defaultdict(lambda: np.zeros(2)))
-    for players in range(2, 11):
-        for keys, seat, chance, rates in decisions_at_a_table(players):
-            for key in keys:
-                rate = rates[CHOICE[STATS[key].counts]]
-                sums[key][f"{players} {position_names(players)[seat]}"] += chance * rate, chance
-    return {key: {seat: round(top / all_, 3) for seat, (top, all_) in by.items()} for key, by in sums.items()}
 
 
 def gain_by_raising(moves: str, answer: str, key: str, shift: float) -> Array:
@@ -380,7 +344,6 @@ if __name__ == "__main__":
         "gains": {key: convex(each[:, 0]) for key, each in gains.items()},
         "costs": {key: convex(each[:, 1]) for key, each in gains.items()},
         "professionals": {key: [stats[key].count, stats[key].chances] for key in after_flop},
-        "rates": sound_rates(),
     }
     rows = {
         name: [f"{json.dumps(key)}: {json.dumps(row)}" for key, row in table.items()]

@@ -7,6 +7,13 @@ from .analysis.advice.records import (
 )
 from .analysis.backtest.backtest import Backtest as Backtest, Proof as Proof, backtest as backtest
 from .analysis.backtest.sizes import SizeCheck as SizeCheck
+from .analysis.charts.chart import (
+    ChartAction as ChartAction,
+    ChartHand as ChartHand,
+    ChartTurn as ChartTurn,
+    PreflopChart as PreflopChart,
+    preflop_chart as preflop_chart,
+)
 from .analysis.drills.deciding import Drill as Drill, DrillSpot as DrillSpot
 from .analysis.drills.progress import (
     DrillDay as DrillDay,

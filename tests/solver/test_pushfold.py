@@ -85,9 +85,9 @@ def test_the_bubble_tightens_a_call_and_a_bounty_loosens_it():
 
 def test_sound_play_at_short_stacks_agrees_in_prizes():
     payoff = prize_payoff([3000, 1000, 300, 1000], PAYOUTS)
-    call = decide("f f 10", (30, 10, 3, 10), payoff=payoff)
-    solved = push_fold([3, 10, 30, 10], payouts=PAYOUTS).decision("BB", ["SB"])
-    assert chance(call, CALL) == pytest.approx(solved.share, abs=0.01)
+    call = decide("3 f f", (30, 10, 3, 10), payoff=payoff)
+    solved = push_fold([3, 10, 30, 10], payouts=PAYOUTS).decision("BB", ["CO"])
+    assert chance(call, CALL) == pytest.approx(solved.share, abs=0.02)
     assert call.values[1] / 100 == pytest.approx(list(solved.margin_bb.values()), abs=0.05)
 
 

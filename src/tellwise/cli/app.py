@@ -41,6 +41,7 @@ COMMANDS = {
         "advise": "advise",
         "plan": "plan",
         "review": "review",
+        "preflop": "preflop",
         "solve": "solve",
         "equity": "equity",
     },

@@ -5,31 +5,25 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tellwise.cli import terminal
+from tellwise.cli import table_options as table, terminal
 
 if TYPE_CHECKING:
     from tellwise.solver.pushfold import PushFold, PushFoldDecision
 
 
 def run(
-    stacks: Annotated[
-        str,
-        typer.Option(
-            metavar="LIST", help="In big blinds before posting, from first to act to big blind: 10,10."
-        ),
-    ],
-    ante: Annotated[float, typer.Option(help="Each player's ante, in big blinds.")] = 0,
-    big_blind_ante: Annotated[float, typer.Option(help="An ante that the big blind pays for the table.")] = 0,
-    payouts: Annotated[
-        str, typer.Option(metavar="LIST", help="Play for these prizes by ICM: 50,30,20.")
-    ] = "",
-    bounties: Annotated[str, typer.Option(metavar="LIST", help="What knocking out each player pays.")] = "",
-    elsewhere: Annotated[str, typer.Option(metavar="LIST", help="The stacks at the other tables.")] = "",
+    stacks: table.Stacks,
+    ante: table.Ante = 0,
+    big_blind_ante: table.BigBlindAnte = 0,
+    payouts: table.Payouts = "",
+    bounties: table.Bounties = "",
+    elsewhere: table.Elsewhere = "",
     position: Annotated[str, typer.Option(help="Show this player's grid of margins, like BTN.")] = "",
     after: Annotated[str, typer.Option(metavar="LIST", help="With --position: who is all-in, like CO.")] = "",
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Show which hands to push and to call with, when everyone can only go all-in or fold."""
+    from tellwise.analysis.charts.typed import read_prizes
     from tellwise.errors import InputError
     from tellwise.formats.number_list import read_numbers
     from tellwise.solver.pushfold import push_fold
@@ -40,9 +34,7 @@ def run(
         read_numbers(stacks, "stacks"),
         ante=ante,
         big_blind_ante=big_blind_ante,
-        payouts=read_numbers(payouts, "payouts"),
-        bounties=read_numbers(bounties, "bounties"),
-        elsewhere=read_numbers(elsewhere, "other stacks"),
+        **read_prizes(payouts, bounties, elsewhere),
     )
     chosen = [solution.decision(position, re.findall(r"[^\s,;]+", after))] if position else []
     if as_json:
@@ -80,9 +72,7 @@ def _print_margins(decision: "PushFoldDecision") -> None:
 
 
 def _print_footing(solution: "PushFold", *, more: bool) -> None:
-    unit = "In chips."
-    if solution.money_per_bb:
-        unit = f"In prizes, by ICM: a big blind stands for {solution.money_per_bb:,.4g} of the prize money."
+    unit = table.unit_words(solution.money_per_bb)
     most = max(*solution.exploitability_bb, 0.0001)
     terminal.say(f"{unit} Exploitability: nobody can gain more than {most:.4f} bb a hand.")
     if more:

@@ -31,19 +31,19 @@ def show_strategy(
         terminal.print_table(["hands", "of the range", *labels], rows)
     raising = [label.startswith(("bet", "raise")) for label in labels]
     if any(raising):
-        _show_grid(labels[-1].split()[0], strategy[raising], weights)
+        show_grid(labels[-1].split()[0] + "s", strategy[raising], weights)
     if labels[0] == "fold":
-        _show_grid("call", strategy[1:2], weights)
+        show_grid("calls", strategy[1:2], weights)
 
 
-def _show_grid(verb: str, chances: NDArray[np.float64], weights: Weights) -> None:
+def show_grid(does: str, chances: NDArray[np.float64], weights: Weights) -> None:
     held, chosen = (np.bincount(COMBO_CLASS, each, N_CLASSES) for each in (weights, weights * chances.sum(0)))
     present = held / np.bincount(COMBO_CLASS) > _RARE * weights.max()
     shares = [
         f"{100 * part / whole:.0f}" if there else "·"
         for part, whole, there in zip(chosen, held, present, strict=True)
     ]
-    terminal.say(f"How often each hand {verb}s, in percent; suited hands are above the diagonal:")
+    terminal.say(f"How often each hand {does}, in percent; suited hands are above the diagonal:")
     terminal.say("  " + "".join(f"{CLASS_NAMES[14 * column][0]:>4}" for column in range(13)), style="bold")
     for row in range(13):
         terminal.say(

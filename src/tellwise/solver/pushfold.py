@@ -1,10 +1,9 @@
 """Push or fold: the equilibrium of a table at which each player can only go all-in or fold."""
 
-import dataclasses
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 
@@ -14,23 +13,18 @@ from tellwise.errors import InputError
 from tellwise.game import rules
 from tellwise.game.batch import Record
 from tellwise.game.hand import Hand
-from tellwise.game.payoff import CHIPS, Payoff
+from tellwise.game.payoff import Payoff
 from tellwise.game.play import CALL, FOLD, RAISE, Play, action_of
-from tellwise.game.prizes import prize_payoff
 from tellwise.game.table import Table, make_move
 from tellwise.solver.preflop import hedge
+from tellwise.solver.preflop.dealing import BLIND, deal, payoff_for
+from tellwise.solver.preflop.flop_values import Floats
 from tellwise.solver.preflop.options import Situation, all_in_size, situation
-from tellwise.solver.preflop.sound import PreflopLine, Subgame
-from tellwise.solver.preflop.sweep import Game, new_sweep
-from tellwise.solver.preflop.tables import COMBOS, Floats, bundled_tables
-from tellwise.solver.preflop.tree import Path, Tree, grow
+from tellwise.solver.preflop.sound import PreflopLine, SolvedDecision
+from tellwise.solver.preflop.sweep import PreflopGame, new_sweep
+from tellwise.solver.preflop.tables import COMBOS, bundled_matchups
+from tellwise.solver.preflop.tree import PreflopTree, grow
 
-Item = TypeVar("Item")
-
-MAX_PLAYERS = 10
-MAX_STACK_BB = 10_000
-BLIND = 1000
-"""The big blind in chips, so stacks count to a thousandth of it."""
 _GOAL_BB = 0.001
 _ROUND, _MOST_ROUNDS = 60, 15  # iterations between two looks at the exploitability
 _LEAST_WORK = 30_000  # nodes times iterations: small tables go on, which settles their closest hands
@@ -111,69 +105,23 @@ def push_fold(
     return solve_table(hand, payoff_for(hand, payouts=payouts, bounties=bounties, elsewhere=elsewhere))
 
 
-def in_seat_order(values: Sequence[Item]) -> list[Item]:
-    """Turn the order of play before the flop into that of ``Hand.seats``."""
-    return list(values[::-1]) if len(values) == 2 else [*values[-2:], *values[:-2]]
-
-
-def deal(
-    stacks: Sequence[float], *, ante: float = 0, big_blind_ante: float = 0, names: Sequence[str] = ()
-) -> Hand:
-    """Return the spot after the posts. Stacks and names are in the order of play."""
-    if not 2 <= len(stacks) <= MAX_PLAYERS:
-        raise InputError(f"Give the stacks of 2 to {MAX_PLAYERS} players, not {len(stacks)}.")
-    for place, stack in enumerate(stacks, 1):
-        if not 1 / BLIND <= stack <= MAX_STACK_BB:
-            raise InputError(
-                f"Stack {place} is {stack:g}. Give it in big blinds, above 0 and up to {MAX_STACK_BB:,}."
-            )
-    if not all(0 <= each <= 10 for each in (ante, big_blind_ante)):
-        raise InputError("Give an ante in big blinds, from 0 to 10: a tenth of the big blind is 0.1.")
-    hand = Table.deal(
-        [round(stack * BLIND) for stack in in_seat_order(stacks)],
-        small_blind=BLIND // 2,
-        big_blind=BLIND,
-        ante=round(ante * BLIND),
-        names=in_seat_order(names),
-    ).spot()
-    seats, last = list(hand.seats), int(len(stacks) > 2)
-    # A big blind who cannot pay both posts the blind first.
-    posted = min(seats[last].ante + round(big_blind_ante * BLIND), seats[last].stack - seats[last].blind)
-    seats[last] = dataclasses.replace(seats[last], ante=posted)
-    return Table(dataclasses.replace(hand, seats=tuple(seats))).spot()
-
-
-def payoff_for(
-    hand: Hand, *, payouts: Sequence[float], bounties: Sequence[float], elsewhere: Sequence[float]
-) -> Payoff:
-    """Return the payoff of a dealt table. The lists are as ``push_fold`` takes them."""
-    if not len(payouts):
-        if len(bounties) or len(elsewhere):
-            raise InputError("Bounties and other tables count only in prizes. Give the `payouts` too.")
-        return CHIPS
-    return prize_payoff(
-        [seat.stack for seat in hand.seats],
-        payouts,
-        bounties=in_seat_order(bounties),
-        elsewhere=[stack * BLIND for stack in elsewhere],
-    )
-
-
-def all_in_or_fold(state: Record, now: Situation, _: Path | None = None) -> list[Play]:
+def all_in_or_fold(state: Record, now: Situation) -> list[Play]:
     """List the two plays. To go all-in is to call, where nobody could be made to pay more."""
     push = Play(RAISE, all_in_size(state, now)) if rules.can_raise(state) else Play(CALL)
     return [Play(FOLD if now.price else CALL), push]
 
 
-def _game(state: Record, payoff: Payoff, *, after_fold: bool) -> tuple[Tree, Game]:
+def _game(state: Record, payoff: Payoff, *, after_fold: bool) -> tuple[PreflopTree, PreflopGame]:
     plays = all_in_or_fold(state, situation(state, BLIND))
-    tree = grow(state, BLIND, plays, all_in_or_fold, after_fold=after_fold)
-    game = hedge.game_of(tree, payoff, bundled_tables(), blind=BLIND)
-    # Margins here are small beside the pot, so the learner's steps are measured in half blinds.
-    return tree, game._replace(pots=np.full_like(game.pots, 0.5))
+    tree = grow(state, BLIND, plays, after_fold=after_fold, push_or_fold=True)
+    game = hedge.game_of(tree, payoff, bundled_matchups(), blind=BLIND)
+    # Margins are small beside an all-in pot, so steps are measured in two blinds, whatever the pot.
+    return tree, game._replace(pots=np.full_like(game.pots, 2))
 
 
-def _pushers(tree: Tree, positions: Sequence[str], before: tuple[str, ...]) -> dict[int, tuple[str, ...]]:
+def _pushers(
+    tree: PreflopTree, positions: Sequence[str], before: tuple[str, ...]
+) -> dict[int, tuple[str, ...]]:
     """Map each decision to the positions that are all-in there."""
     after = {0: before}
     for node in np.flatnonzero(tree.actor != rules.NOBODY)[1:].tolist():
@@ -203,7 +151,7 @@ def solve_table(hand: Hand, payoff: Payoff) -> PushFold:
     )
 
 
-def _equilibrium(game: Game, ranges: Floats) -> tuple[Floats, np.ndarray]:
+def _equilibrium(game: PreflopGame, ranges: Floats) -> tuple[Floats, np.ndarray]:
     """Return the strategy as it is shown, and what each seat could gain against just that."""
     learner, sweep = hedge.new_learner(game), new_sweep(game, ranges)
     for iteration in range(1, _ROUND * _MOST_ROUNDS + 1):
@@ -219,7 +167,7 @@ def _equilibrium(game: Game, ranges: Floats) -> tuple[Floats, np.ndarray]:
 
 
 def _decisions(
-    hand: Hand, tree: Tree, game: Game, strategy: Floats, ranges: Floats, worth: float
+    hand: Hand, tree: PreflopTree, game: PreflopGame, strategy: Floats, ranges: Floats, worth: float
 ) -> list[PushFoldDecision]:
     sweep = hedge.evaluate(game, np.maximum(strategy, _TRACE), new_sweep(game, ranges))
     found = []
@@ -246,7 +194,7 @@ def by_hand(values: np.ndarray, decimals: int) -> dict[str, float]:
 
 def subgame_at(
     hand: Hand, payoff: Payoff, solution: PushFold, decision: PushFoldDecision
-) -> tuple[Hand, Subgame]:
+) -> tuple[Hand, SolvedDecision]:
     """Return the spot at one decision of a solved table, and the equilibrium from there on."""
     chances = {(each.position, each.after): list(each.all_in.values()) for each in solution.decisions}
     positions, table, after = hand.positions, Table(hand), decision.after
@@ -265,5 +213,4 @@ def subgame_at(
     for node, pushers in _pushers(tree, positions, after).items():
         push = np.clip(chances[positions[tree.actor[node]], pushers], _TRACE, 1 - _TRACE)
         strategy[tree.children_of(node)] = 1 - push, push
-    solved = hedge.Solved(strategy, np.zeros((2, N_CLASSES), np.float32))
-    return table.spot(), Subgame(tree, game, ranges, solved, 0, BLIND)
+    return table.spot(), SolvedDecision(tree, game, ranges, strategy, BLIND)

@@ -21,7 +21,7 @@ SECTIONS = {
         Page("/hands", "Hands"),
     ),
     "Opponents": (Page("/players", "Players"), Page("/research", "Line research")),
-    "Study a spot": (Page("/lab", "Spot lab"), Page("/pushfold", "Push or fold"), Page("/solver", "Solver")),
+    "Study a spot": (Page("/lab", "Spot lab"), Page("/preflop", "Preflop"), Page("/solver", "Solver")),
     "Practise": (Page("/drills", "Drills"),),
     "Library": (
         Page("/import", "Import"),

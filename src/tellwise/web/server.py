@@ -28,7 +28,7 @@ from tellwise.web.drills import api as drill_api, pages as drill_pages
 from tellwise.web.guards import Guard, is_loopback
 from tellwise.web.hands import pages as hand_pages
 from tellwise.web.library import api as library_api, pages as library_pages, upkeep
-from tellwise.web.preflop import api as pushfold_api, pages as pushfold_pages
+from tellwise.web.preflop import api as preflop_api, pages as preflop_pages, push_fold_api, push_fold_pages
 from tellwise.web.queries import carry_filter
 from tellwise.web.rendering import render
 from tellwise.web.research import api as research_api, pages as research_pages
@@ -84,7 +84,8 @@ def create_app(
         tournament_api,
         library_api,
         solver_api,
-        pushfold_api,
+        preflop_api,
+        push_fold_api,
         research_api,
         drill_api,
     ):
@@ -98,7 +99,8 @@ def create_app(
         results_pages,
         library_pages,
         solver_pages,
-        pushfold_pages,
+        preflop_pages,
+        push_fold_pages,
         research_pages,
         drill_pages,
         upkeep,

@@ -70,9 +70,9 @@ def test_a_plan_gives_each_hand_of_the_range_a_whole_strategy(planning):
 
 def test_advice_is_the_plans_answer_for_one_hand():
     here = spot(TO_RIVER, RIVER)
-    plan, advice = Planning(here).plan(), advice_from(Planning(here, cards="KsTs"))
+    plan, advice = Planning(here).plan(), advice_from(Planning(here, cards="Ks8s"))
     assert [each.label for each in advice.options] == [each.label for each in plan.actions]
-    combo = COMBO_NAMES.index("KsTs")
+    combo = COMBO_NAMES.index("Ks8s")
     assert [each.frequency for each in advice.options] == pytest.approx(plan.strategy[:, combo], abs=0.02)
     assert [each.ev_bb for each in advice.options] == pytest.approx(plan.values_bb[:, combo], abs=0.05)
 

@@ -3,13 +3,18 @@ import pytest
 
 from tellwise.errors import InputError
 from tellwise.game.play import FOLD, RAISE, make_play
-from tellwise.solver.preflop.response import PreflopGame
+from tellwise.solver.preflop.response import LockableGame
 from tests.solver.preflop.lines import chance, hand_index, line_of
+
+
+def game_after(actions, stacks=(100,) * 6):
+    line = line_of(actions, stacks)
+    return LockableGame(line.solve(len(line) - 1, line.usual_plays(len(line) - 1)))
 
 
 @pytest.fixture(scope="module")
 def button():
-    return PreflopGame(line_of("f f f"), 3)
+    return game_after("f f f")
 
 
 def folding(game, share):
@@ -42,7 +47,7 @@ def test_there_is_little_to_gain_from_sound_rivals(button):
 
 
 def test_the_models_range_decides_a_call():
-    game = PreflopGame(line_of("10", (10, 10)), 1)
+    game = game_after("10", (10, 10))
     aces = np.zeros((2, 169))
     aces[1, hand_index("AA")] = 1
     response = game.respond({}, trust=1, ranges=aces)
@@ -53,7 +58,7 @@ def test_the_models_range_decides_a_call():
 
 def test_paths_lead_to_their_nodes():
     line = line_of("f 2.5")
-    nodes = PreflopGame(line, 2).rival_nodes()
+    nodes = game_after("f 2.5").rival_nodes()
     assert len(nodes) > 20
     for node in nodes:
         state = line.state(2).copy()

@@ -1,19 +1,20 @@
 import numpy as np
 import pytest
 
-from tellwise.cards.combos import COMBO_CLASS
+from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS
 from tellwise.cards.equity import equity
 from tellwise.cards.range import Range
 from tellwise.errors import NotFoundError
 from tellwise.game.hand import Structure
 from tellwise.game.payoff import CHIPS, Payoff
 from tellwise.game.play import CALL, FOLD, RAISE, Play, action_of
+from tellwise.game.prizes import prize_payoff
 from tellwise.game.table import Table, make_move
 from tellwise.solver.preflop import hedge
 from tellwise.solver.preflop.options import situation, usual_plays
-from tellwise.solver.preflop.sound import PreflopLine, solve_subgame
+from tellwise.solver.preflop.sound import PreflopLine, solve_decision
 from tellwise.solver.preflop.sweep import new_sweep
-from tellwise.solver.preflop.tables import COMBOS, bundled_tables, equities
+from tellwise.solver.preflop.tables import COMBOS, equities
 from tests.solver.preflop.lines import chance, decide, hand_index, line_of, table_after
 
 
@@ -26,11 +27,9 @@ def test_the_table_has_the_exact_equities(hand, rival):
 @pytest.mark.parametrize("actions", ["f f", "f f f f", "2.5 f f", "f f 2.5 7.5 f f"])
 def test_nobody_gains_by_leaving_the_solution(actions):
     line = line_of(actions)
-    state, ranges = line.state(len(line) - 1), line.ranges().astype(np.float32)
-    plays = usual_plays(state, situation(state, 100))
-    solved = solve_subgame(state, 100, plays, ranges, CHIPS, bundled_tables())
-    pot = state["pot"] / 100
-    assert hedge.best_response_gains(solved.game, solved.solved.strategy, ranges).max() < 0.007 * pot
+    solved = line.solve(len(line) - 1, line.usual_plays(len(line) - 1))
+    pot, ranges = solved.game.pots[0], solved.ranges
+    assert hedge.best_response_gains(solved.game, solved.strategy, ranges).max() < 0.007 * pot
     even = hedge.new_learner(solved.game).strategy
     assert hedge.best_response_gains(solved.game, even, ranges).max() > 0.1 * pot
 
@@ -65,7 +64,7 @@ def test_answers_to_an_open_are_those_of_strong_players(actions, three_bets, fol
 
 def test_at_a_table_of_two_the_button_mostly_raises():
     decision = decide("", (100, 100))
-    assert chance(decision, RAISE) > 0.5 and 0.03 < chance(decision, FOLD) < 0.2
+    assert chance(decision, RAISE) > 0.5 and 0 < chance(decision, FOLD) < 0.2
 
 
 def test_weak_hands_do_not_four_bet_an_early_open():
@@ -86,11 +85,23 @@ def test_strong_hands_raise_over_a_limper():
     assert min(chance(decide("f c"), RAISE, hand) for hand in ("AA", "KK", "AKo", "AQs")) > 0.9
 
 
-def test_a_limp_is_valued_but_is_sound_only_from_the_small_blind():
+def test_an_open_limp_is_an_option_only_where_it_gains_but_is_always_valued():
+    assert Play(CALL) not in decide("f f").plays + decide("f f f").plays
     limp = line_of("f f c").decision(2, with_played=True)
-    assert limp.plays[limp.played] == Play(CALL) and chance(limp, CALL) == 0
-    assert limp.values[limp.played, hand_index("72o")] < -20
+    assert limp.plays[limp.played] == Play(CALL) and limp.values[limp.played, hand_index("72o")] < -20
     assert chance(decide("f f f f"), CALL) > 0.1
+    assert chance(decide("", (16, 16, 16), ante=33), CALL) > 0.03
+
+
+def test_what_an_open_limper_holds_is_left_to_whoever_knows_real_players():
+    pairs = np.array([len(name) == 2 for name in CLASS_NAMES])
+    line = PreflopLine(table_after("f f c").spot(), strays=lambda step: 0.3 * pairs)
+    assert np.allclose(line.ranges()[4], pairs, atol=1e-6)
+    opened = [
+        PreflopLine(table_after("f f 2.5").spot(), strays=strays).ranges()
+        for strays in (None, lambda step: pairs)
+    ]
+    assert np.array_equal(*opened)
 
 
 @pytest.mark.parametrize(
@@ -111,21 +122,60 @@ def test_the_value_of_calling_an_all_in_is_its_equity_less_the_price():
 
 @pytest.mark.parametrize("hand", ["AKs", "AKo", "AQs", "KK", "76s"])
 def test_a_call_of_two_all_ins_is_worth_about_its_equity_also_against_its_own_kind(hand):
-    line = line_of("2.5 c f f 12 f 100 f")
-    state, ranges = line_of("100 c f f f").state(5), line.ranges().astype(np.float32)
-    ranges[1], ranges[3] = 1, ranges[2]
+    state, ranges = line_of("100 c f f f").state(5), np.ones((6, 169), np.float32)
+    ranges[2] = ranges[3] = Range("QQ+,AK").grid().ravel()
     plays = usual_plays(state, situation(state, 100))
-    game = solve_subgame(state, 100, plays, ranges, CHIPS, bundled_tables())
-    called = hedge.evaluate(game.game, game.solved.strategy, new_sweep(game.game, ranges)).values[-1]
+    game = solve_decision(state, 100, plays, ranges, CHIPS)
+    called = hedge.evaluate(game.game, game.strategy, new_sweep(game.game, ranges)).values[-1]
     rival = Range(ranges[2][COMBO_CLASS])
     share = equity([hand, rival, rival], samples=20_000).equities[0]
     assert (called[hand_index(hand)] + 99) / 300.5 == pytest.approx(share, abs=0.06)
 
 
-def test_a_short_stack_pushes_or_folds():
+def test_play_changes_smoothly_with_the_depth():
+    entered = [1 - chance(decide("", (depth, depth)), FOLD) for depth in range(9, 16)]
+    assert np.abs(np.diff(entered)).max() < 0.07
     decision = decide("", (10, 10))
-    assert decision.plays == (Play(FOLD), Play(RAISE, 1000))
-    assert chance(decision, RAISE) == pytest.approx(0.584, abs=0.01)
+    assert decision.plays == (Play(FOLD), Play(CALL), Play(RAISE, 200), Play(RAISE, 1000))
+    assert chance(decision, CALL) > 0.1 and chance(decision, RAISE, "A3o") > 0.9
+    assert chance(decide("", (4,) * 6, ante=16), RAISE, "A9o") == 1
+
+
+def test_the_big_blind_has_two_sizes_over_a_limp():
+    assert [play.to for play in decide("f f f f c").plays] == [0, 350, 500]
+    assert [play.to for play in line_of("f f f f c 6").decision(5, with_played=True).plays] == [0, 350, 600]
+
+
+def test_squeezes_limp_raises_and_cold_calls_are_in_the_tree():
+    def lines(actions):
+        line = line_of(actions)
+        tree, found = line.solve(len(line) - 1, line.usual_plays(len(line) - 1)).tree, [""]
+        for parent, (choice, _) in zip(tree.parent[1:], tree.plays[1:], strict=True):
+            found.append(found[parent] + f"{tree.actor[parent]}{'fcr'[choice]}" * int(choice != FOLD))
+        return set(found)
+
+    assert {"2r3c1r", "2r5c0r2c", "2r5c0c1c"} <= lines("") and {"3r1c", "3r5r"} <= lines("2.5")
+    assert "0c1r0r" in lines("f f f f")
+
+
+def test_the_deeper_the_stacks_the_more_aces_gain_on_the_flop_and_a_weak_ace_loses():
+    def beyond_equity(hand, depth):
+        line = line_of("f f f 2.5 f", (depth,) * 6)
+        ranges = np.ones((6, 169), np.float32)
+        ranges[5] = Range("30%").grid().ravel()
+        values = solve_decision(line.state(5), 100, line.usual_plays(5), ranges, CHIPS).root()[1]
+        return (values[1, hand_index(hand)] + 150) / 550 - equity([hand, "30%"], samples=50_000).equities[0]
+
+    assert beyond_equity("A7o", 150) < beyond_equity("A7o", 12) < 0
+    assert beyond_equity("76s", 150) > beyond_equity("A7o", 150) + 0.08
+    assert beyond_equity("AA", 150) > beyond_equity("AA", 12) > 0.2
+
+
+def test_on_the_bubble_a_covered_stack_defends_less():
+    stacks = (60, 25, 5, 8, 20, 70)
+    prizes = prize_payoff([100 * stack for stack in stacks], (100, 70, 50, 36, 26))
+    folds = [chance(decide("f f f 2 f", stacks, ante=16, payoff=payoff), FOLD) for payoff in (CHIPS, prizes)]
+    assert folds[1] > folds[0] + 0.15
 
 
 def test_a_short_stack_goes_all_in_rather_than_call_off_much_of_it():

@@ -3,9 +3,11 @@
 from typing import Any
 
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.strategy.before_flop import preflop_plays
 from tellwise.analysis.strategy.menu import is_near, legal_play
 from tellwise.analysis.strategy.solvers import menu_totals
 from tellwise.features.sizes import size_of, typical_total
+from tellwise.game.batch import Record
 from tellwise.game.hand import Move
 from tellwise.game.notation import label
 from tellwise.game.play import FOLD, RAISE, Play, action_of, play_of
@@ -27,6 +29,8 @@ def played_at(spot: Spot) -> Play | None:
 def is_familiar(spot: Spot, play: Play) -> bool:
     """Tell whether a plan may make a play: it is on the menu, or nearly, or the pool often makes it."""
     state = spot.node.state
+    if play.choice != RAISE and not spot.node.street:
+        return play in preflop_plays(spot)
     if play.choice != RAISE:
         return play.choice != FOLD or bool(call_price(state))
     return any(is_near(total, play.to) for total in menu_totals(spot)) or any(
@@ -37,9 +41,12 @@ def is_familiar(spot: Spot, play: Play) -> bool:
 
 
 def action_fields(spot: Spot, play: Play) -> dict[str, Any]:
+    return play_fields(spot.node.state, play)
+
+
+def play_fields(state: Record, play: Play) -> dict[str, Any]:
     """Describe a play by the effective stack: a bet that puts the opponents all-in is all-in."""
-    state, blind = spot.node.state, spot.hand.big_blind
-    action = action_of(state, play)
+    action, blind = action_of(state, play), int(state["big_blind"])
     all_in, chips = action.all_in, action.paid if action.move == Move.CALL else action.to
     if play.choice == RAISE and play.to >= all_in_total(state):
         all_in, chips = True, all_in_total(state)

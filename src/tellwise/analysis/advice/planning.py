@@ -23,7 +23,7 @@ from tellwise.cards.card import Card, Cards, as_cards
 from tellwise.cards.combos import COMBO_INDEX, N_COMBOS
 from tellwise.cards.range import Range
 from tellwise.errors import InputError
-from tellwise.game.play import RAISE, Play
+from tellwise.game.play import FOLD, Play
 
 _HELD = 1e-3  # of the likeliest combo's weight: the others are in a range by a slip alone
 
@@ -156,8 +156,8 @@ class Planning:
 
     @functools.cached_property
     def _wider(self) -> tuple[SoundPlay, Dial]:
-        """A second solve, which values the sizes that the plan is not to use."""
-        extra = (*self.question.extra, *(play for play in self.guesses if play.choice == RAISE))
+        """A second solve, which values the plays that the plan is not to use."""
+        extra = (*self.question.extra, *(play for play in self.guesses if play.choice != FOLD))
         sound = self.solver(dataclasses.replace(self.question, extra=extra))
         return sound, Dial(self.spot, self.question.steps, lambda: sound)
 
@@ -169,6 +169,6 @@ class Planning:
     def _valued(self, chips: Callable[[SoundPlay, Dial], NDArray[np.float64]]) -> NDArray[np.float64]:
         table = self._by_play(chips(self.sound, self.dial))
         for play in self.guesses:
-            if play.choice == RAISE:
+            if play.choice != FOLD:
                 table[self.plays.index(play)] = chips(*self._wider)[self._wider[0].plays.index(play)]
         return table / self.spot.hand.big_blind

@@ -8,7 +8,8 @@ from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.strategy.push_fold import PushOrFold, share_of
 from tellwise.analysis.strategy.sound import steps_to
 from tellwise.game.payoff import Payoff
-from tellwise.solver.pushfold import BLIND, PushFold, PushFoldDecision, by_hand
+from tellwise.solver.preflop.dealing import BLIND
+from tellwise.solver.pushfold import PushFold, PushFoldDecision, by_hand
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

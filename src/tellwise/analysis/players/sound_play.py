@@ -1,6 +1,7 @@
 """Rates of sound play, and what a departure from them is worth to an opponent.
 
-``scripts/build_sound_play.py`` solves them ahead, for no-limit cash games at 100 big blinds.
+Both are solved ahead, for no-limit: the rates by ``scripts/build_sound_rates.py``, and what they are worth,
+at 100 big blinds, by ``scripts/build_sound_play.py``.
 """
 
 import functools
@@ -13,20 +14,27 @@ import polars as pl
 
 from tellwise.analysis.stats.definitions import INDEX
 from tellwise.analysis.stats.rows import CHANCES, Totals
-from tellwise.game.hand import POSITIONS, Structure
+from tellwise.game.hand import Structure
 
 PATH = Path(__file__).parent / "bundled" / "sound_play.json"
+RATES_FILE = PATH.with_name("sound_rates.parquet")
 GAPS = (0.05, 0.15)
 """Gains and costs are kept for a gap of each size, divided by that gap."""
 
-_SOLVED_GAME = (pl.col("structure") == int(Structure.NO_LIMIT)) & ~pl.col("tournament")
-_MOST_CHANCES = 0.8  # must be in that game
+_NO_LIMIT = pl.col("structure") == int(Structure.NO_LIMIT)
+_SPOT = ("tournament", "antes", "depth", "players", "position")
+_MOST_CHANCES = 0.8  # must be in a game that is known
 
 
 @functools.cache
 def _bundled() -> dict[str, dict[str, Any]]:
     tables: dict[str, dict[str, Any]] = json.loads(PATH.read_text(encoding="utf-8"))
     return tables
+
+
+@functools.cache
+def _rates() -> pl.DataFrame:
+    return pl.read_parquet(RATES_FILE)
 
 
 def worth_in_pots(key: str, gap: float) -> tuple[float, float]:
@@ -37,19 +45,17 @@ def worth_in_pots(key: str, gap: float) -> tuple[float, float]:
 
 
 def sound_rates(totals: Totals) -> dict[str, float]:
-    """Return the preflop solver's rates over the same seats as these chances, where it knows the game."""
-    solved, rates = totals.where(_SOLVED_GAME), {}
-    seats = [
-        f"{players} {POSITIONS[position]}" for players, position in solved.keys["players", "position"].rows()
-    ]
-    for key, by_seat in _bundled()["rates"].items():
-        chances = solved.sums[:, CHANCES, INDEX[key]].tolist()
-        known = [
-            (count, by_seat[seat]) for seat, count in zip(seats, chances, strict=True) if seat in by_seat
-        ]
-        total = sum(count for count, _ in known)
-        if total > _MOST_CHANCES * totals.sums[:, CHANCES, INDEX[key]].sum():
-            rates[key] = sum(count * rate for count, rate in known) / total
+    """Return the preflop solver's rates over the same seats, tables and depths as these chances."""
+    solved, rates = totals.where(_NO_LIMIT), {}
+    # Antes change play far more than rake does, so cash games with antes take the rates of tournaments.
+    spots = solved.keys.select(_SPOT).with_columns(pl.col("tournament") | pl.col("antes"))
+    found = spots.cast(_rates().select(_SPOT).schema).join(
+        _rates(), on=_SPOT, how="left", maintain_order="left"
+    )
+    for column in found.drop(_SPOT):
+        chances = solved.sums[:, CHANCES, INDEX[column.name]] * column.is_not_null().to_numpy()
+        if chances.sum() > _MOST_CHANCES * totals.sums[:, CHANCES, INDEX[column.name]].sum():
+            rates[column.name] = float(np.average(column.fill_null(0), weights=chances))
     return rates
 
 
@@ -57,7 +63,7 @@ def professional_rates(totals: Totals) -> dict[str, tuple[float, int]]:
     """Return rates after the flop, with their chances, if these totals are of the professionals' game."""
     dealt = INDEX["bb_per_100"]
     if (
-        totals.where(_SOLVED_GAME).sums[:, CHANCES, dealt].sum()
+        totals.where(_NO_LIMIT & ~pl.col("tournament")).sums[:, CHANCES, dealt].sum()
         <= _MOST_CHANCES * totals.sums[:, CHANCES, dealt].sum()
     ):
         return {}

@@ -58,7 +58,7 @@ def _steals_from(seat: int, n_seats: int, small_blind: int) -> bool:
 
 
 @kernel
-def _preflop_chances(betting: Record, small_blind: int, three_bettor: int) -> int:
+def preflop_chances(betting: Record, small_blind: int, three_bettor: int) -> int:
     """``small_blind`` is that seat, or -1 where the big blind is the first seat."""
     state = betting.state
     seat, n_raises, may_raise = state.actor, betting.n_raises[0], can_raise(state)
@@ -188,7 +188,7 @@ def _flag_hands(
                 row.seat, row.step = hand.first_seat + action.seat, step
                 row.pot = state.pot / hand.big_blind
                 if state.street == Street.PREFLOP:
-                    row.chances = _preflop_chances(betting, small_blind, three_bettor)
+                    row.chances = preflop_chances(betting, small_blind, three_bettor)
                     row.counts = _note_entry(betting, own, move, size)
                     _flag_shoves(betting, action, row)
                     if betting.n_raises[0] == 1 and move == Move.RAISE:

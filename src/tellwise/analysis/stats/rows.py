@@ -15,7 +15,7 @@ from tellwise.cards.evaluator import count_bits
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
 from tellwise.jit import kernel
-from tellwise.library.matching import seat_settings
+from tellwise.library.matching import effective_stacks, seat_settings
 
 ANONYMOUS = 0
 """The ``player`` of a seat whose name identifies nobody."""
@@ -24,6 +24,9 @@ GAME = ("structure", "tournament", "play_money")
 SEATING = (*GAME, "players", "position")
 SETTING = (*SEATING, "site", "currency", "stakes", "table_size")
 """The columns that filters and the comparison with the pool go by."""
+DEPTHS = (5, 8, 12, 17, 25, 35, 55, 100, 200)
+STACKS = ("depth", "antes")
+"""What sound play depends on besides: the nearest of ``DEPTHS`` in big blinds, and any antes."""
 
 # The columns of totals: one for each statistic, then those that only serve others.
 NET, ADJUSTED = INDEX["bb_per_100"], INDEX["adjusted_bb_per_100"]
@@ -46,7 +49,10 @@ def decision_rows(batch: HandBatch) -> pl.DataFrame:
     seat, hand = flags["seat"], owner[flags["seat"]]
     net = seats["won"] + seats["side_money"] - seats["put_in"]
     per_chip = (flags["chances"] >> NET & 1) / hands["big_blind"][hand]
+    between = np.sqrt(np.multiply(DEPTHS[:-1], DEPTHS[1:]))
     return seat_settings(batch)[seat].with_columns(
+        depth=np.array(DEPTHS, np.int16)[np.searchsorted(between, effective_stacks(batch))][seat],
+        antes=np.bincount(owner, seats["ante"], len(batch))[hand] > 0,
         player=seat_keys(batch)[seat],
         hero=seats["hero"][seat],
         **{name: np.ascontiguousarray(flags[name]) for name in ("step", "pot", "chances", "counts")},

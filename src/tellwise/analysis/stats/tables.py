@@ -17,6 +17,7 @@ from tellwise.analysis.stats.rows import (
     GAME,
     PLAYERS_DEALT,
     SETTING,
+    STACKS,
     Totals,
     decision_rows,
     groups,
@@ -54,7 +55,7 @@ class PartTables:
         self._tables = CachedTables(segment, "stats", _count)
 
     def settings(self) -> Totals:
-        """Totals by hero and ``SETTING``."""
+        """Totals by hero, ``SETTING`` and ``STACKS``."""
         return Totals.from_frame(self._tables["settings"])
 
     def bucket(self, bucket: int) -> pl.DataFrame:
@@ -79,7 +80,7 @@ class PartTables:
 
 def _count(batch: HandBatch) -> dict[str, pl.DataFrame]:
     rows = decision_rows(batch)
-    keys, setting = groups(rows, ("hero", *SETTING))
+    keys, setting = groups(rows, ("hero", *SETTING, *STACKS))
     rows = rows.with_columns(setting=setting.astype(np.int32))
     named = rows.filter(pl.col("player") != ANONYMOUS)
     banded = named.with_columns(size_band=(pl.col("players") + 1) // 4)
@@ -87,7 +88,7 @@ def _count(batch: HandBatch) -> dict[str, pl.DataFrame]:
     players = pl.DataFrame(names, {"player": int, "site": str, "name": str}, orient="row")
     heroes = named.group_by("player").agg(pl.col("hero").any())
     ids = {name: batch.texts[name].tolist() for name in ("site", "hand_id")}
-    slim = rows.drop("hero", "site", "currency", "stakes", "table_size", *GAME).sort(
+    slim = rows.drop("hero", "site", "currency", "stakes", "table_size", *GAME, *STACKS).sort(
         "player", maintain_order=True
     )
     return {

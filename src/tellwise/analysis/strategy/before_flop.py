@@ -15,25 +15,41 @@ from tellwise.game.batch import Record
 from tellwise.game.play import CALL, FOLD, RAISE, Play
 from tellwise.game.rules import call_price
 from tellwise.models.policy.tree_strategy import Decisions, chances_at
-from tellwise.solver.preflop.options import situation, usual_plays, usual_raises
+from tellwise.solver.preflop.options import situation, usual_plays
 from tellwise.solver.preflop.response import LockableGame, PreflopResponse, RivalNode
-from tellwise.solver.preflop.sound import PreflopLine, solve_subgame
-from tellwise.solver.preflop.tables import ONE_COMBO, bundled_tables
+from tellwise.solver.preflop.sound import PreflopLine
+from tellwise.solver.preflop.tables import ONE_COMBO
 
 _WORTH_ASKING = 0.001  # the chance of a node; at rarer ones the others play soundly
 _NEAR = 1.6  # times a usual size, or a part of it: such a raise counts as the usual one
 _CLOSE = 0.1  # of the pot: no read is asked to make up for more
 
 
+def preflop_line(spot: Spot) -> PreflopLine:
+    """Return sound play along the hand. A play that it hardly makes is read as the pool makes it."""
+
+    def strays(step: int) -> NDArray[np.float64]:
+        node = spot.like_the_pool().at(step).node
+        after = node.strategy.range_after(line.played(step) or Play(FOLD))
+        return (after / node.ranges[node.state["actor"]].clip(1e-30))[ONE_COMBO]
+
+    line = PreflopLine(spot.hand, spot.payoff(), strays)
+    return line
+
+
 def preflop_ranges(spot: Spot, step: int) -> NDArray[np.float64]:
     """Return ``[seat, combo]`` in sound play just before a step or, for a later step, at the flop."""
-    return PreflopLine(spot.hand, spot.payoff()).ranges(step)[:, COMBO_CLASS]
+    return preflop_line(spot).ranges(step)[:, COMBO_CLASS]
+
+
+def preflop_plays(spot: Spot) -> list[Play]:
+    """Return the plays that sound play chooses among."""
+    state = spot.node.state
+    return usual_plays(state, situation(state, max(spot.hand.bring_in, spot.hand.big_blind)))
 
 
 def preflop_totals(spot: Spot) -> list[int]:
-    """Return the totals that sound play may raise to."""
-    state = spot.node.state
-    return usual_raises(state, situation(state, max(spot.hand.bring_in, spot.hand.big_blind)))
+    return [play.to for play in preflop_plays(spot) if play.choice == RAISE]
 
 
 def routine_steps(spot: Spot, seat: int) -> set[int]:
@@ -41,16 +57,17 @@ def routine_steps(spot: Spot, seat: int) -> set[int]:
 
     This reads solutions that many hands share, so it is far quicker than a plan.
     """
-    line, steps = PreflopLine(spot.hand, spot.payoff()), set()
+    line, steps = preflop_line(spot), set()
     own = COMBO_CLASS[COMBO_INDEX[spot.hand.seats[seat].cards]]
     for step, action in enumerate(spot.hand.decisions[: len(line)]):
         state, play = line.state(step), line.played(step)
         if action.seat != seat or play is None:
             continue
         # Below, the size that was played is the only one on offer, and would be mixed in however absurd.
-        usual = usual_raises(state, situation(state, line.blind))
-        if play.choice == RAISE and not any(
-            to / _NEAR <= legal_play(state, play).to <= to * _NEAR for to in usual
+        to = legal_play(state, play).to
+        if not any(
+            usual.choice == play.choice and usual.to / _NEAR <= to <= usual.to * _NEAR
+            for usual in line.usual_plays(step)
         ):
             continue
         decision = line.decision(step, with_played=True)
@@ -65,30 +82,18 @@ class BeforeFlop:
     """A ``SoundPlay``."""
 
     method: ClassVar[str] = "preflop solver"
-    for_all_hands: ClassVar[bool] = True
 
     def __init__(self, question: Question) -> None:
         self._spot, step = question.spot, len(question.steps)
-        line = PreflopLine(self._spot.hand, self._spot.payoff())
-        state, ranges = line.state(step), line.ranges(step)
-        usual = usual_plays(state, situation(state, line.blind))
+        line = preflop_line(self._spot)
+        usual = line.usual_plays(step)
         plain = {play for play in (*usual, *question.extra) if play.choice != RAISE}
-        plain |= {Play(CALL)} if question.effort.rich else set()  # a limp is valued even where it is unsound
         totals = with_totals([play.to for play in usual if play.choice == RAISE], question.totals)
         self.plays = sorted(plain | {Play(RAISE, to) for to in totals})
-        self.ranges = ranges[:, COMBO_CLASS]
-        self._game = LockableGame(
-            solve_subgame(
-                state, line.blind, self.plays, ranges.astype(np.float32), line.payoff, bundled_tables()
-            )
-        )
-        sound = self._game.respond({}, trust=0)
-        self.frequencies, self.values = sound.frequencies[:, COMBO_CLASS], sound.values[:, COMBO_CLASS]
-        if Play(CALL) in self.plays and Play(CALL) not in usual:
-            # An unsound call can beat the sound plays only until the others see which hands make it.
-            call = self.plays.index(Play(CALL))
-            others = np.delete(self.values, call, axis=0).max(axis=0)
-            self.values[call] = np.minimum(self.values[call], others)
+        self.ranges = line.ranges(step)[:, COMBO_CLASS]
+        solved = line.solve(step, self.plays)
+        self._game = LockableGame(solved)
+        self.frequencies, self.values = (each[:, COMBO_CLASS] for each in solved.root())
 
     def folds(self, index: int) -> float | None:
         chance = 1.0

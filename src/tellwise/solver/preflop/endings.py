@@ -1,7 +1,7 @@
 """What each ending of a tree is worth, as sums of terms in the rivals' ranges.
 
-A seat's value is what it gets if it wins nothing, plus a term for each pot that it can win, plus the
-realisation of its equity against each rival with chips left.
+A seat's value is what it gets if it wins nothing, plus a term for each pot that it can win, plus its
+edge if there is a flop to play.
 """
 
 from typing import NamedTuple
@@ -11,38 +11,23 @@ from numpy.typing import NDArray
 
 from tellwise.cards.evaluator import count_bits
 from tellwise.game.batch import Record, Records
-from tellwise.game.hand import MAX_SEATS, Structure
+from tellwise.game.hand import MAX_SEATS, Street
 from tellwise.game.payoff import Payoff, baseline, settle
 from tellwise.game.payout import claim
 from tellwise.game.rules import NOBODY, count_live, is_live
 from tellwise.jit import kernel
-from tellwise.solver.preflop.tables import (
-    DEEP_EDGE,
-    EQUITY,
-    FIRST_BAND,
-    FOUR_BET,
-    MULTIWAY,
-    MULTIWAY_RERAISED,
-    RAISED,
-    SHALLOW_EDGE,
-    TIE,
-    Floats,
-)
+from tellwise.solver.preflop.flop_values import SEATING, Floats, describe_seating, has_chips
+from tellwise.solver.preflop.tables import EQUITY, FIRST_BAND, TIE
 
 TERM = np.dtype(
     [("seat", "i4"), ("rivals", "i4"), ("table", "i4"), ("weight", "f4"), ("duel", "?")], align=True
 )
-"""``weight`` times a table's mean over the range of one rival, or for FIRST_BAND, the chance to beat all.
+"""``weight`` times a table's mean over the range of one rival; for FIRST_BAND, times the chance to beat all
+the rivals; for EDGE, times the edge against them.
 
 With ``duel``, also times how much more often than half the first of the seat's two rivals beats the second.
 """
-
-HALF_SHALLOW, HALF_DEEP = 1.5, 15.0
-"""The stack-to-pot ratios at which the two parts of realisation count half."""
-_LIMIT_BIG_BETS = 3  # in fixed limit, the most that play after the flop is taken to put in
-# Against n rivals, each edge of the hand counts n ** -_CROWDING: as in a pot of just those two. An edge
-# of the seat counts that twice over, since it is a part of the hand's share of the pot, which shrinks too.
-_CROWDING = 0.6
+EDGE = -1
 
 
 class Endings(NamedTuple):
@@ -53,12 +38,8 @@ class Endings(NamedTuple):
     """The terms of a node run to the first of the next."""
     if_won: Floats
     """``[node, winner, seat]``: the value to a seat that has folded."""
-
-
-@kernel
-def depth_weights(stack_to_pot: float) -> tuple[float, float]:
-    """Return how much the shallow and the deep part of realisation count."""
-    return stack_to_pot / (stack_to_pot + HALF_SHALLOW), stack_to_pot / (stack_to_pot + HALF_DEEP)
+    seatings: Floats
+    """``[node, seat]``: the numbers of a ``SEATING``, where there is a flop to play."""
 
 
 @kernel
@@ -163,53 +144,9 @@ def _pots(
 
 
 @kernel
-def _limper_has_position(root: Record, state: Record) -> bool:
-    """In a limped pot of two: whether the first to act after the flop is the one who had the option."""
-    first = count_bits((state.live & -state.live) - 1)
-    return root.acted_at[first] < 0 and root.street_bet[first] == root.bet
-
-
-@kernel
-def _kind_of_pot(root: Record, state: Record, raises: int) -> int:
-    heads_up = min(raises, FOUR_BET)
-    # The fitted limps are the small blind's, so their weight of position is also the price of having limped.
-    if state.structure == Structure.FIXED_LIMIT or (not raises and _limper_has_position(root, state)):
-        heads_up = RAISED
-    if count_live(state) <= 2:
-        return heads_up
-    return MULTIWAY if heads_up <= RAISED else MULTIWAY_RERAISED
-
-
-@kernel
-def _realisation(
-    state: Record, seat: int, raiser: int, kind: int, pot: float, seating: Floats, terms: Records, count: int
-) -> tuple[int, float]:
-    """Add the terms for play after the flop. Also return what position and initiative are worth."""
-    edge, crowding = 0.0, max(1, count_live(state) - 1) ** -_CROWDING
-    for other in range(state.n_seats):
-        if other != seat and is_live(state, other):
-            behind = min(state.stack[seat], state.stack[other])
-            if state.structure == Structure.FIXED_LIMIT:
-                behind = min(behind, _LIMIT_BIG_BETS * state.big_bet)
-            shallow, deep = depth_weights(behind / state.pot)
-            count = _add(terms, count, seat, 1 << other, SHALLOW_EDGE + kind, pot * crowding * shallow)
-            count = _add(terms, count, seat, 1 << other, DEEP_EDGE, pot * crowding * deep)
-            initiative = int(raiser == seat) - int(raiser == other)
-            edge += np.sign(seat - other) * (seating[kind, 0] * shallow + seating[kind, 1] * deep)
-            edge += initiative * (seating[kind, 2] * shallow + seating[kind, 3] * deep)
-    return count, edge * pot * crowding**2
-
-
-@kernel
-def value_endings(
-    states: Records,
-    actor: NDArray[np.int64],
-    raiser: NDArray[np.int64],
-    raises: NDArray[np.int64],
-    payoff: Payoff,
-    unit: float,
-    seating: Floats,
-) -> Endings:
+def _value_endings(
+    states: Records, actor: NDArray[np.int64], payoff: Payoff, unit: float, seatings: Records
+) -> tuple[Floats, Records, NDArray[np.int64], Floats]:
     """Value the endings of a tree, in multiples of ``unit``, over what each seat has if it gives up now."""
     n_nodes, n_seats, room = len(states), states[0].n_seats, 1
     for node in range(n_nodes):
@@ -221,8 +158,11 @@ def value_endings(
     for seat in range(n_seats):
         start[seat] = baseline(states[0], payoff, seat) / unit
     for node in range(n_nodes):
-        state = states[node]
-        kind = _kind_of_pot(states[0], state, raises[node])
+        state, playing, contested = states[node], 0, 0.0
+        if actor[node] == NOBODY and state.street == Street.FLOP.value and state.actor != NOBODY:
+            contested = describe_seating(states, node, payoff, seatings[node])
+            for seat in range(n_seats):
+                playing |= has_chips(state, seat) << seat
         ordered = payoff.chip_worth > 0 and count_live(state) == 3 and state.stack[:n_seats].min() == 0
         for seat in range(n_seats):
             if not is_live(state, seat):
@@ -233,12 +173,18 @@ def value_endings(
                     count, best, worst = _three_way(state, payoff, seat, unit, terms, count)
                 else:
                     count, best, worst = _pots(state, payoff, seat, unit, terms, count)
-                count, edge = _realisation(
-                    state, seat, raiser[node], kind, best - worst, seating, terms, count
-                )
-                floor[node, seat] = worst + edge - start[seat]
+                if playing >> seat & 1:
+                    pot = (best - worst) * contested * seatings[node, seat].in_play
+                    count = _add(terms, count, seat, playing ^ 1 << seat, EDGE, pot)
+                floor[node, seat] = worst - start[seat]
                 _settle_with(state, payoff, seat, seat, seat, values)
                 for other in range(n_seats):
                     if_won[node, seat, other] = values[other] / unit - start[other]
         first_term[node + 1] = count
-    return Endings(floor, terms[:count], first_term, if_won)
+    return floor, terms[:count], first_term, if_won
+
+
+def endings_of(states: Records, actor: NDArray[np.int64], payoff: Payoff, unit: float) -> Endings:
+    seatings = np.zeros((len(states), states[0]["n_seats"]), SEATING)
+    valued = _value_endings(states, actor, payoff, unit, seatings)
+    return Endings(*valued, seatings[:, :, None].view(np.float32))

@@ -14,35 +14,27 @@ from tellwise.cards.combos import N_CLASSES
 from tellwise.game.payoff import Payoff
 from tellwise.game.rules import NOBODY
 from tellwise.jit import kernel
-from tellwise.solver.preflop.endings import value_endings
-from tellwise.solver.preflop.sweep import Game, Sweep, gather, list_rows, new_sweep, spread
-from tellwise.solver.preflop.tables import COMBOS, Floats, Tables
-from tellwise.solver.preflop.tree import Tree
+from tellwise.solver.preflop.endings import endings_of
+from tellwise.solver.preflop.flop_values import Floats
+from tellwise.solver.preflop.sweep import PreflopGame, Sweep, gather, list_rows, new_sweep, spread
+from tellwise.solver.preflop.tables import COMBOS, Matchups
+from tellwise.solver.preflop.tree import PreflopTree
 
-RAREST = 0.01
-"""The others expect each play at the root from at least this share of the range, sound or not."""
-_SOFTNESS = (
-    0.08  # in pots: a hand that loses this much more by a play is e times less likely to stray into it
-)
-_RELUCTANCE = 0.5  # this much of what a hand is worth counts as lost by limping it
-_STEP, _CAUTION, _MEMORY = 3.0, 8.0, 0.7  # the step is 1 / (1 / _STEP + _CAUTION * recent swing), in pots
+_STEP, _CAUTION, _MEMORY = 12.0, 8.0, 0.7  # the step is 1 / (1 / _STEP + _CAUTION * recent swing), in pots
 _LOWEST = np.float32(-8)  # of a score: each play keeps a trace of each hand, so the answer to it is defined
 _ONE = np.float32(1)
 _UNREACHED = np.float32(1e-6)  # gives a hand that never gets to a node a strategy there all the same
 
 
-def game_of(tree: Tree, payoff: Payoff, tables: Tables, *, blind: int) -> Game:
+def game_of(tree: PreflopTree, payoff: Payoff, matchups: Matchups, *, blind: int) -> PreflopGame:
     """Value a tree in blinds. In prizes, a seat's value changes after it has folded."""
-    raises = np.maximum(tree.states["n_bets"][tree.parent].astype(np.int64) - 1, 0)
-    endings = value_endings(
-        tree.states, tree.actor, tree.raiser, raises, payoff, float(blind), tables.seating
-    )
+    endings = endings_of(tree.states, tree.actor, payoff, float(blind))
     live = tree.states["live"].copy()
     valued = tree.acted if payoff.chip_worth else tree.acted & live
     rows, needs = list_rows(tree.actor, tree.parent, valued, endings)
     pots = (tree.states["pot"] / blind).astype(np.float32)
-    return Game(
-        tree.actor, tree.parent, tree.depth, tree.children, pots, live, valued, rows, needs, endings, tables
+    return PreflopGame(
+        tree.actor, tree.parent, tree.depth, tree.children, pots, live, valued, rows, needs, endings, matchups
     )
 
 
@@ -58,14 +50,12 @@ class Learner(NamedTuple):
     """The weighted sum of the strategies so far."""
     swings: Floats
     """``[node]``: the recent mean square of the change in the regrets at a decision."""
-    barred: int
-    """A node whose play is valued but never chosen; 0 for none."""
 
 
-def new_learner(game: Game, *, barred: int = 0) -> Learner:
+def new_learner(game: PreflopGame) -> Learner:
     strategy, scores, regrets, totals = np.zeros((4, len(game.actor), N_CLASSES), np.float32)
     strategy[1:] = 1 / (game.children >= 0).sum(axis=1)[game.parent[1:], None]
-    return Learner(strategy, scores, regrets, totals, np.zeros(len(game.actor), np.float32), barred)
+    return Learner(strategy, scores, regrets, totals, np.zeros(len(game.actor), np.float32))
 
 
 @kernel(fastmath=True, inline="always")
@@ -78,9 +68,9 @@ def _exp(x: np.float32) -> np.float32:
 
 
 @kernel(fastmath=True)
-def advance(game: Game, reach: Floats, values: Floats, learner: Learner, iteration: int) -> None:
+def advance(game: PreflopGame, reach: Floats, values: Floats, learner: Learner, iteration: int) -> None:
     """Learn from ``values[node, hand]``, and choose the next strategy."""
-    strategy, scores, regrets, totals, swings, barred = learner
+    strategy, scores, regrets, totals, swings = learner
     discount = np.float32(iteration / (iteration + 1))
     fading = discount**6
     mean, top, held = np.empty(N_CLASSES, np.float32), np.empty(N_CLASSES, np.float32), np.empty_like(COMBOS)
@@ -116,9 +106,8 @@ def advance(game: Game, reach: Floats, values: Floats, learner: Learner, iterati
         # The next strategy counts the last regret twice: it is the guess at the next one.
         for play in range(count):
             child = game.children[node, play]
-            most = 2 * _LOWEST if child == barred else _ONE
             for hand in range(N_CLASSES):
-                push = min(max(step * regrets[child, hand], -_ONE), most)
+                push = min(max(step * regrets[child, hand], -_ONE), _ONE)
                 scores[child, hand] = scores[child, hand] * discount + push
                 strategy[child, hand] = scores[child, hand] + push
                 top[hand] = max(top[hand], strategy[child, hand])
@@ -136,7 +125,7 @@ def advance(game: Game, reach: Floats, values: Floats, learner: Learner, iterati
                 strategy[child, hand] /= mean[hand]
 
 
-def average(game: Game, learner: Learner) -> Floats:
+def average(game: PreflopGame, learner: Learner) -> Floats:
     """Return the mean strategy so far."""
     sums = np.full_like(learner.totals, 1e-30)
     for children in game.children.T:
@@ -144,59 +133,22 @@ def average(game: Game, learner: Learner) -> Floats:
     return learner.totals / sums[game.parent]
 
 
-def evaluate(game: Game, strategy: Floats, sweep: Sweep, *, best: bool = False) -> Sweep:
+def evaluate(game: PreflopGame, strategy: Floats, sweep: Sweep, *, best: bool = False) -> Sweep:
     spread(game, strategy, sweep)
     gather(game, strategy, sweep, best)
     return sweep
 
 
-def slips(held: Floats, chosen: Floats, values: Floats, pot: float, limps: NDArray[np.bool_]) -> Floats:
-    """Return ``[play, hand]``: chances to add to ``chosen`` so that no play is rarer than RAREST.
-
-    They go to the hands of ``held`` that lose least by the play, so its range stays sensible. Those who make
-    a play of ``limps`` are also taken to raise their best hands, as most limpers do.
-    """
-    share = held * COMBOS / (held @ COMBOS)
-    best = values.max(axis=0)
-    loss = (best - values + _RELUCTANCE * limps[:, None] * (best - values[0])) / (_SOFTNESS * pot)
-    least = np.where(share > 1e-4, loss, np.inf).min(axis=1, keepdims=True)
-    soft = np.exp(-np.clip(loss - least, 0, 12))
-    return soft * (np.maximum(RAREST - chosen @ share, 0) / (soft @ share))[:, None]
-
-
-class Solved(NamedTuple):
-    strategy: Floats
-    """``[node, hand]``: the chance of the play that leads to the node."""
-    slips: Floats
-    """``[play, hand]`` at the root; see ``slips``."""
-
-
-def with_slips(game: Game, strategy: Floats, added: Floats) -> Floats:
-    slipping = strategy.copy()
-    slipping[game.children[0, : len(added)]] += added
-    return slipping
-
-
-def solve(game: Game, ranges: Floats, *, iterations: int, pot: float = 0, barred: int = 0) -> Solved:
-    """Approach an equilibrium from these ranges. Given the ``pot`` in units, the first actor may slip."""
-    learner, sweep = new_learner(game, barred=barred), new_sweep(game, ranges)
-    first = game.children[0][game.children[0] >= 0]
-    added = np.zeros((len(first), N_CLASSES), np.float32)
-    values = np.zeros_like(added)
+def solve(game: PreflopGame, ranges: Floats, *, iterations: int) -> Floats:
+    """Approach an equilibrium from these ranges. Return ``[node, hand]``: the chance of the node's play."""
+    learner, sweep = new_learner(game), new_sweep(game, ranges)
     for iteration in range(1, iterations + 1):
-        chosen = learner.strategy[first]
-        learner.strategy[first] += added
         evaluate(game, learner.strategy, sweep)
-        learner.strategy[first] = chosen
         advance(game, sweep.reach, sweep.values, learner, iteration)
-        values += (sweep.values[first] - values) * (4 / (iteration + 3))
-        if pot and (iteration % 4 == 1 or iteration == iterations):
-            usual = learner.totals[first] / learner.totals[first].sum(axis=0)
-            added = slips(ranges[game.actor[0]], usual, values, pot, first == barred)
-    return Solved(average(game, learner), added)
+    return average(game, learner)
 
 
-def best_response_gains(game: Game, strategy: Floats, ranges: Floats) -> NDArray[np.float64]:
+def best_response_gains(game: PreflopGame, strategy: Floats, ranges: Floats) -> NDArray[np.float64]:
     """Return what each seat would gain, in units for each deal, if it alone changed to its best play."""
     sweep = new_sweep(game, ranges)
     kept = evaluate(game, strategy, sweep).values * strategy

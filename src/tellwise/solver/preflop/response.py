@@ -15,10 +15,9 @@ from tellwise.game.batch import Record
 from tellwise.game.play import FOLD, Play
 from tellwise.game.rules import NOBODY
 from tellwise.solver.preflop import hedge
-from tellwise.solver.preflop.options import plays_with, situation, usual_plays
-from tellwise.solver.preflop.sound import ITERATIONS, PreflopLine, Subgame, solve_subgame, without_noise
+from tellwise.solver.preflop.flop_values import Floats
+from tellwise.solver.preflop.sound import SolvedDecision, iterations_for, without_noise
 from tellwise.solver.preflop.sweep import Sweep, new_sweep
-from tellwise.solver.preflop.tables import Floats, bundled_tables
 
 _TRACE = 1e-4  # of each hand is kept in a locked play, so that what follows it stays defined
 
@@ -60,12 +59,12 @@ class PreflopResponse:
 class LockableGame:
     """A solved decision, to be answered against a model of the other seats."""
 
-    def __init__(self, sound: Subgame) -> None:
+    def __init__(self, sound: SolvedDecision) -> None:
         self.seat = int(sound.tree.actor[0])
         self.plays = tuple(sound.tree.plays_at(0))
         self.ranges = sound.ranges
         self._sound = sound
-        self._strategy = hedge.with_slips(self._sound.game, *self._sound.solved)
+        self._strategy = sound.strategy
         self._first = self._sound.tree.children_of(0)
         self._own = self._sound.tree.actor[self._sound.tree.parent] == self.seat
         self._own[0] = False
@@ -89,7 +88,7 @@ class LockableGame:
 
     def sound_at(self, node: int) -> Floats:
         """Return ``[play, hand]``: sound play at a node, as a lock would give it."""
-        return self._sound.solved.strategy[self._sound.tree.children_of(node)]
+        return self._strategy[self._sound.tree.children_of(node)]
 
     def respond(
         self,
@@ -106,7 +105,7 @@ class LockableGame:
         """
         if not 0 <= trust <= 1:
             raise InputError(f"Trust is from 0 to 1, not {trust:g}.")
-        game, unit, sound = self._sound.game, self._sound.unit, self._sound.solved.strategy
+        game, unit, sound = self._sound.game, self._sound.unit, self._strategy
         model, read = self._locked(locks), self._read_ranges(ranges)
         in_model, in_free = new_sweep(game, read), new_sweep(game, self.ranges)
         plan = self._learn(model, in_model, in_free, trust) if trust else self._strategy
@@ -161,11 +160,11 @@ class LockableGame:
         """Return the hero's plan, together with the strategies of rivals who have adapted to it."""
         game, own = self._sound.game, np.flatnonzero(self._own)
         learner, above, model = (
-            hedge.new_learner(game, barred=self._sound.barred),
+            hedge.new_learner(game),
             game.parent[own],
             model.copy(),
         )
-        for iteration in range(1, ITERATIONS + 1):
+        for iteration in range(1, iterations_for(game) + 1):
             model[own] = learner.strategy[own]
             hedge.evaluate(game, model, in_model)
             hedge.evaluate(game, learner.strategy, in_free)
@@ -175,17 +174,6 @@ class LockableGame:
             in_free.values[own] += share * (in_model.values[own] - in_free.values[own])
             hedge.advance(game, in_free.reach, in_free.values, learner, iteration)
         return hedge.average(game, learner)
-
-
-class PreflopGame(LockableGame):
-    """One decision of a line, with its real stacks."""
-
-    def __init__(self, line: PreflopLine, step: int, *, with_played: bool = False) -> None:
-        state, played = line.state(step), line.played(step) if with_played else None
-        now = situation(state, line.blind)
-        plays = plays_with(state, now, played) if played else usual_plays(state, now)
-        ranges = line.ranges(step).astype(np.float32)
-        super().__init__(solve_subgame(state, line.blind, plays, ranges, line.payoff, bundled_tables()))
 
 
 def _are_weights(array: NDArray[np.floating]) -> bool:

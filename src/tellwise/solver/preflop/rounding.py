@@ -14,19 +14,22 @@ from tellwise.solver.preflop.options import Situation
 BLIND = 100
 """The big blind, or the last straddle, in the chips of a rounded spot."""
 
-_BETS = (
-    np.array([0, 0.5, 1, 2, 2.25, 2.5, 3, 3.5, 4, 5, 6, 7.5, 9, 10, 12, 14, 17, 20, 24, 28, 33, 40, 50])
-    * BLIND
+
+def _steps(*spans: tuple[float, float, float]) -> np.ndarray:
+    return BLIND * np.concatenate([np.arange(*span) for span in spans])
+
+
+# Steps of a tenth or so: one moves a range by a point or two.
+_BETS = _steps(
+    (0, 1.5, 0.5), (2, 2.45, 0.1), (2.5, 4, 0.25), (4, 8, 0.5), (8, 16, 1), (16, 30, 2), (30, 51, 4)
 )
-_STACKS = (
-    np.array([*np.arange(1, 8, 0.5), *range(8, 14), 15, 17, 20, 25, 30, 40, 50, 70, 100, 160, 250]) * BLIND
-)
-_DEAD = np.array([0, 0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50]) * BLIND
+_STACKS = _steps((1, 8, 0.5), (8, 20, 1), (20, 30, 2.5), (30, 50, 5), (50, 100, 10), (100, 251, 50))
+_DEAD = _steps((0, 2, 0.25), (2, 4, 0.5), (4, 10, 1), (10, 20, 2.5), (20, 51, 5))
 _SHORT = 22 * BLIND  # deeper seats that have yet to act are not told apart
 _LARGE = 0.3  # of a stack: from such a bet on, the price matters and the tree is small
 
 
-class Spot(NamedTuple):
+class RoundedSpot(NamedTuple):
     """A decision as it is solved."""
 
     state: Record
@@ -40,12 +43,16 @@ class Spot(NamedTuple):
 
 
 def _nearest(grid: np.ndarray, chips: float) -> int:
-    return int(grid[np.abs(grid - chips).argmin()])
+    return round(grid[np.abs(grid - chips).argmin()])
 
 
-def rounded(state: Record, now: Situation, payoff: Payoff, played: Play | None) -> Spot:
+def as_it_is(state: Record, now: Situation, payoff: Payoff, played: Play | None) -> RoundedSpot:
+    return RoundedSpot(state, now.blind, payoff, list(range(state["n_seats"])), 1.0, played)
+
+
+def rounded(state: Record, now: Situation, payoff: Payoff, played: Play | None) -> RoundedSpot:
     """Round a spot in chips. It stays as it is in prizes, and where a bet is a large part of a stack."""
-    exact = Spot(state, now.blind, payoff, list(range(state["n_seats"])), 1.0, played)
+    exact = as_it_is(state, now, payoff, played)
     if payoff.unit == "prizes":
         return exact
     seats = [seat for seat in exact.seats if state["live"] >> seat & 1]
@@ -96,7 +103,7 @@ def rounded(state: Record, now: Situation, payoff: Payoff, played: Play | None) 
         rake_cap=_nearest(_DEAD, cap) if cap < _DEAD[-1] else np.inf,
         rake_preflop=payoff.rake_preflop,
     )
-    return Spot(spot, BLIND, payoff, seats, scale, played)
+    return RoundedSpot(spot, BLIND, payoff, seats, scale, played)
 
 
 def _legal(state: Record) -> tuple[bool, bool]:

@@ -5,44 +5,37 @@ line really played. Solutions are kept, and shared between spots that round to t
 """
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.cards.combos import CLASS_NAMES, N_CLASSES
+from tellwise.cards.combos import N_CLASSES
 from tellwise.errors import NotFoundError
 from tellwise.game import rules
 from tellwise.game.batch import HandBatch, Record
 from tellwise.game.hand import Hand, Move
 from tellwise.game.payoff import CHIPS, Payoff
-from tellwise.game.play import CALL, FOLD, RAISE, Play, play_of
+from tellwise.game.play import FOLD, RAISE, Play, play_of
 from tellwise.solver.preflop import hedge
-from tellwise.solver.preflop.options import (
-    PUSH_OR_FOLD_BB,
-    Situation,
-    all_in_size,
-    may_call,
-    plays_with,
-    situation,
-    usual_plays,
-    usual_size,
-)
-from tellwise.solver.preflop.rounding import Spot, rounded
-from tellwise.solver.preflop.sweep import Game, new_sweep
-from tellwise.solver.preflop.tables import Floats, Tables, bundled_tables
-from tellwise.solver.preflop.tree import Tree, betting_goes_on, grow, pruned
+from tellwise.solver.preflop.flop_values import Floats
+from tellwise.solver.preflop.options import plays_with, situation, usual_plays
+from tellwise.solver.preflop.rounding import RoundedSpot, as_it_is, rounded
+from tellwise.solver.preflop.sweep import PreflopGame, new_sweep
+from tellwise.solver.preflop.tables import COMBOS, Matchups, bundled_matchups
+from tellwise.solver.preflop.tree import PreflopTree, betting_goes_on, grow
 
-ITERATIONS = 64
+_WORK, _ITERATIONS = 60_000, (80, 320)  # nodes times iterations; the fewest and the most of those
 KEPT_SOLUTIONS = 4096
 """At about 15 kB each."""
 _NOISE = 0.02  # a smaller frequency is what is left of the first iterations
-_NEAR_MISS = 0.2  # how often a strong hand is taken to make a play that is all but its best
-_STRONG = 0.25  # a hand is strong if it is worth this much of the pot
-_DOUBT_OF_POT, _DOUBT_OF_VALUE = 0.03, 0.15  # together, about the error of a value that counts on a flop
-# The least chance that a hand goes all-in over a re-raise. Strong players do with these more than with aces.
-_SHOVED = 0.35 * np.isin(CLASS_NAMES, ("KK", "QQ", "AKs", "AKo"))
+_RAREST = 0.02  # a play on record is taken to come from at least this share of the range
+_SOFTNESS = 0.08  # in pots: a hand that loses this much more by a play strays into it e times less
+
+Strays: TypeAlias = Callable[[int], NDArray[np.floating]]
+"""Given a step, returns each of the 169 hands' chance that real players make the play on record there."""
 
 
 @dataclass(frozen=True)
@@ -60,30 +53,42 @@ class SoundDecision:
     """The index of the play that was made, if that was asked for."""
 
 
-class Subgame(NamedTuple):
+class SolvedDecision(NamedTuple):
     """A decision's tree, valued and solved."""
 
-    tree: Tree
-    game: Game
+    tree: PreflopTree
+    game: PreflopGame
     ranges: Floats
-    solved: hedge.Solved
-    barred: int
-    """The node after a limp that is valued but is never sound; else 0."""
+    strategy: Floats
+    """``[node, hand]``: the chance of the play that leads to the node."""
     unit: float
     """The payoff's units in one of the game's."""
 
+    def root(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Return the ``frequencies`` and ``values`` of a ``SoundDecision``."""
+        first, sweep = self.tree.children_of(0), new_sweep(self.game, self.ranges)
+        values = hedge.evaluate(self.game, self.strategy, sweep, best=True).values[first].astype(float)
+        values -= values[0] * (self.tree.plays_at(0)[0].choice == FOLD)
+        return without_noise(self.strategy[first]), values * self.unit
 
-def solve_subgame(
-    state: Record, blind: int, plays: list[Play], ranges: Floats, payoff: Payoff, tables: Tables
-) -> Subgame:
-    tree = grow(state, blind, plays, pruned(state, blind), after_fold=payoff.unit == "prizes")
-    game = hedge.game_of(tree, payoff, tables, blind=blind)
-    now = situation(state, blind)
-    unsound = Play(CALL) in plays and not may_call(state, now)
-    barred = tree.children_of(0)[plays.index(Play(CALL))] if unsound else 0
-    pot = (int(state["pot"]) + now.price) / blind
-    solved = hedge.solve(game, ranges, iterations=ITERATIONS, pot=pot, barred=barred)
-    return Subgame(tree, game, ranges, solved, barred, blind)
+
+def iterations_for(game: PreflopGame) -> int:
+    return int(np.clip(_WORK // len(game.actor), *_ITERATIONS))
+
+
+def solve_decision(
+    state: Record,
+    blind: int,
+    plays: list[Play],
+    ranges: Floats,
+    payoff: Payoff,
+    matchups: Matchups | None = None,
+) -> SolvedDecision:
+    tree = grow(state, blind, plays, after_fold=payoff.unit == "prizes")
+    game = hedge.game_of(tree, payoff, matchups or bundled_matchups(), blind=blind)
+    return SolvedDecision(
+        tree, game, ranges, hedge.solve(game, ranges, iterations=iterations_for(game)), blind
+    )
 
 
 def without_noise(frequencies: Floats) -> NDArray[np.float64]:
@@ -91,60 +96,31 @@ def without_noise(frequencies: Floats) -> NDArray[np.float64]:
     return kept / kept.sum(axis=0)
 
 
-class _Root(NamedTuple):
-    frequencies: NDArray[np.float64]
-    values: NDArray[np.float64]
-    reading: Floats
-    """``[play, hand]``: the chances by which a range is narrowed."""
-
-
 @functools.lru_cache(maxsize=KEPT_SOLUTIONS)
-def _solve_root(packed: bytes, blind: int, plays: tuple[Play, ...], held: bytes, payoff: Payoff) -> _Root:
+def _solve_root(
+    packed: bytes, blind: int, plays: tuple[Play, ...], held: bytes, payoff: Payoff
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     state = np.frombuffer(bytearray(packed), rules.STATE)[0]
     ranges = np.frombuffer(held, np.uint16).reshape(-1, N_CLASSES).astype(np.float32)
-    tree, game, _, solved, barred, unit = solve_subgame(
-        state, blind, list(plays), ranges, payoff, bundled_tables()
-    )
-    slipping, first = hedge.with_slips(game, *solved), tree.children_of(0)
-    values = hedge.evaluate(game, slipping, new_sweep(game, ranges), best=True).values[first].astype(float)
-    if plays[0].choice == FOLD:
-        values -= values[0]
-    chosen, now = solved.strategy[first], situation(state, blind)
-    # What counts as noise depends on the play: a rare one may be balanced by a little of many hands.
-    commonest = (chosen * ranges[now.seat] / ranges[now.seat].max()).max(axis=1, keepdims=True)
-    reading = np.where(chosen < _NOISE * commonest, 0, chosen) + solved.slips
-    if now.effective > PUSH_OR_FOLD_BB * blind:
-        misses = _near_misses(values, (int(state["pot"]) + now.price) / blind)
-        reading = np.maximum(reading, misses * (np.array(first) != barred)[:, None])
-        if now.raises > 1 and plays[-1].to >= now.effective:
-            reading[-1] = np.maximum(reading[-1], _SHOVED)
-    return _Root(without_noise(chosen), values * unit, reading.astype(np.float32))
-
-
-def _near_misses(values: NDArray[np.float64], pot: float) -> NDArray[np.float64]:
-    """Return the least chance of each play in a range that is read from it.
-
-    Values are estimates. Without this a range could lose all its best hands to a play that is hardly better,
-    and the answer to it would rest on that.
-    """
-    best = values.max(axis=0)
-    doubt = _DOUBT_OF_POT * pot + _DOUBT_OF_VALUE * np.maximum(best, 0)
-    chances = _NEAR_MISS * np.clip(best / (_STRONG * pot), 0, 1) * np.exp((values - best) / doubt)
-    return np.where(chances < _NOISE, 0, chances)
+    return solve_decision(state, blind, list(plays), ranges, payoff).root()
 
 
 class PreflopLine:
     """Sound play at each decision before the flop of one hand or spot, and the ranges that it leaves.
 
     A ``step`` counts decisions from 0, as in ``Hand.decisions``. Nothing is solved until it is asked for.
+
+    Sound play cannot say what a player holds who makes a play that it hardly ever makes. ``strays`` answers
+    that; without it, the play comes from the hands that lose least by it.
     """
 
-    def __init__(self, hand: Hand, payoff: Payoff = CHIPS) -> None:
+    def __init__(self, hand: Hand, payoff: Payoff = CHIPS, strays: Strays | None = None) -> None:
         batch = HandBatch.of([hand])
         state = np.zeros(1, rules.STATE)[0]
         rules.begin(state, batch.hands[0], batch.seats)
         self.payoff = payoff._replace(whole_chips=False)
         self.blind = max(hand.bring_in, hand.big_blind)
+        self._strays = strays
         self._states: list[Record] = []
         self._played: list[Play] = []
         self._ranges = [np.ones((len(hand.seats), N_CLASSES))]
@@ -178,7 +154,28 @@ class PreflopLine:
         ``with_played`` makes the play that was made one of the options, to judge it. Its size then takes
         the place of the usual one.
         """
-        return self._solve(step, self.played(step) if with_played else None)[0]
+        state, played = self.state(step), self.played(step) if with_played else None
+        now = situation(state, self.blind)
+        plays = plays_with(state, now, played) if played else usual_plays(state, now)
+        spot = rounded(state, now, self.payoff, played)
+        there = _rounded_plays(spot)
+        if not _alike(there, plays, spot, played):
+            spot, there = as_it_is(state, now, self.payoff, played), plays
+        held = np.rint(self.ranges(step)[spot.seats] * 0xFFFF).astype(np.uint16)
+        frequencies, values = _solve_root(
+            spot.state.tobytes(), spot.blind, tuple(there), held.tobytes(), spot.payoff
+        )
+        index = plays.index(played) if played else None
+        return SoundDecision(now.seat, tuple(plays), frequencies.copy(), values / spot.scale, index)
+
+    def solve(self, step: int, plays: list[Play]) -> SolvedDecision:
+        """Solve a decision among some plays as it stands, with nothing rounded and nothing kept."""
+        return solve_decision(
+            self.state(step), self.blind, plays, self.ranges(step).astype(np.float32), self.payoff
+        )
+
+    def usual_plays(self, step: int) -> list[Play]:
+        return usual_plays(self.state(step), situation(self.state(step), self.blind))
 
     def ranges(self, step: int | None = None) -> NDArray[np.float64]:
         """Return ``[seat, hand]`` just before a step; by default, or for a later step, at the flop.
@@ -190,42 +187,38 @@ class PreflopLine:
         for at in range(len(self._ranges) - 1, stop):
             ranges = self._ranges[at].copy()
             if self._played[at].choice != FOLD:
-                decision, reading = self._solve(at, self._played[at])
-                after = ranges[decision.seat] * reading[decision.played]
-                ranges[decision.seat] = after / after.max()
+                seat = self._states[at]["actor"]
+                after = ranges[seat] * self._chances_of_played(at, ranges[seat])
+                ranges[seat] = after / after.max()
             self._ranges.append(ranges)
         return self._ranges[stop].copy()
 
-    def _solve(self, step: int, played: Play | None) -> tuple[SoundDecision, Floats]:
-        state = self.state(step)
-        now = situation(state, self.blind)
-        spot = rounded(state, now, self.payoff, played)
-        options = _options(spot, state, now, played)
-        if len(set(options.values())) < len(options):  # rounding has made a difference that is not there
-            spot = Spot(state, self.blind, self.payoff, list(range(state["n_seats"])), 1.0, played)
-            options = _options(spot, state, now, played)
-        held = np.rint(self.ranges(step)[spot.seats] * 0xFFFF).astype(np.uint16)
-        root = _solve_root(spot.state.tobytes(), spot.blind, tuple(options), held.tobytes(), spot.payoff)
-        plays = tuple(options.values())
-        index = plays.index(played) if played else None
-        return SoundDecision(
-            now.seat, plays, root.frequencies.copy(), root.values / spot.scale, index
-        ), root.reading
+    def _chances_of_played(self, step: int, held: NDArray[np.float64]) -> NDArray[np.float64]:
+        played, shares = self._played[step], held * COMBOS / (held @ COMBOS)
+        decide = functools.partial(self.decision, step, with_played=True)
+        sound = np.zeros(N_CLASSES)
+        if played.choice == RAISE or played in self.usual_plays(step):
+            sound = (decision := decide()).frequencies[decision.played]
+        if (missing := _RAREST - sound @ shares) <= 0:
+            return sound
+        if self._strays:
+            strays = self._strays(step) + 1e-9
+        else:
+            decision = decide()
+            loss = decision.values.max(axis=0) - decision.values[decision.played]
+            loss = (loss - loss[shares > 0].min()) / (_SOFTNESS * self.state(step)["pot"])
+            strays = np.exp(-loss.clip(0, 12))
+        return np.minimum(sound + strays * missing / (strays @ shares), 1)
 
 
-def _options(spot: Spot, state: Record, now: Situation, played: Play | None) -> dict[Play, Play]:
-    """Map the plays of a rounded spot to those of the real one."""
-    there = situation(spot.state, spot.blind)
-    plays = plays_with(spot.state, there, spot.played) if spot.played else usual_plays(spot.state, there)
+def _rounded_plays(spot: RoundedSpot) -> list[Play]:
+    now = situation(spot.state, spot.blind)
+    return plays_with(spot.state, now, spot.played) if spot.played else usual_plays(spot.state, now)
 
-    def real(play: Play) -> Play:
-        if played and play == spot.played:
-            return played
-        if play.choice != RAISE or spot.state is state:
-            return play
-        most = all_in_size(state, now)
-        if play.to == all_in_size(spot.state, there):
-            return Play(RAISE, most)
-        return Play(RAISE, max(rules.raise_bounds(state)[0], min(usual_size(state, now), most)))
 
-    return {play: real(play) for play in plays}
+def _alike(there: list[Play], plays: list[Play], spot: RoundedSpot, played: Play | None) -> bool:
+    """Tell whether rounding has left the same options, in sizes that are near the real ones."""
+    return len(there) == len(plays) and all(
+        abs(one.to - real.to * spot.scale) <= 0.15 * one.to and (one == spot.played) == (real == played)
+        for one, real in zip(there, plays, strict=True)
+    )

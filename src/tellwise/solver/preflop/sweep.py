@@ -14,18 +14,20 @@ from tellwise.cards.combos import N_CLASSES
 from tellwise.cards.evaluator import count_bits
 from tellwise.game.rules import NOBODY
 from tellwise.jit import kernel
-from tellwise.solver.preflop.endings import Endings
-from tellwise.solver.preflop.tables import COMBOS, EQUITY, FIRST_BAND, N_BANDS, N_TABLES, Floats, Tables
+from tellwise.solver.preflop.endings import EDGE, Endings
+from tellwise.solver.preflop.flop_values import HIDDEN, N_INPUTS, N_SEATING, TRAITS, Floats, fill_edges
+from tellwise.solver.preflop.tables import COMBOS, EQUITY, FIRST_BAND, N_BANDS, N_TABLES, Matchups
 
 _ROW, _COLUMN = np.divmod(np.arange(N_CLASSES), 13)
 _PER_CARD = (COMBOS / 4).astype(np.float32)  # a hand's combos that hold one given card of one of its ranks
 _TINY = np.float32(1e-18)
-_NEGLIGIBLE = np.float32(3e-5)  # of the sum of a range's weights
+_NEGLIGIBLE = np.float32(1e-3)  # of a range's largest weight
 _ONE = np.float32(1)
 _SHARED_OUTS = np.float32(0.1)  # rivals hold each other's outs, which helps a hand against them all
+_SUMMED = 1 << N_TABLES  # the range sees a flop, so its traits are needed
 
 
-class Game(NamedTuple):
+class PreflopGame(NamedTuple):
     """A tree with its values, as the kernels read it."""
 
     actor: NDArray[np.int64]
@@ -39,9 +41,9 @@ class Game(NamedTuple):
     rows: NDArray[np.int64]
     """``[node, seat]``: the row of the seat's range."""
     needs: NDArray[np.int64]
-    """For each row, a bit for each table that some ending reads against it."""
+    """For each row, a bit for each table that some ending reads against it, and ``_SUMMED``."""
     endings: Endings
-    tables: Tables
+    matchups: Matchups
 
 
 class Sweep(NamedTuple):
@@ -53,27 +55,30 @@ class Sweep(NamedTuple):
     """``[row, hand]``: the weight of the range that is left if another seat holds that hand."""
     means: Floats
     """``[row, table, hand]``: each table's mean for that hand against the range."""
+    traits: Floats
+    """``[row, trait]``: the range as the flop network takes it."""
     values: Floats
     """``[node, hand]``: the value of the play that led to the node, to the seat that made it."""
     chances: Floats
     """``[node, hand]``: the chance that the others play to the node, if its actor holds that hand."""
 
 
-def new_sweep(game: Game, ranges: Floats) -> Sweep:
+def new_sweep(game: PreflopGame, ranges: Floats) -> Sweep:
     """Make room for passes that start from ``ranges[seat, hand]``, none of them empty."""
     n_rows, n_nodes = len(game.needs), len(game.actor)
     reach, mass, values, chances = (
         np.zeros((n, N_CLASSES), np.float32) for n in (n_rows, n_rows, n_nodes, n_nodes)
     )
     reach[: len(ranges)] = ranges / (ranges @ COMBOS / COMBOS.sum())[:, None]
-    return Sweep(reach, mass, np.zeros((n_rows, N_TABLES, N_CLASSES), np.float32), values, chances)
+    means = np.zeros((n_rows, N_TABLES, N_CLASSES), np.float32)
+    return Sweep(reach, mass, means, np.zeros((n_rows, TRAITS), np.float32), values, chances)
 
 
 @kernel
 def list_rows(
     actor: NDArray[np.int64], parent: NDArray[np.int64], valued: NDArray[np.int64], endings: Endings
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Return ``Game.rows`` and ``Game.needs``."""
+    """Return ``PreflopGame.rows`` and ``PreflopGame.needs``."""
     n_nodes, n_seats = endings.floor.shape
     rows, needs = np.empty((n_nodes, n_seats), np.int64), np.zeros(n_seats + n_nodes, np.int64)
     for node in range(n_nodes):
@@ -82,7 +87,9 @@ def list_rows(
             rows[node, seat] = n_seats + node if moved else rows[parent[node], seat] if node else seat
         for index in range(endings.first_term[node], endings.first_term[node + 1]):
             term = endings.terms[index]
-            tables = (1 << N_BANDS) - 1 << FIRST_BAND if term.table == FIRST_BAND else 1 << term.table
+            tables = _SUMMED if term.table == EDGE else 1 << term.table
+            if term.table == FIRST_BAND:
+                tables = (1 << N_BANDS) - 1 << FIRST_BAND
             for seat in range(n_seats):
                 if valued[node] and term.rivals >> seat & 1:
                     needs[rows[node, seat]] |= tables | 1 << EQUITY
@@ -106,10 +113,22 @@ def _weigh(reach: Floats, mass: Floats, row: int, per_rank: Floats) -> None:
             mass[row, 13 * first + second] = max(left * np.float32(1 / 1225), _TINY)
 
 
+@kernel(fastmath=True, inline="always")
+def _sum_up(reach: Floats, row: int, of_hands: Floats, traits: Floats) -> None:
+    total = _TINY
+    for hand in range(N_CLASSES):
+        total += reach[row, hand] * COMBOS[hand]
+    for trait in range(TRAITS):
+        weighted = np.float32(0)
+        for hand in range(N_CLASSES):
+            weighted += reach[row, hand] * COMBOS[hand] * of_hands[trait, hand]
+        traits[row, trait] = weighted / total
+
+
 @kernel(fastmath=True)
-def spread(game: Game, strategy: Floats, sweep: Sweep) -> None:
+def spread(game: PreflopGame, strategy: Floats, sweep: Sweep) -> None:
     """Work out every range, and the means against it, from ``strategy[node, hand]``."""
-    reach, mass, means, matchups = sweep.reach, sweep.mass, sweep.means, game.tables.matchups
+    reach, mass, means, matchups = sweep.reach, sweep.mass, sweep.means, game.matchups.tables
     n_seats = game.rows.shape[1]
     per_rank, total = np.empty(13, np.float32), np.empty(N_CLASSES, np.float32)
     held, weights = np.zeros(N_CLASSES + 3, np.uint64), np.zeros(N_CLASSES + 3, np.float32)
@@ -119,13 +138,15 @@ def spread(game: Game, strategy: Floats, sweep: Sweep) -> None:
             before, least = game.rows[game.parent[node], game.actor[game.parent[node]]], np.float32(0)
             for hand in range(N_CLASSES):
                 total[hand] = reach[before, hand] * strategy[node, hand]
-                least += total[hand]
+                least = max(least, total[hand])
             least = max(least * _NEGLIGIBLE, _TINY)
             for hand in range(N_CLASSES):
                 reach[row, hand] = total[hand] if total[hand] > least else 0
         _weigh(reach, mass, row, per_rank)
         if not game.needs[row]:
             continue
+        if game.needs[row] & _SUMMED:
+            _sum_up(reach, row, game.matchups.network.traits, sweep.traits)
         # Most ranges hold few hands: list those, and add their rows four at a time.
         count = 0
         for hand in range(N_CLASSES):
@@ -171,6 +192,38 @@ def beat_all(
         won[hand] += _SHARED_OUTS * won[hand] * (_ONE - won[hand])
 
 
+@kernel(fastmath=True, inline="always")
+def _describe_flop(
+    rows: NDArray[np.int64],
+    node: int,
+    seat: int,
+    rivals: int,
+    traits: Floats,
+    means: Floats,
+    seatings: Floats,
+    inputs: Floats,
+    lead: Floats,
+) -> None:
+    """Fill in what ``fill_edges`` takes."""
+    before = rivals & (1 << seat) - 1
+    for trait in range(TRAITS):
+        inputs[trait] = traits[rows[node, seat], trait]
+        inputs[TRAITS + trait] = inputs[2 * TRAITS + trait] = 0
+    for at in range(N_SEATING):
+        inputs[3 * TRAITS + at] = seatings[node, seat, at]
+    for hand in range(N_CLASSES):
+        lead[hand] = -0.5
+    for other in range(rows.shape[1]):
+        if rivals >> other & 1:
+            row, start = rows[node, other], TRAITS if other < seat else 2 * TRAITS
+            share = _ONE / np.float32(count_bits(before if other < seat else rivals ^ before))
+            for trait in range(TRAITS):
+                inputs[start + trait] += share * traits[row, trait]
+            share = _ONE / np.float32(count_bits(rivals))
+            for hand in range(N_CLASSES):
+                lead[hand] += share * means[row, EQUITY, hand]
+
+
 @kernel(fastmath=True)
 def _duel(sweep: Sweep, own: int, against: int) -> float:
     """Return the equity of one row's range against another's."""
@@ -183,7 +236,7 @@ def _duel(sweep: Sweep, own: int, against: int) -> float:
 
 
 @kernel(fastmath=True)
-def _value_folded(game: Game, sweep: Sweep, node: int, value: Floats) -> None:
+def _value_folded(game: PreflopGame, sweep: Sweep, node: int, value: Floats) -> None:
     """In prizes it matters to a seat that has folded who wins. The odds come from range against range."""
     n_seats, live = len(value), game.live[node]
     odds = np.zeros(n_seats, np.float32)
@@ -203,13 +256,14 @@ def _value_folded(game: Game, sweep: Sweep, node: int, value: Floats) -> None:
 
 
 @kernel(fastmath=True)
-def gather(game: Game, strategy: Floats, sweep: Sweep, best: bool) -> None:
+def gather(game: PreflopGame, strategy: Floats, sweep: Sweep, best: bool) -> None:
     """Fill in values and chances after ``spread``. With ``best``, each seat's later plays are its best."""
     mass, means, rows, endings = sweep.mass, sweep.means, game.rows, game.endings
-    bands, n_seats = game.tables.bands, rows.shape[1]
+    bands, n_seats = game.matchups.bands, rows.shape[1]
     # Going backwards, all nodes under one come just before it, so one sum for each depth is enough.
     sums = np.zeros((game.depth.max() + 1, n_seats, N_CLASSES), np.float32)
     part, won = np.empty(N_CLASSES, np.float32), np.empty(N_CLASSES, np.float32)
+    inputs, hidden = np.empty(N_INPUTS, np.float32), np.empty(HIDDEN, np.float32)
     started = np.zeros(len(sums), np.bool_)
     for node in range(len(rows) - 1, -1, -1):
         depth, valued = game.depth[node], game.valued[node]
@@ -242,12 +296,15 @@ def gather(game: Game, strategy: Floats, sweep: Sweep, best: bool) -> None:
                 first = count_bits((both & -both) - 1)
                 second = count_bits((both ^ 1 << first) - 1)
                 weight *= np.float32(_duel(sweep, rows[node, first], rows[node, second]) - 0.5)
-            if table != FIRST_BAND:
+            if table == EDGE:
+                _describe_flop(rows, node, seat, rivals, sweep.traits, means, endings.seatings, inputs, part)
+                fill_edges(game.matchups.network, inputs, part, hidden, won)
+            elif table == FIRST_BAND:
+                beat_all(rows[node], rivals, means, bands, part, won)
+            else:
                 row = rows[node, count_bits(rivals - 1)]
                 for hand in range(N_CLASSES):
-                    sums[depth, seat, hand] += weight * means[row, table, hand]
-                continue
-            beat_all(rows[node], rivals, means, bands, part, won)
+                    won[hand] = means[row, table, hand]
             for hand in range(N_CLASSES):
                 sums[depth, seat, hand] += weight * won[hand]
         if not node:

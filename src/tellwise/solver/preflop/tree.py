@@ -1,6 +1,10 @@
-"""The betting from one decision to the flop, as arrays."""
+"""The betting from one decision to the flop, as arrays.
 
-from collections.abc import Callable
+The whole tree of nine seats has millions of nodes, nearly all in lines that are never dealt. So each play
+below the root has a rarity, in bits, and a line has a budget of them. Beyond it, no further seat comes in,
+and only two who are alone go on raising. The budget is the largest whose tree is small enough.
+"""
+
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -8,43 +12,21 @@ from numpy.typing import NDArray
 
 from tellwise.game import rules
 from tellwise.game.batch import Record, Records
-from tellwise.game.hand import Street, Structure
+from tellwise.game.hand import Street
 from tellwise.game.play import CALL, FOLD, RAISE, Play, make_play
-from tellwise.solver.preflop.options import (
-    Situation,
-    all_in_size,
-    may_call,
-    plays_of,
-    situation,
-    usual_raises,
-)
+from tellwise.jit import as_int, kernel
+from tellwise.solver.preflop.options import Situation, all_in_size, may_call, raise_sizes, situation
 
 Ints: TypeAlias = NDArray[np.int64]
 
-
-class Path(NamedTuple):
-    """What has happened between the root and a node."""
-
-    raiser: int
-    acted: int
-    playing: int
-    """A bit for the first actor, the raiser whom they face, and each seat that has played on since."""
-    limped: bool
-
-    def after(self, now: Situation, play: Play) -> "Path":
-        return Path(
-            now.seat if play.choice == RAISE else self.raiser,
-            self.acted | 1 << now.seat,
-            self.playing | (play.choice != FOLD) << now.seat,
-            self.limped or (play.choice == CALL and not now.raises and now.rivals > 1),
-        )
+_BUDGETS = tuple(float(bits) for bits in range(9, -4, -1))
+_MOST_NODES, _MOST_AT_ALL = 1500, 100_000
+_ROOT_FOLD = 3.0  # in prizes, the lines after it matter to the first actor, but little
+_MOST_RAISES = 5
+_SPARE = 2.0  # so many bits past the budget, those who are in can still raise
 
 
-Rule: TypeAlias = Callable[[Record, Situation, Path], list[Play]]
-"""Gives the plays at a decision below the root."""
-
-
-class Tree(NamedTuple):
+class PreflopTree(NamedTuple):
     """Nodes in depth-first order; node 0 is the root. A seat with a fold as its one play gets no node."""
 
     states: Records
@@ -57,8 +39,6 @@ class Tree(NamedTuple):
     """``[node, play]``, filled up with -1."""
     plays: Ints
     """``[node]``: the choice and total that led to it."""
-    raiser: Ints
-    """The seat that raised last, or ``NOBODY``."""
     acted: Ints
     """A bit for each seat that has a decision above the node."""
 
@@ -69,96 +49,118 @@ class Tree(NamedTuple):
         return [Play(*play) for play in self.plays[self.children_of(node)].tolist()]
 
 
+@kernel
 def betting_goes_on(state: Record) -> bool:
-    return state["actor"] != rules.NOBODY and state["street"] == Street.PREFLOP.value
+    return state.actor != rules.NOBODY and state.street == Street.PREFLOP.value
 
 
-def grow(root: Record, blind: int, plays: list[Play], rule: Rule, *, after_fold: bool) -> Tree:
+@kernel
+def _rarities(state: Record, now: Situation) -> tuple[float, float]:
+    """Return about how seldom the actor calls and raises here, in bits."""
+    if state.acted_at[now.seat] >= 0:
+        return 1.0, 2.0 + (now.raises == 1)
+    early = 1.0 * (1 < now.seat < state.n_seats - 1)
+    posted = state.street_bet[now.seat] / now.blind
+    if now.raises == 0:
+        return (0.0 if posted >= 1 else 0.5 if posted else 2.0 + early), (2.0 + early) * (now.callers > 0)
+    if now.raises == 1:
+        return (0.5 if posted >= 1 else 3.0 + early), 3.0 + early
+    return 4.0 + now.raises, 1.0 + 2 * now.raises
+
+
+@kernel
+def _options(state: Record, now: Situation, left: float) -> tuple[bool, int, int]:
+    """Return whether the actor may call, and two totals to raise to or 0, with so many bits left."""
+    usual, _, everything = raise_sizes(state, now)
+    call, raising = _rarities(state, now)
+    is_in = state.acted_at[now.seat] >= 0 or now.price == 0
+    n_in = 0
+    for seat in range(state.n_seats):
+        n_in += rules.is_live(state, seat) and state.acted_at[seat] >= 0
+    if not (usual or everything):  # the call takes the place of a raise
+        call = min(call, raising)
+    alone = n_in + (state.acted_at[now.seat] < 0) <= 2  # any seat can be the first to answer
+    calls = (is_in or call <= left or alone) and may_call(state, now)
+    if now.raises >= _MOST_RAISES or (raising > left + _SPARE * is_in and not alone):
+        return calls, 0, 0
+    if usual and everything and raising + 1 > left:  # one size must do
+        return (
+            (calls, 0, everything)
+            if now.raises > 1 or everything < 3 * usual
+            else (calls, usual, everything * alone)
+        )
+    return calls, usual, everything
+
+
+@kernel
+def _grow(
+    states: Records, nodes: Ints, first: Ints, blind: int, budget: float, after_fold: bool, push_or_fold: bool
+) -> int:
+    """Fill a ``STATE`` and a row for each node, from ``states[0]``. Return how many; 0 for too many."""
+    due = [(as_int(-1), as_int(0), as_int(FOLD), as_int(0), budget)]
+    count = 0
+    while due:
+        if count == len(states):
+            return 0
+        parent, index, choice, to, left = due.pop()
+        depth, acted = 0, 0
+        if parent >= 0:
+            states[count] = states[parent]
+            depth, acted = nodes[parent, 2] + 1, nodes[parent, 3] | 1 << nodes[parent, 0]
+            make_play(states[count], choice, to)
+        state, actor = states[count], rules.NOBODY
+        cut = parent == 0 and choice == FOLD and not after_fold
+        while not cut and actor == rules.NOBODY and betting_goes_on(state):
+            now = situation(state, blind)
+            call, raising = _rarities(state, now)
+            if parent < 0:
+                actor = now.seat
+                for at in range(len(first) - 1, -1, -1):
+                    spent = _ROOT_FOLD * (first[at, 0] == FOLD)
+                    if first[at, 0] == CALL and now.raises == 0:
+                        spent = max(call - 1, 0)
+                    due.append((count, at, first[at, 0], first[at, 1], left - spent))
+                break
+            if push_or_fold:
+                calls = now.price == 0 or not rules.can_raise(state)
+                usual, everything = 0, all_in_size(state, now) * rules.can_raise(state)
+            else:
+                calls, usual, everything = _options(state, now, left)
+            if not (calls or usual or everything):
+                make_play(state, as_int(FOLD), as_int(0))
+                continue
+            actor = now.seat
+            at = (now.price > 0) + calls + (usual > 0) + (everything > 0)
+            for offered, next_choice, total, spent in (
+                (everything > 0, as_int(RAISE), everything, raising),
+                (usual > 0, as_int(RAISE), usual, raising),
+                (calls, as_int(CALL), as_int(0), call),
+                (now.price > 0, as_int(FOLD), as_int(0), 0.0),
+            ):
+                if offered:
+                    at -= 1
+                    due.append((count, at, next_choice, total, left - spent))
+        for column, number in enumerate((actor, parent, depth, acted, index, choice, to)):
+            nodes[count, column] = number
+        count += 1
+    return count
+
+
+def grow(
+    root: Record, blind: int, plays: list[Play], *, after_fold: bool, push_or_fold: bool = False
+) -> PreflopTree:
     """Grow the tree under a decision with these plays.
 
     Without ``after_fold``, the tree ends where the first actor folds at once: in chips, what the others
-    do then is nothing to them.
+    do then is nothing to them. With ``push_or_fold``, every seat may go all-in, and do nothing else.
     """
-    states: list[Record] = []
-    rows: list[tuple[int, ...]] = []
-    children: list[list[int]] = []
-
-    def add(state: Record, parent: int, depth: int, play: Play, path: Path) -> None:
-        now, options = first, plays if parent < 0 else []
-        cut = parent == 0 and play.choice == FOLD and not after_fold
-        while parent >= 0 and not cut and betting_goes_on(state):
-            now = situation(state, blind)
-            options = rule(state, now, path)
-            if options != [Play(FOLD)]:
-                break
-            make_play(state, FOLD, 0)
-            options = []
-        node = len(states)
-        states.append(state)
-        rows.append((now.seat if options else rules.NOBODY, parent, depth, *play, path.raiser, path.acted))
-        children.append([])
-        for option in options:
-            after = state.copy()
-            make_play(after, *option)
-            children[node].append(len(states))
-            add(after, node, depth + 1, option, path.after(now, option))
-
-    first = situation(root, blind)
-    playing = 1 << first.seat | (1 << first.raiser if first.raiser != rules.NOBODY else 0)
-    add(
-        root.copy(), -1, 0, Play(FOLD), Path(first.raiser, 0, playing, first.callers > 0 and not first.raises)
-    )
-    table, width = np.array(rows), max(map(len, children))
-    actor, parent, depth, _, _, raiser, acted = table.T.copy()
-    return Tree(
-        states=np.frombuffer(bytearray().join(state.tobytes() for state in states), rules.STATE),
-        actor=actor,
-        parent=parent,
-        depth=depth,
-        children=np.array([each + [-1] * (width - len(each)) for each in children]),
-        plays=table[:, 3:5].copy(),
-        raiser=raiser,
-        acted=acted,
-    )
-
-
-def pruned(root: Record, blind: int) -> Rule:
-    """Return the rule that keeps the lines that matter to a decision at ``root``.
-
-    Three seats may play on, or four where no more are left; the others fold. Any seat can be the first to
-    join the actor and the raiser, but only the button and the blinds the second. After a limp, that second
-    one and the limpers only call. Nobody cold-calls a 3-bet or comes in after a 4-bet, and a pot that three
-    contest has one size of re-raise.
-    """
-    n_live = rules.count_live(root)
-    room = 4 if n_live == 4 else 3
-    late = (0, 1, int(root["n_seats"]) - 1)
-    at_first = 1 + (situation(root, blind).raises > 0)
-    no_limit = root["structure"] == Structure.NO_LIMIT
-
-    def rule(state: Record, now: Situation, path: Path) -> list[Play]:
-        cold, n_playing = state["acted_at"][now.seat] < 0, path.playing.bit_count()
-        joins = now.price > 0 and not path.playing >> now.seat & 1
-        second, narrow = joins and n_playing > at_first, path.limped and n_live > 3
-        if joins and (n_playing >= room or (cold and now.raises > 2) or (narrow and now.raises > 1)):
-            return [Play(FOLD)]
-        if second and cold and room < 4 and now.seat not in late:
-            return [Play(FOLD)]
-        raises, call = usual_raises(state, now), may_call(state, now)
-        crowded = ((path.playing | 1 << now.seat) & int(state["live"])).bit_count() > 2
-        last = (3 if crowded else 4) - narrow  # the raises after which there is at most one more
-        if narrow and (
-            second
-            or state["acted_at"][now.seat] == blind
-            or (n_playing >= room and not path.playing >> now.seat & 1)
-        ):
-            raises = []
-        elif not no_limit:
-            raises = raises[:1] if now.raises < last else []
-        elif raises and now.raises >= last:
-            raises, call = [all_in_size(state, now)], not crowded
-        elif crowded and now.raises > 1:
-            raises = raises[:1]
-        return plays_of(now, call=call and not (cold and now.raises > 1 and raises), raises=raises)
-
-    return rule
+    for budget in _BUDGETS:
+        room = _MOST_AT_ALL if push_or_fold or budget == _BUDGETS[-1] else _MOST_NODES
+        states, nodes = np.empty(room, rules.STATE), np.empty((room, 7), np.int64)
+        states[0] = root
+        if count := _grow(states, nodes, np.array(plays, np.int64), blind, budget, after_fold, push_or_fold):
+            break
+    actor, parent, depth, acted, index = nodes[:count, :5].T.copy()
+    children = np.full((count, index.max() + 1), -1)
+    children[parent[1:], index[1:]] = np.arange(1, count)
+    return PreflopTree(states[:count].copy(), actor, parent, depth, children, nodes[:count, 5:].copy(), acted)

@@ -41,7 +41,7 @@ def _heads_up_advice(folder: Path) -> None:
 def _multiway_advice(folder: Path) -> None:
     work = _simulated(folder)
     _advise(work, SpotQuery(seats=3, cards="AhQd"))
-    _advise(work, SpotQuery(seats=3, hero=0, cards="AhQd", board="Qs8h3c", line="c,c,c"))
+    _advise(work, SpotQuery(seats=3, hero=0, cards="AhQd", board="Qs8h3c", line="r2.5,c,c"))
 
 
 def _review(folder: Path) -> None:

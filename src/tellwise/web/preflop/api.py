@@ -1,126 +1,97 @@
-"""Push or fold and ICM: the JSON API."""
+"""Charts before the flop: the JSON API."""
 
 import dataclasses
-import functools
-from dataclasses import dataclass
-from typing import Annotated
+import math
+from typing import Annotated, Literal
 
 from fastapi import Query
 from pydantic import Field
 
-from tellwise.analysis.advice.push_fold_plan import PushFoldPlan, plan_push_fold
-from tellwise.formats.number_list import read_numbers
-from tellwise.game.hand import Hand, Player
-from tellwise.game.payoff import Payoff
-from tellwise.game.prizes import PrizeValues, icm
-from tellwise.solver.pushfold import (
-    MAX_PLAYERS,
-    PushFold,
-    PushFoldDecision,
-    deal,
-    in_seat_order,
-    payoff_for,
-    solve_table,
-)
+from tellwise.analysis.charts.beside import BesideChart, own_hands_beside, read_beside
+from tellwise.analysis.charts.chart import Charting, PreflopChart, after_line, played_for
+from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.spots.what_if import write_line
+from tellwise.game.hand import Player, Street
 from tellwise.web.api import new_router
-from tellwise.web.queries import _Query
-from tellwise.web.workspace import Work
+from tellwise.web.hands import answers, spots
+from tellwise.web.preflop.table import TableQuery, seated
+from tellwise.web.queries import SpotQuery
+from tellwise.web.workspace import Work, Workspace
 
 router = new_router()
 
 
-class IcmQuery(_Query):
-    stacks: str
-    """Of every player left, such as `5000,3000,2000`."""
-    payouts: str
-    """Those still to be won, from first place down."""
-    bounties: str = ""
-    """The bounty on each player's head."""
-
-
-class PushFoldQuery(_Query):
-    stacks: str = "10, 10, 10"
-    """In big blinds before posting, from the first to act to the big blind."""
-    ante: float = 0
-    """Each player's, in big blinds."""
-    big_blind_ante: float = 0
-    payouts: str = ""
-    """From first place down. Without them the game is for chips."""
-    bounties: str = ""
-    """What knocking out each player pays."""
-    elsewhere: str = ""
-    """The stacks at the other tables."""
-
-
-class PushFoldPlanQuery(PushFoldQuery):
-    position: str = ""
-    """Who is to act. By default the first player."""
-    after: str = ""
-    """The positions that are all-in, such as `CO,SB`."""
-    player: tuple[str, ...] = Field(default=(), max_length=MAX_PLAYERS)
-    """Once for each stack: a name, or nothing for a stranger."""
+class ChartQuery(TableQuery):
+    rake: float = Field(default=0, ge=0, le=50)
+    """In percent of each pot that sees a flop."""
+    rake_cap: float | None = Field(default=None, ge=0)
+    """In big blinds."""
+    line: str = ""
+    """The play so far, such as `f,f,r2.5,c`."""
+    hand: str | None = None
+    """The id of a stored hand. Its table, rake and prizes take the place of the typed ones."""
     site: str | None = None
-    trust: float | None = Field(default=None, ge=0, le=1)
-    """From 0, the equilibrium, to 1, the best response. By default the evidence sets it."""
+    step: int = Field(default=0, ge=0)
+    """Without `line`: take so many of that hand's decisions, at most to the end of those before the flop."""
 
 
-PlanParams = Annotated[PushFoldPlanQuery, Query()]
+class BesideQuery(ChartQuery):
+    player: str = ""
+    """A player or group, for the model's read of them. By default the hero's own hands are compared."""
+    games: Literal["cash", "tournament", "all"] | None = None
+    """Which of the hero's hands. By default tournaments with antes or prizes, cash with rake, else all."""
 
 
-@dataclass(frozen=True)
-class SolvedTable:
-    hand: Hand
-    payoff: Payoff
-    solution: PushFold
-
-    @classmethod
-    def of(cls, query: PushFoldQuery) -> "SolvedTable":
-        hand = deal(
-            read_numbers(query.stacks, "stacks"), ante=query.ante, big_blind_ante=query.big_blind_ante
-        )
-        payoff = payoff_for(
-            hand,
-            payouts=read_numbers(query.payouts, "payouts"),
-            bounties=read_numbers(query.bounties, "bounties"),
-            elsewhere=read_numbers(query.elsewhere, "other stacks"),
-        )
-        return cls(hand, payoff, _solved(hand, payoff))
-
-    def chosen(self, query: PushFoldPlanQuery) -> PushFoldDecision:
-        if not query.position:
-            return self.solution.decisions[0]
-        return self.solution.decision(query.position, [name for name in query.after.split(",") if name])
-
-    def names(self, query: PushFoldPlanQuery) -> list[str]:
-        count = len(self.hand.seats)
-        return [name.strip() for name in (*query.player, *[""] * count)[:count]]
+ChartParams = Annotated[ChartQuery, Query()]
+BesideParams = Annotated[BesideQuery, Query()]
 
 
-_solved = functools.lru_cache(maxsize=8)(solve_table)  # ten players' solution takes about 15 MB
+def spot_of(work: Workspace, query: ChartQuery, player: Player | None = None) -> Spot:
+    """Return the spot at the end of the line, among strangers. A ``player`` takes the seat that is to act."""
+    if query.hand:
+        stored = answers.raked_spot(work, spots.resolve(work, SpotQuery(hand=query.hand, site=query.site)))
+        record = work.hand(query.hand, query.site).hand
+        before_flop = sum(action.street == Street.PREFLOP for action in record.decisions)
+        hand = after_line(record, query.line or ",".join(write_line(record)[: min(query.step, before_flop)]))
+    else:
+        prizes = query.prizes()
+        hand = after_line(query.dealt(), query.line)
+        site = player.site if player else next(iter(work.sites), "")
+        cash = query.rake or not (query.ante or query.big_blind_ante or prizes["payouts"])
+        hand = dataclasses.replace(hand, site=site, tournament=not cash)
+    players = [Player("", seat.name) for seat in hand.seats]
+    spot = work.spot(hand, players, stored.position if query.hand and not player else None)
+    if player and spot.node.actor is not None:
+        players[spot.node.actor] = player
+        spot = work.spot(hand, players, None)
+    if query.hand:
+        return dataclasses.replace(spot, rake=stored.rake, prizes=stored.prizes, notes=stored.notes)
+    cap = math.inf if query.rake_cap is None else query.rake_cap
+    return played_for(spot, rake=query.rake / 100, rake_cap=cap, **prizes)
 
 
-@router.get("/icm")
-def get_icm(query: Annotated[IcmQuery, Query()]) -> PrizeValues:
-    """What each stack is worth in prizes, by the Independent Chip Model."""
-    stacks, payouts = read_numbers(query.stacks, "stacks"), read_numbers(query.payouts, "payouts")
-    return icm(stacks, payouts, bounties=read_numbers(query.bounties, "bounties"))
+def charting_of(work: Workspace, query: ChartQuery) -> Charting:
+    key = "chart", *(getattr(query, name) for name in ChartQuery.model_fields)
+    return work.kept(key, lambda: Charting(spot_of(work, query)))
 
 
-@router.get("/pushfold")
-def get_push_fold(query: Annotated[PushFoldQuery, Query()]) -> PushFold:
-    """The equilibrium of a table at which everyone goes all-in or folds."""
-    return SolvedTable.of(query).solution
+@router.get("/preflop")
+def get_preflop_chart(work: Work, query: ChartParams) -> PreflopChart:
+    """Sound play with every starting hand, at any table and after any line before the flop."""
+    return charting_of(work, query).chart
 
 
-@router.get("/pushfold/plan")
-def get_push_fold_plan(work: Work, query: PlanParams) -> PushFoldPlan:
-    """The plan for one decision of push or fold against these players, with its gain and risk."""
-    table = SolvedTable.of(query)
-    found = [work.named(name, query.site) for name in table.names(query)]
-    site = query.site or next((each.site for each in found if each), next(iter(work.sites), ""))
-    players = [
-        each or Player("", seat.name)
-        for each, seat in zip(in_seat_order(found), table.hand.seats, strict=True)
-    ]
-    spot = work.spot(dataclasses.replace(table.hand, site=site, tournament=True), players, None)
-    return plan_push_fold(spot, table.payoff, table.solution, table.chosen(query), trust=query.trust)
+@router.get("/preflop/beside")
+def get_beside_chart(work: Work, query: BesideParams) -> BesideChart:
+    """The hero's own hands from a chart's spot, or a player's read there, with the differences priced."""
+    charting = charting_of(work, query)
+    if not query.player:
+        return own_hands_beside(work.library, charting, tournament=in_tournaments(charting.spot, query))
+    return read_beside(charting, spot_of(work, query, seated(work, query.player, query.site)))
+
+
+def in_tournaments(spot: Spot, query: BesideQuery) -> bool | None:
+    """Tell which of the hero's hands suit the chart; None for all."""
+    if query.games:
+        return None if query.games == "all" else query.games == "tournament"
+    return spot.hand.tournament if spot.hand.tournament or query.rake or query.hand else None

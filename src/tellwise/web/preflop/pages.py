@@ -1,12 +1,14 @@
-"""The page on push or fold."""
+"""The Preflop page."""
 
-from collections.abc import Collection
-
+import numpy as np
 from fastapi import APIRouter, Response
 
-from tellwise.formats.number_list import read_numbers
-from tellwise.game.prizes import icm
-from tellwise.web.preflop.api import PlanParams, SolvedTable, get_push_fold_plan
+from tellwise.analysis.charts.chart import Charting
+from tellwise.analysis.charts.typed import typed_table
+from tellwise.analysis.spots.stand_ins import spoken_name
+from tellwise.cards.combos import COMBO_CLASS
+from tellwise.report.strategy import RangeStrategy, range_strategy
+from tellwise.web.preflop import api
 from tellwise.web.queries import url
 from tellwise.web.rendering import render
 from tellwise.web.workspace import Work
@@ -14,37 +16,46 @@ from tellwise.web.workspace import Work
 router = APIRouter()
 
 
-@router.get("/pushfold")
-def push_fold_page(work: Work, query: PlanParams) -> Response:
-    table = SolvedTable.of(query)
-    solution, chosen = table.solution, table.chosen(query)
-    known = {(each.position, each.after): each for each in solution.decisions}
-
-    def link(position: str, after: Collection[str]) -> str | None:
-        """Lead to a decision, where there is one."""
-        pushed = tuple(name for name in solution.positions if name in after)
-        address = url("/pushfold", **query.given(position=position, after=",".join(pushed)))
-        return address if (position, pushed) in known else None
-
-    stacks, payouts = read_numbers(query.stacks, "stacks"), read_numbers(query.payouts, "payouts")
-    field = [*stacks, *read_numbers(query.elsewhere, "other stacks")]
+@router.get("/preflop")
+def preflop_page(work: Work, query: api.BesideParams) -> Response:
+    charting = api.charting_of(work, query)
+    spot, chart = charting.spot, charting.chart
+    typed = api.ChartQuery(**typed_table(spot.hand, spot.payoff())) if query.hand else query
     return render(
-        "pushfold.html",
+        "preflop.html",
         work,
-        tab="/pushfold",
+        tab="/preflop",
         query=query,
-        solution=solution,
-        chosen=chosen,
-        known=known,
-        link=link,
-        stacks=stacks,
-        worth=icm(field, payouts) if payouts else None,
-        seated=table.names(query),
+        typed=typed,
+        chart=chart,
+        now=charting.step,
+        hands=_as_range(charting),
+        here=lambda line, path="/preflop", **changes: url(
+            path, **query.given(line=line, step=None, **changes)
+        ),
         names=work.names(query.site),
     )
 
 
-@router.get("/pushfold/plan")
-def push_fold_plan_part(work: Work, query: PlanParams) -> Response:
-    chosen = SolvedTable.of(query).chosen(query)
-    return render("pushfold_plan.html", work, plan=get_push_fold_plan(work, query), chosen=chosen)
+def _as_range(charting: Charting) -> RangeStrategy | None:
+    if charting.state is None:
+        return None
+    weights, strategy, values = (
+        np.take(each, COMBO_CLASS, axis=-1)
+        for each in (charting.ranges[charting.state["actor"]], charting.frequencies, charting.values)
+    )
+    return range_strategy(weights, strategy, values=values)
+
+
+@router.get("/preflop/beside")
+def beside_part(work: Work, query: api.BesideParams) -> Response:
+    charting = api.charting_of(work, query)
+    return render(
+        "preflop_beside.html",
+        work,
+        query=query,
+        chart=charting.chart,
+        beside=api.get_beside_chart(work, query),
+        name=spoken_name(query.player),
+        tournament=api.in_tournaments(charting.spot, query),
+    )

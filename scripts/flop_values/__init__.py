@@ -1,0 +1,1 @@
+"""The steps of ``fit_flop_values.py``."""

@@ -1,0 +1,1 @@
+"""Charts of sound play before the flop, and how real players compare with them."""
