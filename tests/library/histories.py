@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from tellwise.game.batch import HandBatch
 from tellwise.game.table import Table
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.library import load_batch
 from tellwise.library.writer import writing
 
@@ -90,7 +90,7 @@ def store(library, hands):
 
 def ids(library, *, site=None, since=None, until=None, **selection):
     return (
-        load_batch(library, HandFilter(site=site, since=since, until=until), **selection)
+        load_batch(library, StatFilter(site=site, since=since, until=until), **selection)
         .texts["hand_id"]
         .tolist()
     )

@@ -10,14 +10,14 @@ import pytest
 from tellwise.errors import InputError, StorageError
 from tellwise.game.batch import HandBatch
 from tellwise.library.backup import write_backup
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.hand_notes import HandNote, HandNotes, write_hand_note
 from tellwise.library.library import Library, segments_of
 from tellwise.library.parts import read_part
 from tellwise.library.removal import Removal, remove, stored_imports
 from tests.library.histories import START, ids, played, store, text, write
 
-MIDDLE = HandFilter(since=START + timedelta(minutes=3), until=START + timedelta(minutes=27))
+MIDDLE = StatFilter(since=START + timedelta(minutes=3), until=START + timedelta(minutes=27))
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_dates_take_other_games_too_and_notes_and_aliases_stay(library):
     before = library.notes(), library.aliases()
     assert library.remove(where=MIDDLE) == 25
     assert ids(library) == ["0", "1", "2", "27", "28", "29", "40"] and every_game(library) == 7
-    assert library.remove(where=HandFilter(site="PokerStars")) == 7
+    assert library.remove(where=StatFilter(site="PokerStars")) == 7
     assert (library.notes(), library.aliases()) == before and not library.check().problems
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from tellwise.game.hand import BOARD_SIZE, Move, Player, Street
 from tellwise.library import search
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library
 from tellwise.library.search import count_hands, find_hands, hands_by_id
 from tests.library import histories
@@ -67,7 +67,7 @@ def saw_the_turn(hand, seat):
 def test_a_search_finds_what_reading_each_hand_finds(library, query, passes):
     expected = [hand for hand in HANDS[::-1] if any(passes(hand, seat) for seat in range(len(hand.seats)))]
     player = query.pop("player", None)
-    where = HandFilter(**query)
+    where = StatFilter(**query)
     found = list(find_hands(library, where, player=player))
     assert count_hands(library, where, player=player) == len(found)
     assert list(find_hands(library, where, player=player, offset=2)) == found[2:]

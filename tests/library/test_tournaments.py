@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 
 from tellwise import InputError, Library, NotFoundError, correct_tournament, list_tournaments
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.removal import Removal, count_removable, remove, stored_imports
 from tellwise.library.tournaments.stage import stage_of
 from tests.library.spins import give, hands, summary
@@ -118,8 +118,8 @@ def test_removal_takes_events_with_their_hands_and_summaries(library):
     give(library, a=hands(), b=summary())
     give(library, c=hands(72, day=9), d=summary(73, day=9))
     assert [(each.hands, each.summaries) for each in stored_imports(library.path)] == [(2, 1), (2, 1)]
-    assert count_removable(library.path, Removal(where=HandFilter(positions=("BB",)))).summaries == 0
-    assert remove(library.path, Removal(where=HandFilter.parse(since="2026-03-05"))).hands == 2
+    assert count_removable(library.path, Removal(where=StatFilter(positions=("BB",)))).summaries == 0
+    assert remove(library.path, Removal(where=StatFilter.parse(since="2026-03-05"))).hands == 2
     assert only(library, "tournament_id") == ("71",)
     remove(library.path, Removal(file="a.txt"))
     assert only(library, "hands prize") == (0, 30)

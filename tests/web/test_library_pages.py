@@ -9,7 +9,7 @@ import pytest
 
 from tellwise.analysis.stats.groups import set_labels
 from tellwise.formats.phh_writer import format_phhs
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library
 from tellwise.play.simulated import FEATURED, simulated_hands
 from tellwise.web.navigation import SECTIONS
@@ -48,7 +48,7 @@ def test_a_failure_is_not_shown_once_the_hands_have_changed(client, library, tmp
 def test_a_merged_player_keeps_their_page_when_one_name_loses_its_hands(client, library, gone):
     add_a_second_site(library)
     library.merge_players(FEATURED, f"Other {FEATURED}")
-    library.remove(where=HandFilter(site=gone))
+    library.remove(where=StatFilter(site=gone))
     who = {"site": "simulated", "name": FEATURED}
     assert library.player(FEATURED) == library.player(f"Other {FEATURED}")
     page = client.get("/player", params=who)

@@ -30,9 +30,9 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Write hands as CSV (a row for each player and hand), as PHH, or as PokerStars text."""
-    from tellwise.library.filter import HandFilter
+    from tellwise.library.filter import StatFilter
 
-    days = HandFilter.parse(since=since, until=until)
+    days = StatFilter.parse(since=since, until=until)
     with terminal.progress("Exporting") as progress:
         hands = terminal.open_library(ctx).export(
             out,

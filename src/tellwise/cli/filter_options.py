@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tellwise.analysis.stats.groups import Group
     from tellwise.analysis.stats.kinds import OneKind
     from tellwise.game.hand import Player
-    from tellwise.library.filter import HandFilter
+    from tellwise.library.filter import StatFilter
     from tellwise.library.library import Library
 
 
@@ -81,7 +81,7 @@ def offered(*, but: Collection[str] = ()) -> Callable[[Command], Command]:
     return decorate
 
 
-def of_one_kind(library: "Library", who: "Player | Group | None", where: "HandFilter") -> "OneKind":
+def of_one_kind(library: "Library", who: "Player | Group | None", where: "StatFilter") -> "OneKind":
     """Keep to the kind of game with most hands, and say so if that leaves any out."""
     from tellwise.analysis.stats.kinds import one_kind
 
@@ -90,11 +90,11 @@ def of_one_kind(library: "Library", who: "Player | Group | None", where: "HandFi
     return found
 
 
-def chosen(ctx: typer.Context, *, of_player: bool = False) -> "HandFilter":
+def chosen(ctx: typer.Context, *, of_player: bool = False) -> "StatFilter":
     """Read the running command's filters. For a player the site only tells namesakes apart."""
-    from tellwise.library.filter import HandFilter
+    from tellwise.library.filter import StatFilter
 
     given = {name: ctx.params[name] for name in ("site", *_OPTIONS) if name in ctx.params}
     if of_player:
         del given["site"]
-    return HandFilter.parse(**given)
+    return StatFilter.parse(**given)

@@ -19,7 +19,7 @@ _PLAY = ("stack_bb", "cards", "street", "line", "raises", "pot_bb", "showdown", 
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class HandFilter:
+class StatFilter:
     """The hands to take. What is left at its default lets every hand through.
 
     A hand passes if one seat meets all the conditions: the player's, where there is a player.
@@ -91,7 +91,7 @@ class HandFilter:
         until: str = "",
         stack: str = "",
         stage: str = "",
-    ) -> "HandFilter":
+    ) -> "StatFilter":
         """Read filters as people type them: ``co,btn``, ``0.25/0.50``, ``6-max``, ``2-4``, ``2021-07``.
 
         Here ``until`` includes its second, day or month. Times are by this computer's clock; ``Z`` is UTC.
@@ -112,18 +112,18 @@ class HandFilter:
         )
 
 
-def on_play(where: HandFilter) -> HandFilter | None:
+def on_play(where: StatFilter) -> StatFilter | None:
     """Return the conditions on a hand's stacks, cards, actions and stage; None if it has none."""
     play = dataclasses.replace(EVERY_HAND, **{name: getattr(where, name) for name in _PLAY})
     return None if play == EVERY_HAND else play
 
 
-def on_events(where: HandFilter) -> HandFilter:
+def on_events(where: StatFilter) -> StatFilter:
     """Return those of the conditions that a whole tournament can meet or fail."""
     return dataclasses.replace(EVERY_HAND, **{name: getattr(where, name) for name in _EVENTS})
 
 
-def period_of(where: HandFilter) -> tuple[int, int] | None:
+def period_of(where: StatFilter) -> tuple[int, int] | None:
     return time_span(where.since, where.until)
 
 
@@ -142,7 +142,4 @@ def _microseconds(day: date) -> int:
     return (time.replace(tzinfo=time.tzinfo or UTC) - EPOCH) // timedelta(microseconds=1)
 
 
-StatFilter = HandFilter
-"""Its public name."""
-
-EVERY_HAND = HandFilter()
+EVERY_HAND = StatFilter()

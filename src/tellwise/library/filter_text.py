@@ -10,7 +10,7 @@ from tellwise.game.notation import MOVE_WORDS
 from tellwise.library.local_time import local
 
 SITE_CURRENCIES = PLAY_MONEY, MONEY, CHIPS = "play", "money", "chips"
-"""What stands for the currency of a cash game that has none: see ``HandFilter.currency``."""
+"""What stands for the currency of a cash game that has none: see ``StatFilter.currency``."""
 RANKS = "23456789TJQKA"
 
 _POSITION_WORDS = {

@@ -20,7 +20,7 @@ from tellwise.game.draft import Skip
 from tellwise.game.hand import Hand, Player
 from tellwise.library import aliases as merging, check, export, players
 from tellwise.library.check import CheckReport
-from tellwise.library.filter import EVERY_HAND, HandFilter, time_span
+from tellwise.library.filter import EVERY_HAND, StatFilter, time_span
 from tellwise.library.importer import Import, ImportReport
 from tellwise.library.manifest import read_manifest
 from tellwise.library.notes import read_notes, write_note
@@ -173,7 +173,7 @@ class Library:
         [name] = [player] if isinstance(player, Player) else self._as_recorded([player])
         write_note(self.path, name, text)
 
-    def remove(self, *, where: HandFilter = EVERY_HAND, file: PathLike = "", dry_run: bool = False) -> int:
+    def remove(self, *, where: StatFilter = EVERY_HAND, file: PathLike = "", dry_run: bool = False) -> int:
         """Take out the hands that pass the filter and came from this file, folder or archive.
 
         Return how many, those of other games included; with ``dry_run`` they are only counted. Tournament
@@ -243,10 +243,10 @@ class Library:
         return [players.find_player(rows, name, site, aliases) for name, site in asked]
 
 
-def _site_and_dates(site: str | None, since: date | None, until: date | None) -> HandFilter | None:
+def _site_and_dates(site: str | None, since: date | None, until: date | None) -> StatFilter | None:
     """Return None for dates with no time between them, which a filter refuses."""
     span = time_span(since, until)
-    return None if span and span[0] >= span[1] else HandFilter(site=site or None, since=since, until=until)
+    return None if span and span[0] >= span[1] else StatFilter(site=site or None, since=since, until=until)
 
 
 # What the rest of the package reads a library by. As methods, these would be public for good.
@@ -264,7 +264,7 @@ def revision_of(library: Library) -> Hashable:
 
 def batches_of(
     library: Library,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
     *,
     player: Player | str | None = None,
     start: int | None = None,
@@ -281,7 +281,7 @@ def batches_of(
 
 def load_batch(
     library: Library,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
     *,
     player: Player | str | None = None,
     start: int | None = None,

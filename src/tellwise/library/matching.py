@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import BOARD_SIZE, POSITIONS, Move, Player, Street
-from tellwise.library.filter import HandFilter, on_play, period_of
+from tellwise.library.filter import StatFilter, on_play, period_of
 from tellwise.library.filter_text import CHIPS, MONEY, PLAY_MONEY, RANKS, read_line
 from tellwise.library.parts import stored_time, text_column
 
@@ -52,7 +52,7 @@ def seat_settings(batch: HandBatch) -> pl.DataFrame:
     return by_hand[owner].with_columns(seat=seat, position=batch.positions())
 
 
-def on_setting(where: HandFilter) -> pl.Expr:
+def on_setting(where: StatFilter) -> pl.Expr:
     """All but the dates and ``on_play``, as a condition on the columns of ``seat_settings``."""
     wanted = pl.col("table_size").is_between(*where.table_size) & pl.col("players").is_between(*where.players)
     if where.site:
@@ -72,14 +72,14 @@ def on_setting(where: HandFilter) -> pl.Expr:
     return wanted
 
 
-def on_time(where: HandFilter) -> pl.Expr:
+def on_time(where: StatFilter) -> pl.Expr:
     """The dates, as a condition on a stored column ``time``."""
     if period := period_of(where):
         return pl.col("time").cast(pl.Int64).is_between(*period, closed="left").fill_null(value=False)
     return pl.lit(value=True)
 
 
-def matching_seats(batch: HandBatch, where: HandFilter, player: Player | None = None) -> Mask:
+def matching_seats(batch: HandBatch, where: StatFilter, player: Player | None = None) -> Mask:
     """Tell for each seat whether it passes and, if a player is given, is theirs."""
     passes = seat_settings(batch).select(on_setting(where) & on_time(where))
     matches = passes.to_series().to_numpy(writable=True)
@@ -114,7 +114,7 @@ def effective_stacks(batch: HandBatch) -> NDArray[np.float64]:
     return np.minimum(stacks, second_largest[owner]) / hands["big_blind"][owner]
 
 
-def _played_so(batch: HandBatch, where: HandFilter) -> Mask:
+def _played_so(batch: HandBatch, where: StatFilter) -> Mask:
     hands, actions = batch.hands, batch.actions
     depth = effective_stacks(batch)
     matches = _hands_played_so(batch, where)[batch.hand_of_seats()]
@@ -132,7 +132,7 @@ def _played_so(batch: HandBatch, where: HandFilter) -> Mask:
     return matches
 
 
-def _hands_played_so(batch: HandBatch, where: HandFilter) -> Mask:
+def _hands_played_so(batch: HandBatch, where: StatFilter) -> Mask:
     hands, actions = batch.hands, batch.actions
     pot = np.add.reduceat(batch.seats["put_in"], hands["first_seat"]) / hands["big_blind"]
     matches: Mask = (where.pot_bb[0] <= pot) & (pot <= where.pot_bb[1])

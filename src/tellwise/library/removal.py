@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from tellwise.errors import InputError
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.gaps import GAPS, file_name
 from tellwise.library.manifest import Manifest, read_manifest
 from tellwise.library.parts import read_table, text_column
@@ -24,7 +24,7 @@ from tellwise.library.writer import Writer, writing
 class Removal:
     """The hands to take out, of any game: those that meet all that is given."""
 
-    where: HandFilter = EVERY_HAND
+    where: StatFilter = EVERY_HAND
     file: str = ""
     """A file, or a folder or archive that held files, as its path or else its name. It need not exist now."""
     import_number: int | None = None

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Hand, Player
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library, segments_of
 from tellwise.library.matching import matching_seats
 from tellwise.library.segments import Segment
@@ -29,7 +29,7 @@ class Found:
 
 def find_hands(
     library: Library,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
     *,
     player: Player | None = None,
     offset: int = 0,
@@ -46,7 +46,7 @@ def find_hands(
         offset = max(offset - len(rows), 0)
 
 
-def count_hands(library: Library, where: HandFilter = EVERY_HAND, *, player: Player | None = None) -> int:
+def count_hands(library: Library, where: StatFilter = EVERY_HAND, *, player: Player | None = None) -> int:
     """Return how many hands ``find_hands`` yields."""
     return sum(len(passing_rows(segment, where, player)) for segment in segments_of(library))
 
@@ -89,7 +89,7 @@ def players_in(batch: HandBatch, row: int) -> tuple[Player, ...]:
 
 
 def _found(
-    segment: Segment, rows: NDArray[np.int64], where: HandFilter, player: Player | None
+    segment: Segment, rows: NDArray[np.int64], where: StatFilter, player: Player | None
 ) -> Iterator[Found]:
     """Yield those of the rows in which a seat matches."""
     if not len(rows):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tellwise.errors import NotFoundError
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter, on_play, period_of
+from tellwise.library.filter import EVERY_HAND, StatFilter, on_play, period_of
 from tellwise.library.matching import Mask, matching_seats, on_time
 from tellwise.library.parts import read_table, text_column
 from tellwise.library.segments import Segment
@@ -22,7 +22,7 @@ _SEGMENTS_REMEMBERED = 256
 
 def select(
     segments: Sequence[Segment],
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
     *,
     player: Player | None = None,
     start: int | None = None,
@@ -53,7 +53,7 @@ def select(
     yield from reversed(latest)
 
 
-def passing_rows(segment: Segment, where: HandFilter, player: Player | None = None) -> Rows:
+def passing_rows(segment: Segment, where: StatFilter, player: Player | None = None) -> Rows:
     """Return the rows of the hands that pass. The site, the dates and the player need no loading of hands."""
     part, site, rows = segment.part, where.site and where.site.lower(), np.arange(len(segment))
     if not may_pass(segment, where):
@@ -69,14 +69,14 @@ def passing_rows(segment: Segment, where: HandFilter, player: Player | None = No
     return rows
 
 
-def may_pass(segment: Segment, where: HandFilter) -> bool:
+def may_pass(segment: Segment, where: StatFilter) -> bool:
     """Whether its sites and times let any of its hands pass. This reads no file."""
     part, span = segment.part, period_of(where)
     in_time = not span or (span[0] <= part.last_time and part.first[0] < span[1])
     return in_time and (not where.site or where.site.lower() in part.ids)
 
 
-def played_so(segments: Sequence[Segment], rows: pl.DataFrame, where: HandFilter) -> Mask:
+def played_so(segments: Sequence[Segment], rows: pl.DataFrame, where: StatFilter) -> Mask:
     """Test the conditions ``on_play`` for rows that have a ``hand``, as its position, and a ``seat``."""
     passes = np.ones(len(rows), bool)
     if play := on_play(where):
@@ -88,7 +88,7 @@ def played_so(segments: Sequence[Segment], rows: pl.DataFrame, where: HandFilter
     return passes
 
 
-def _passing_seats(segment: Segment, where: HandFilter, player: Player | None) -> NDArray[np.int16]:
+def _passing_seats(segment: Segment, where: StatFilter, player: Player | None) -> NDArray[np.int16]:
     """Return for each hand a bit for every seat that passes."""
     passing = _matching_seats(segment, dataclasses.replace(where, stage=""), player)
     return passing * at_stage(segment, where.stage) if where.stage else passing
@@ -102,7 +102,7 @@ def at_stage(segment: Segment, stage: str) -> Mask:
 
 
 @functools.lru_cache(maxsize=_SEGMENTS_REMEMBERED)
-def _matching_seats(segment: Segment, where: HandFilter, player: Player | None) -> NDArray[np.int16]:
+def _matching_seats(segment: Segment, where: StatFilter, player: Player | None) -> NDArray[np.int16]:
     batch = segment.load()
     owner = batch.hand_of_seats()
     bits = matching_seats(batch, where, player) << np.arange(len(owner)) - batch.hands["first_seat"][owner]

@@ -6,7 +6,7 @@ from itertools import groupby, islice
 
 from tellwise.analysis.spots.lookup import stored_spot
 from tellwise.game.hand import BOARD_SIZE, Player, Street
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.filter_text import read_line
 from tellwise.library.hand_notes import HandNote
 from tellwise.library.library import Library
@@ -83,7 +83,7 @@ def hand_row(found: Found, *, step: int | None = None) -> HandRow:
     )
 
 
-def step_sought(found: Found, where: HandFilter) -> int | None:
+def step_sought(found: Found, where: StatFilter) -> int | None:
     """Return the decision that a search by line or street found: the seat's last move of the line."""
     line = read_line(where.line)
     if not line and where.street is None:
@@ -99,7 +99,7 @@ def step_sought(found: Found, where: HandFilter) -> int | None:
 
 
 def stories(
-    library: Library, model: Model, player: Player, where: HandFilter = EVERY_HAND, *, limit: int = 3
+    library: Library, model: Model, player: Player, where: StatFilter = EVERY_HAND, *, limit: int = 3
 ) -> list[Story]:
     """Tell recent hands: shown ones first, then the longest and biggest, however well they were read."""
     recent = list(islice(find_hands(library, replace(where, showdown=True), player=player), _RECENT))

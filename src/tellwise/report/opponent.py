@@ -14,7 +14,7 @@ from tellwise.analysis.stats.kinds import KIND_FILTERS, one_kind
 from tellwise.analysis.stats.summary import player_stats
 from tellwise.files import write_whole
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 from tellwise.library.search import hands_by_id
 from tellwise.models.model import Model
@@ -29,7 +29,7 @@ def report(
     *,
     site: str | None = None,
     model: Model | None = None,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
     against: str | None = None,
 ) -> str:
     """Return the page that ``write_report`` saves."""
@@ -44,7 +44,7 @@ def report(
 
 
 def _counted_sections(
-    library: Library, who: Player, where: HandFilter, against: str | None
+    library: Library, who: Player, where: StatFilter, against: str | None
 ) -> dict[str, Any]:
     kind = one_kind(library, who, where)
     where = kind.where
@@ -59,7 +59,7 @@ def _counted_sections(
         "stats": player_stats(library, who, where=where, against=found.against or POOL),
         "tendencies": found,
         "evidence": [[rows[key] for key in keys if key in rows] for keys in examples],
-        "explanation": explain(library, who, where=HandFilter(**KIND_FILTERS.get(kind.kind or "", {}))),
+        "explanation": explain(library, who, where=StatFilter(**KIND_FILTERS.get(kind.kind or "", {}))),
         "trends": trends(library, who, where),
     }
 
@@ -71,7 +71,7 @@ def write_report(
     *,
     site: str | None = None,
     model: Model | None = None,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
     against: str | None = None,
 ) -> None:
     """Save the report on a player as one HTML page that loads nothing. The user's notes are left out.

@@ -13,7 +13,7 @@ from tellwise.cards.card import format_cards
 from tellwise.game.games import game_name
 from tellwise.game.hand import POSITIONS, Move, Player, Street
 from tellwise.game.table import Table
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 from tellwise.models.model import Model
 from tellwise.report.moments import Forecast, card_names, forecast_view, grid_of
@@ -83,7 +83,7 @@ def _spot_view(spot: CommonSpot) -> SpotView:
     )
 
 
-def trends(library: Library, player: Player | Group | None, where: HandFilter = EVERY_HAND) -> Trends:
+def trends(library: Library, player: Player | Group | None, where: StatFilter = EVERY_HAND) -> Trends:
     """Split the ``TRACKED`` statistics by position, in the order of play, and for a player by time."""
     positions = {}
     for position in (*POSITIONS[2:], *POSITIONS[:2]):

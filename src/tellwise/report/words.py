@@ -7,7 +7,7 @@ from typing import Any
 
 from tellwise.game.games import game_name
 from tellwise.game.hand import Hand, Structure
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.filter_text import CHIPS, PLAY_MONEY
 from tellwise.library.local_time import local
 
@@ -97,7 +97,7 @@ def duration(hours: float | None) -> str:
     return f"{hours:,.0f} h" if whole >= 100 else f"{whole} h {minutes:02} min" if whole else f"{minutes} min"
 
 
-def conditions(where: HandFilter) -> list[str]:
+def conditions(where: StatFilter) -> list[str]:
     """Say in a few words what each condition of a filter asks for."""
 
     def span(limits: tuple[float, float], unit: str) -> str:

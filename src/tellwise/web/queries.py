@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from tellwise.analysis.results.cash import Grouping
 from tellwise.analysis.stats.kinds import KIND_FILTERS
 from tellwise.game.hand import MAX_SEATS, Street
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 
 Kind = Literal["cash", "play", "tournament"]
 
@@ -104,11 +104,11 @@ class FilterQuery(_Query):
     until: str = ""
     """Included."""
 
-    def where(self) -> HandFilter:
+    def where(self) -> StatFilter:
         alike = self.model_dump(
             include={"currency", "position", "stakes", "table_size", "stage", "game", "since", "until"}
         )
-        where = HandFilter.parse(site=self.played_on, stack=self.depth, **alike)
+        where = StatFilter.parse(site=self.played_on, stack=self.depth, **alike)
         return dataclasses.replace(where, **KIND_FILTERS.get(self.kind or "", {}))
 
     def filters(self) -> dict[str, Any]:
@@ -136,7 +136,7 @@ class PlayerQuery(FilterQuery):
     name: str | None = None
     """Without a name: the site's pool or, in results, you under all your names."""
 
-    def where(self) -> HandFilter:
+    def where(self) -> StatFilter:
         # A player's site says who they are: hands under their names on other sites count too.
         where = super().where()
         return dataclasses.replace(where, site=self.site) if self.site and not self.name else where
@@ -189,7 +189,7 @@ class HandsQuery(PlayerQuery):
     offset: int = Field(default=0, ge=0, le=_FAR)
     limit: int = Field(default=40, ge=1, le=1000)
 
-    def search(self) -> HandFilter:
+    def search(self) -> StatFilter:
         """The filter, with the conditions on how the hand was played."""
         return dataclasses.replace(
             self.where(),

@@ -7,7 +7,7 @@ from hypothesis import given, strategies as st
 from tellwise.analysis.results.home_games import home_games, payments
 from tellwise.analysis.results.settling import fewest_payments
 from tellwise.analysis.results.summary import results
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 from tests.analysis.results.logs import OMAHA, walk, write_log
 
@@ -56,7 +56,7 @@ def test_totals_follow_merges_and_the_filter_takes_whole_nights(library):
     [group] = library.likely_aliases()
     library.merge_players(*group)
     assert nets(home_games(library, EVERY_HAND).totals) == {VOLE: 0.5, ORYX: -0.25, IBEX: -0.25}
-    [night] = home_games(library, HandFilter.parse(until="2024-03-01 12:00")).nights
+    [night] = home_games(library, StatFilter.parse(until="2024-03-01 12:00")).nights
     assert night.hands == 2
 
 

@@ -9,7 +9,7 @@ from tellwise.analysis.results.rows import money_of
 from tellwise.analysis.results.sessions import biggest_pots, during, session_at
 from tellwise.analysis.results.summary import results
 from tellwise.analysis.stats.summary import player_stats
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 from tests.library.histories import START, played, text, with_seats, write
 
@@ -72,17 +72,17 @@ def test_every_group_is_the_sum_of_its_hands_and_no_two_kinds_of_money_meet(libr
 
 
 def test_everyone_together_wins_nothing(library):
-    found = results(library, by="player", where=HandFilter(currency="eur"))
+    found = results(library, by="player", where=StatFilter(currency="eur"))
     assert sum(each.net for each in found.cash) == pytest.approx(0) and len(found.cash) > 10
     assert (
         found.cash[0].net
-        == results(library, found.cash[0].player, where=HandFilter(currency="EUR")).cash[0].net
+        == results(library, found.cash[0].player, where=StatFilter(currency="EUR")).cash[0].net
     )
 
 
 @pytest.mark.parametrize("asked", [{}, {"stack_bb": (20, 60)}, {"positions": ("BB",), "showdown": True}])
 def test_big_blinds_agree_with_the_statistics_under_any_filter(library, asked):
-    where = HandFilter(currency="EUR", **asked)
+    where = StatFilter(currency="EUR", **asked)
     [found], stats = (
         results(library, "Me north", where=where).cash,
         player_stats(library, "Me north", where=where),
@@ -112,17 +112,17 @@ def test_rake_hours_and_the_hourly_rate(tmp_path):
         ("2024-03-01 15:20", 2),
         ("2024-03-01 12:00", 3),
     ]
-    assert results(library, where=HandFilter(positions=("BTN",))).cash[0].hours is None
+    assert results(library, where=StatFilter(positions=("BTN",))).cash[0].hours is None
 
 
 def test_a_session_has_its_neighbours_its_pots_and_its_opponents(library):
     latest = session_at(library)
     assert (latest.first, latest.later) == (HANDS[100].time, None)
-    session = session_at(library, at=latest.earlier, where=HandFilter(currency="EUR"))
+    session = session_at(library, at=latest.earlier, where=StatFilter(currency="EUR"))
     hands = [hand for hand in HANDS[60:80] if hand.currency == "EUR"]  # the next has its first at minute 4
     assert [each.hands for each in session.results] == [len(hands)]
     assert sum(each.net for each in session.opponents) == pytest.approx(-session.results[0].net)
-    pots = biggest_pots(library, None, during(HandFilter(currency="EUR"), session.first, session.last))
+    pots = biggest_pots(library, None, during(StatFilter(currency="EUR"), session.first, session.last))
     assert (pots[0].hand, pots[0].seat) == (max(hands, key=lambda hand: abs(hand.seats[0].net)), 0)
 
 

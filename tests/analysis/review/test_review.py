@@ -14,7 +14,7 @@ from tellwise.cli.app import app
 from tellwise.errors import NotFoundError
 from tellwise.game.hand import Move, Player
 from tellwise.game.table import Table
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 from tellwise.play.simulated import HERO, simulated_hands
 from tellwise.web.background.tasks import review_hands
@@ -54,7 +54,7 @@ def test_mistakes_are_listed_by_cost_and_totalled_whatever_the_limit(library):
     assert library.hand("aces").decisions[found.mistakes[0].step].move == Move.FOLD
     assert found.mistakes_bb_per_100 == pytest.approx(100 * sum(each.loss_bb for each in found.mistakes) / 3)
     assert review(library, HERO, last=3, limit=1) == dataclasses.replace(found, mistakes=found.mistakes[:1])
-    assert review(library, where=HandFilter(cards="KK"), last=1).mistakes == found.mistakes[1:]
+    assert review(library, where=StatFilter(cards="KK"), last=1).mistakes == found.mistakes[1:]
 
 
 def test_a_second_run_judges_only_what_is_new_or_has_changed(library, hands, monkeypatch):
@@ -77,7 +77,7 @@ def test_kept_mistakes_are_those_of_hands_that_are_still_there(library):
     found = review(library, last=3).mistakes
     assert tuple(kept_mistakes(library)) == found
     assert kept_mistakes(library, library.player("Sim Maniac")) == []
-    library.remove(where=HandFilter(cards="AA"))
+    library.remove(where=StatFilter(cards="AA"))
     assert "aces" not in [each.hand_id for each in kept_mistakes(library)]
     review(library, last=2)
     assert [each.hand_id for each in kept_mistakes(library)] == ["kings"]

@@ -28,7 +28,7 @@ from tellwise.cards.card import Card, format_cards, parse_cards
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Hand, Player
 from tellwise.game.table import Table
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 from tellwise.models.model import Model
 
@@ -72,7 +72,7 @@ class Drill:
         spots: LineQuestion | Literal["mistakes", "missed"] = "mistakes",
         *,
         against: Player | str | None = None,
-        where: HandFilter = EVERY_HAND,
+        where: StatFilter = EVERY_HAND,
         trust: float | None = None,
         model: Model | None = None,
         seed: int | None = None,
@@ -196,7 +196,7 @@ class Drill:
         return dealt(first)
 
 
-def _opponent(library: Library, against: Player | str | None, where: HandFilter) -> tuple[str, HandFilter]:
+def _opponent(library: Library, against: Player | str | None, where: StatFilter) -> tuple[str, StatFilter]:
     """Return the name to seat, and the filter narrowed to the site that it is known on."""
     if not against:
         return "", where

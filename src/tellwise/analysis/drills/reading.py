@@ -24,7 +24,7 @@ from tellwise.errors import InputError
 from tellwise.game.hand import Hand, Player, Street
 from tellwise.game.play import CALL, CHOICE_OF_MOVE, FOLD, RAISE
 from tellwise.game.table import Table
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 from tellwise.library.search import Found
 from tellwise.models.model import Model
@@ -79,7 +79,7 @@ class ReadDrill:
         *,
         player: Player | str | None = None,
         question: LineQuestion | None = None,
-        where: HandFilter = EVERY_HAND,
+        where: StatFilter = EVERY_HAND,
         model: Model | None = None,
         seed: int | None = None,
     ) -> None:

@@ -23,7 +23,7 @@ from tellwise.analysis.stats.rows import NET, Totals
 from tellwise.analysis.stats.store import counts_of
 from tellwise.analysis.stats.summary import compared
 from tellwise.game.hand import POSITIONS, Player
-from tellwise.library.filter import HandFilter, on_play
+from tellwise.library.filter import StatFilter, on_play
 from tellwise.library.library import Library
 
 SOUND_PLAY, PROFESSIONALS = "sound play", "professionals"
@@ -68,7 +68,7 @@ class Baselines(NamedTuple):
 
 
 def baselines_for(
-    library: Library, who: Player | Group, where: HandFilter, against: str | None, *, hero: bool
+    library: Library, who: Player | Group, where: StatFilter, against: str | None, *, hero: bool
 ) -> Baselines:
     """``against`` is a group's name or ``SOUND``; by default, sound play and the best group together."""
     counts, sound_only = counts_of(library), (against or "").strip().lower() in (SOUND, SOUND_PLAY)
@@ -102,7 +102,7 @@ def baselines_for(
     return Baselines(group, beside, solved, solver_alone)
 
 
-def _best_group(library: Library, who: Player | Group, where: HandFilter) -> Group | None:
+def _best_group(library: Library, who: Player | Group, where: StatFilter) -> Group | None:
     """Winners, else regulars, else the pool: the first that has enough hands in the same games."""
     if isinstance(who, Group) and who.name in (WINNERS, REGULARS):
         return None

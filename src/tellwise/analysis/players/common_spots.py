@@ -15,7 +15,7 @@ from tellwise.errors import NotFoundError
 from tellwise.game.games import fresh_hand
 from tellwise.game.hand import Hand, Player, position_names
 from tellwise.game.table import Table
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library, load_batch
 from tellwise.models.model import Model
 from tellwise.models.policy.follower import Prediction
@@ -88,7 +88,7 @@ def common_spots(
     """
     group = player if isinstance(player, Group) and player.name != POOL else None
     player = library.player(player, site=site) if isinstance(player, Player | str) else None
-    recent = load_batch(library, HandFilter(site=None if player else site), player=player, last=_RECENT_HANDS)
+    recent = load_batch(library, StatFilter(site=None if player else site), player=player, last=_RECENT_HANDS)
     if not len(recent):
         raise NotFoundError(f"The library has no hands of {player.name if player else site or 'anyone'}.")
     tables = recent.hands[["structure", "tournament", "play_money", "n_seats"]].tolist()

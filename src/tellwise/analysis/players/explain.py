@@ -14,7 +14,7 @@ from tellwise.errors import InputError
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Move, Player
 from tellwise.game.play import CHOICE_OF_MOVE
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library, load_batch, segments_of
 
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ def explain(
     *,
     site: str | None = None,
     max_rules: int = 20,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
 ) -> Explanation:
     """Learn a tree of at most ``max_rules`` rules from the player's earlier hands and test it on the later.
 

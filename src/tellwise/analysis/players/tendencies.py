@@ -20,7 +20,7 @@ from tellwise.analysis.stats.rows import NET
 from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.analysis.stats.summary import Stat, compared, estimate, find
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 
 FALSE_DISCOVERY_RATE = 0.05
@@ -118,7 +118,7 @@ def tendencies(
     library: Library,
     player: Player | Group | str,
     *,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
     against: str | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Tendencies:
@@ -245,7 +245,7 @@ def _matters(gap: _Gap, comparison: Comparison, baselines: Baselines) -> bool:
     )
 
 
-def _rows(counts: Counts, who: Player | Group, where: HandFilter) -> pl.DataFrame:
+def _rows(counts: Counts, who: Player | Group, where: StatFilter) -> pl.DataFrame:
     """Of a group, the latest rows are enough for the pots and the examples."""
     if isinstance(who, Player):
         return counts.rows(who, where)

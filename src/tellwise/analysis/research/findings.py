@@ -13,7 +13,7 @@ from tellwise.analysis.research.rows import NO_ANSWER
 from tellwise.cards.classes import DRAWS, GROUPS, KINDS, MADE_HANDS
 from tellwise.cards.combos import CLASS_NAMES
 from tellwise.game.hand import Hand, Move, Player, Street
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 from tellwise.library.search import hands_at
 
@@ -173,7 +173,7 @@ def by_class(kinds: Mapping[int, float]) -> dict[str, float]:
 
 
 def subject_of(
-    library: Library, players: Player | str | Iterable[Player | str] | None, where: HandFilter
+    library: Library, players: Player | str | Iterable[Player | str] | None, where: StatFilter
 ) -> Subject:
     if players is None:
         return None
@@ -190,7 +190,7 @@ def research_line(
     question: LineQuestion,
     players: Player | str | Iterable[Player | str] | None = None,
     *,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
 ) -> LineFindings:
     """Answer a question for a player, for several together, or for None the pool: all but the hero."""
     subject = subject_of(library, players, where)
@@ -202,7 +202,7 @@ def line_hands(
     question: LineQuestion,
     players: Player | str | Iterable[Player | str] | None = None,
     *,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
     limit: int = 100,
     offset: int = 0,
 ) -> list[LineCase]:

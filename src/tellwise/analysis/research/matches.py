@@ -20,7 +20,7 @@ from tellwise.analysis.research.rows import PartLines
 from tellwise.analysis.stats.rows import GAME, player_key
 from tellwise.errors import InputError
 from tellwise.game.hand import Move, Player
-from tellwise.library.filter import ANY_DEPTH, EVERY_HAND, HandFilter, on_play, period_of
+from tellwise.library.filter import ANY_DEPTH, EVERY_HAND, StatFilter, on_play, period_of
 from tellwise.library.library import Library, segments_of
 from tellwise.library.matching import on_setting
 from tellwise.library.selection import may_pass, passing_rows, played_so
@@ -51,7 +51,7 @@ class Matches:
     """The chances of a question: the decisions that its line leads to, whatever was done there."""
 
     def __init__(
-        self, library: Library, question: LineQuestion, subject: Subject, where: HandFilter = EVERY_HAND
+        self, library: Library, question: LineQuestion, subject: Subject, where: StatFilter = EVERY_HAND
     ) -> None:
         self.library, self.question, self._where = library, question, where
         keys = None if subject is None else [player_key(each) for each in subject]
@@ -123,7 +123,7 @@ class Matches:
         if where.stack_bb != ANY_DEPTH:
             rows = rows.filter(pl.col("depth").is_between(*where.stack_bb))
         if period_of(where):
-            dated = passing_rows(segment, HandFilter(since=where.since, until=where.until))
+            dated = passing_rows(segment, StatFilter(since=where.since, until=where.until))
             rows = rows.filter(np.isin(rows["hand"].to_numpy(), dated))
         rows = rows.with_columns(pl.col("hand").cast(pl.Int64) + segment.start)
         rest = dataclasses.replace(where, stack_bb=ANY_DEPTH)

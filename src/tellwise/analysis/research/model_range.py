@@ -13,7 +13,7 @@ from tellwise.cards.classes import KINDS, NO_KIND, kinds_on
 from tellwise.cards.combos import COMBO_CLASS, N_CLASSES
 from tellwise.cards.range import Range
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 from tellwise.library.search import players_in
 from tellwise.models.model import Model
@@ -63,7 +63,7 @@ def line_range(
     question: LineQuestion,
     players: Player | str | Iterable[Player | str] | None = None,
     *,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
     model: Model | None = None,
     sample: int = SAMPLE,
 ) -> LineRange:

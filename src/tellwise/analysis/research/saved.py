@@ -8,7 +8,7 @@ from typing import Any
 from tellwise.analysis.research.question import LineQuestion, fields_of, split_line
 from tellwise.analysis.stats.kinds import KIND_FILTERS
 from tellwise.errors import InputError, NotFoundError
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.json_files import editing, read_rows, text_of, write_rows
 from tellwise.library.study_files import QUESTIONS
 
@@ -24,10 +24,10 @@ class SavedQuestion:
     filters: Mapping[str, str] = field(default_factory=dict)
     """The rest of the filter, under the app's names, such as ``played_on`` and ``stakes``."""
 
-    def where(self) -> HandFilter:
+    def where(self) -> StatFilter:
         typed: dict[str, Any] = dict(self.filters)
         site, kind = typed.pop("played_on", None), typed.pop("kind", None)
-        where = HandFilter.parse(site=site, stack=self.depth, **typed)
+        where = StatFilter.parse(site=site, stack=self.depth, **typed)
         return replace(where, **KIND_FILTERS[kind]) if kind else where
 
 

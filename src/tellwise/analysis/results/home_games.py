@@ -12,7 +12,7 @@ from tellwise.analysis.results.settling import fewest_payments
 from tellwise.errors import NotFoundError
 from tellwise.game.draft import Skip
 from tellwise.game.hand import Player
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.gaps import GAPS, file_name
 from tellwise.library.library import Library
 from tellwise.library.manifest import read_manifest
@@ -67,7 +67,7 @@ class HomeGames:
     """Over those nights, by currency, the biggest winner first."""
 
 
-def home_games(library: Library, where: HandFilter) -> HomeGames:
+def home_games(library: Library, where: StatFilter) -> HomeGames:
     """List the nights of which any hand passes. A night is always whole, as a part of one settles nothing."""
     money = money_of(library)
     if (rows := night_rows(money)) is None:

@@ -10,7 +10,7 @@ from tellwise.analysis.results.cash import in_accounts
 from tellwise.analysis.results.rows import MoneyTables
 from tellwise.formats.sites.pokernow import ENDS_IN_A_HAND, STARTS_IN_A_HAND
 from tellwise.game.draft import Skip
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.gaps import HOME_SITES, file_name, is_home_game
 from tellwise.library.parts import read_table
 from tellwise.library.segments import Segment
@@ -66,7 +66,7 @@ def night_rows(money: MoneyTables) -> pl.DataFrame | None:
     ]
     if not origins:
         return None
-    parts = [part for site in HOME_SITES for part in money.everyone(HandFilter(site=site))]
+    parts = [part for site in HOME_SITES for part in money.everyone(StatFilter(site=site))]
     rows = in_accounts(pl.concat(parts)).drop_nulls("time").join(pl.concat(origins), on=["hand", "seat"])
     rows = rows.with_columns(source=pl.coalesce(pl.col("table").replace("", None), "file"))
     game = pl.struct("site", "source", "currency")

@@ -14,7 +14,7 @@ from tellwise.analysis.stats.tables import BUCKETS
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
 from tellwise.library.cached_tables import CachedTables
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.latest import Latest
 from tellwise.library.library import Library, segments_of
 from tellwise.library.matching import on_setting, on_time, seat_settings, starting_hands
@@ -63,14 +63,14 @@ class MoneyTables:
         self.names = names.select("site", "name", "as_hero", player=pl.Series(keys, dtype=pl.Int64))
         self._of_player = functools.lru_cache(maxsize=4)(self._read_player)
 
-    def rows(self, player: Player | None, where: HandFilter) -> pl.DataFrame:
+    def rows(self, player: Player | None, where: StatFilter) -> pl.DataFrame:
         """The rows that pass of a player, or else of the user under any name, in time order.
 
         Cash hands also have the number of their ``session``, and the ``seconds`` until its next hand.
         """
         return self._passing(self._of_player(player), where)
 
-    def everyone(self, where: HandFilter) -> Iterator[pl.DataFrame]:
+    def everyone(self, where: StatFilter) -> Iterator[pl.DataFrame]:
         """The rows that pass of every seat, a part at a time."""
         return (self._passing(self._read(each), where) for each in self.segments if may_pass(each, where))
 
@@ -80,7 +80,7 @@ class MoneyTables:
         known = {key: Player(site, name) for key, site, name in rows}
         return [known.get(key) for key in keys]
 
-    def _passing(self, rows: pl.DataFrame, where: HandFilter) -> pl.DataFrame:
+    def _passing(self, rows: pl.DataFrame, where: StatFilter) -> pl.DataFrame:
         rows = rows.filter(on_setting(where) & on_time(where))
         return rows.filter(played_so(self.segments, rows, where))
 

@@ -10,7 +10,7 @@ from tellwise.analysis.results.cash import ACCOUNT, CashResult, cash_result, exa
 from tellwise.analysis.results.rows import MoneyTables, money_of
 from tellwise.analysis.stats.rows import ANONYMOUS
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter, on_play
+from tellwise.library.filter import EVERY_HAND, StatFilter, on_play
 from tellwise.library.library import Library
 from tellwise.library.search import Found, hands_at
 
@@ -47,7 +47,7 @@ def session_at(
     player: Player | None = None,
     *,
     at: datetime | None = None,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
 ) -> Session | None:
     """Describe the hands that pass in the last session to start by ``at``, by default the latest."""
     money = money_of(library)
@@ -68,18 +68,18 @@ def session_at(
     )
 
 
-def during(where: HandFilter, first: datetime, last: datetime) -> HandFilter:
+def during(where: StatFilter, first: datetime, last: datetime) -> StatFilter:
     """Return the filter with its dates set to those of these hands."""
     return dataclasses.replace(where, since=first, until=last + timedelta(microseconds=1))
 
 
-def biggest_pots(library: Library, player: Player | None, where: HandFilter) -> list[Found]:
+def biggest_pots(library: Library, player: Player | None, where: StatFilter) -> list[Found]:
     """The cash hands of hold'em in which the player won or lost most, in big blinds."""
     rows = in_accounts(money_of(library).rows(player, where)).filter("holdem", pl.col("net") != 0)
     return hands_at(library, rows.sort(-pl.col("net_bb").abs(), "hand").head(_POTS)["hand", "seat"].rows())
 
 
-def _opponents(money: MoneyTables, own: pl.DataFrame, period: HandFilter) -> list[Opponent]:
+def _opponents(money: MoneyTables, own: pl.DataFrame, period: StatFilter) -> list[Opponent]:
     seats = in_accounts(pl.concat(money.everyone(period))).filter(pl.col("player") != ANONYMOUS)
     seats = seats.join(own, on="hand", how="semi").join(own, on=["hand", "seat"], how="anti")
     totals = seats.group_by("player", *ACCOUNT).agg(

@@ -15,7 +15,7 @@ from tellwise.analysis.results.tournaments import (
 from tellwise.analysis.stats.summary import find
 from tellwise.errors import InputError
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter, on_events, on_play
+from tellwise.library.filter import EVERY_HAND, StatFilter, on_events, on_play
 from tellwise.library.library import Library
 
 _EVENT_GROUPS: dict[Grouping | None, EventGrouping] = {
@@ -47,7 +47,7 @@ def results(
     player: Player | str | None = None,
     *,
     by: Grouping | None = None,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
 ) -> Results:
     """Add up the money of a player or, by default, of the user under all of their names.
 

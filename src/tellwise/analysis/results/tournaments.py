@@ -14,7 +14,7 @@ from tellwise.analysis.results.rows import money_of
 from tellwise.errors import InputError
 from tellwise.formats.events import PLAY
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter, period_of, time_span
+from tellwise.library.filter import EVERY_HAND, StatFilter, period_of, time_span
 from tellwise.library.library import Library
 from tellwise.library.local_time import local
 from tellwise.library.tournaments.listing import courses_of, events_of, tournaments_of
@@ -99,7 +99,7 @@ class StackPoint:
 
 
 def list_tournaments(
-    library: Library, player: Player | str | None = None, *, where: HandFilter = EVERY_HAND
+    library: Library, player: Player | str | None = None, *, where: StatFilter = EVERY_HAND
 ) -> list[Tournament]:
     """List the tournaments of a player or, by default, of the user under all names, the earliest first.
 
@@ -177,7 +177,7 @@ def key_points(points: Sequence[StackPoint], *, most: int = 8) -> list[StackPoin
     return sorted(chosen, key=points.index)
 
 
-def _passes(tournament: Tournament, where: HandFilter) -> bool:
+def _passes(tournament: Tournament, where: StatFilter) -> bool:
     period, start = period_of(where), time_span(tournament.start, None)
     return (
         (not where.site or tournament.site == where.site.lower())
@@ -191,7 +191,7 @@ def _chips_won(library: Library, spins: Sequence[Tournament]) -> dict[Tournament
     """Return the chips won, as dealt and all-in adjusted, in each spin that is stored from start to end."""
     if not spins:
         return {}
-    rows = money_of(library).rows(None, HandFilter(tournament=True))
+    rows = money_of(library).rows(None, StatFilter(tournament=True))
     adjusted = dict(rows["hand", "adjusted"].iter_rows())
     events, won = events_of(library), {}
     for spin in spins:

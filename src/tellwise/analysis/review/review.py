@@ -23,7 +23,7 @@ from tellwise.analysis.spots.usual_rake import usual_rake
 from tellwise.errors import InputError, NotFoundError
 from tellwise.files import digest
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 from tellwise.library.tournaments.stage import stage_of
 from tellwise.models.model import Model
@@ -62,7 +62,7 @@ class Basis:
     method: str
 
     @classmethod
-    def of(cls, library: Library, player: Player | None, where: HandFilter) -> "Basis":
+    def of(cls, library: Library, player: Player | None, where: StatFilter) -> "Basis":
         latest, position, stage = "", -1, None
         for segment, seats in latest_seats(library, player, where, 1):
             batch = segment.load()
@@ -97,7 +97,7 @@ def review(
     player: Player | str | None = None,
     *,
     site: str | None = None,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
     last: int = 200,
     limit: int = 20,
     trust: float | None = None,
@@ -169,7 +169,7 @@ def review(
 
 
 def kept_mistakes(
-    library: Library, player: Player | None = None, *, where: HandFilter = EVERY_HAND
+    library: Library, player: Player | None = None, *, where: StatFilter = EVERY_HAND
 ) -> list[Mistake]:
     """Return what earlier reviews found in the hands that pass, the costliest first. Nothing is solved."""
     charged = {case: each for case, each in KeptVerdicts(library).found.items() if each.charge}

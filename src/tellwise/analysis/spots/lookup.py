@@ -7,7 +7,7 @@ from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.stand_ins import history_of, names_group, stand_in
 from tellwise.errors import NotFoundError
 from tellwise.game.hand import Hand, Player
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library, load_batch
 from tellwise.library.search import Found, hand_by_id
 from tellwise.models.model import Model
@@ -37,7 +37,7 @@ def _typed_spot(library: Library, hand: Hand, site: str | None, model: Model | N
     """
     found: dict[str, Player] = {}
     notes = []
-    if site is None and len(load_batch(library, HandFilter(site=hand.site), last=1)):
+    if site is None and len(load_batch(library, StatFilter(site=hand.site), last=1)):
         site = hand.site
     for seat in hand.seats:
         if not seat.anonymous:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tellwise.analysis.spots.spot import Spot
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Player
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library, segments_of
 from tellwise.library.matching import matching_seats
 from tellwise.library.search import players_in
@@ -22,7 +22,7 @@ Seats: TypeAlias = list[tuple[Segment, NDArray[np.intp]]]
 """Rows of the seats of each segment that has any, in time order."""
 
 
-def latest_seats(library: Library, player: Player | None, where: HandFilter, wanted: int) -> Seats:
+def latest_seats(library: Library, player: Player | None, where: StatFilter, wanted: int) -> Seats:
     """Find the latest ``wanted`` that pass the filter. Without a player they are the hero's."""
     chosen = []
     for segment in reversed(segments_of(library)):
@@ -35,7 +35,7 @@ def latest_seats(library: Library, player: Player | None, where: HandFilter, wan
     return chosen[::-1]
 
 
-def _own_seats(batch: HandBatch, player: Player | None, where: HandFilter) -> NDArray[np.bool_]:
+def _own_seats(batch: HandBatch, player: Player | None, where: StatFilter) -> NDArray[np.bool_]:
     own = matching_seats(batch, where, player) & (batch.seats["hero"] | (player is not None))
     return own & (batch.seats["cards"][:, 1] >= 0)
 

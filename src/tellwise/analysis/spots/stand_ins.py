@@ -9,7 +9,7 @@ from tellwise.errors import NotFoundError
 from tellwise.features.history import Game
 from tellwise.game.batch import Records
 from tellwise.game.hand import Player
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library
 from tellwise.models.corrections import CorrectedHistory
 from tellwise.models.model import Model
@@ -39,7 +39,7 @@ def seat_title(name: str) -> str:
 
 def stand_in(library: Library, group: str, site: str) -> Player:
     """Return the player who stands for a group's members on a site. Several seats may have the same one."""
-    found = find_group(library, group, where=HandFilter(site=site))
+    found = find_group(library, group, where=StatFilter(site=site))
     if not found.members and found.name != POOL:
         raise NotFoundError(f"The library has no {found.title} on {site}.")
     return Player(site, PREFIX + found.name)
@@ -50,7 +50,7 @@ def history_of(
 ) -> CorrectedHistory:
     """Return ``history_at`` for these players, any of whom may be a stand-in."""
     members = {
-        player: find_group(library, player.name, where=HandFilter(site=player.site)).members[:_MOST_MEMBERS]
+        player: find_group(library, player.name, where=StatFilter(site=player.site)).members[:_MOST_MEMBERS]
         for player in set(players)
         if player.name.startswith(PREFIX) and player.site and not _is_real(library, player)
     }

@@ -5,7 +5,7 @@ import numpy as np
 from tellwise.game.batch import HandBatch
 from tellwise.game.hand import Hand
 from tellwise.game.payoff import NO_RAKE, Rake
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library, load_batch
 
 RECENT_HANDS = 3000
@@ -14,7 +14,7 @@ _ENOUGH = 20  # raked pots, to go by the hand's own stakes alone
 
 def usual_rake(library: Library, hand: Hand, *, position: int | None = None) -> Rake:
     """Estimate the rake of a hand or spot from the site's latest hands before ``position``."""
-    return rake_among(load_batch(library, HandFilter(site=hand.site), stop=position, last=RECENT_HANDS), hand)
+    return rake_among(load_batch(library, StatFilter(site=hand.site), stop=position, last=RECENT_HANDS), hand)
 
 
 def rake_among(earlier: HandBatch, hand: Hand) -> Rake:

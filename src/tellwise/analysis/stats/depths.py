@@ -7,7 +7,7 @@ from itertools import pairwise
 from tellwise.analysis.stats.groups import Group
 from tellwise.analysis.stats.summary import PlayerStats, player_stats
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 
 DEPTH_STATS = ("vpip", "pfr", "steal", "open_shove", "three_bet", "reshove", "call_shove", "fold_to_steal")
@@ -26,7 +26,7 @@ class DepthStats:
 
 
 def stats_by_depth(
-    library: Library, player: Player | Group | str | None, *, where: HandFilter = EVERY_HAND
+    library: Library, player: Player | Group | str | None, *, where: StatFilter = EVERY_HAND
 ) -> list[DepthStats]:
     """Split ``player_stats`` by effective stack, the shortest first. Depths without hands are left out.
 

@@ -11,7 +11,7 @@ from tellwise.analysis.stats.rows import player_key
 from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.labels import change_labels, parse_labels, read_labels
 from tellwise.library.latest import Latest
 from tellwise.library.library import Library
@@ -31,7 +31,7 @@ _SPELLINGS = {
     **dict.fromkeys(("winner", "winning regulars"), WINNERS),
 }
 _NO_LABELS = (POOL, SOUND, "sound play")
-_judge = Latest[Callable[[HandFilter], dict[Player, tuple[str, ...]]]]()
+_judge = Latest[Callable[[StatFilter], dict[Player, tuple[str, ...]]]]()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,13 +46,13 @@ class Group:
     """Those with most hands first. The pool also takes in the seats that have no name."""
 
 
-def player_groups(library: Library, *, where: HandFilter = EVERY_HAND) -> list[Group]:
+def player_groups(library: Library, *, where: StatFilter = EVERY_HAND) -> list[Group]:
     """List the four groups that every library has, then one for each label.
 
     Of the filter only the site, the kind of game and ``until`` decide who is a member: nobody is loose for
     being on the button. Sites are judged apart.
     """
-    judged = HandFilter(
+    judged = StatFilter(
         site=where.site and where.site.lower(),
         structure=where.structure,
         tournament=where.tournament,
@@ -74,7 +74,7 @@ def title_of(name: str) -> str:
     return TITLES.get(name, f"players labelled “{name}”")
 
 
-def find_group(library: Library, name: str, *, where: HandFilter = EVERY_HAND) -> Group:
+def find_group(library: Library, name: str, *, where: StatFilter = EVERY_HAND) -> Group:
     """Find a group by its name in any case. It may have no members."""
     typed = " ".join(name.lower().strip().removeprefix(PREFIX).split())
     groups = {group.name: group for group in player_groups(library, where=where)}
@@ -111,7 +111,7 @@ def labels_typed(labels: str | Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_SPELLINGS.get(label, label) for label in parse_labels(labels)))
 
 
-def player_or_group(library: Library, name: str, site: str | None, where: HandFilter) -> Player | Group:
+def player_or_group(library: Library, name: str, site: str | None, where: StatFilter) -> Player | Group:
     """Find a player, or a group given as ``group:NAME``. A player who is really called that comes first."""
     try:
         return library.player(name, site=site)
@@ -134,7 +134,7 @@ def _overruled(found: tuple[str, ...], labels: tuple[str, ...]) -> tuple[str, ..
     return found
 
 
-def _kinds(counts: Counts, where: HandFilter) -> dict[Player, tuple[str, ...]]:
+def _kinds(counts: Counts, where: StatFilter) -> dict[Player, tuple[str, ...]]:
     """The groups that each opponent's hands put them in, those with most hands first."""
     players = counts.players_passing(where).filter(~pl.col("hero"))
     if players.is_empty():

@@ -17,7 +17,7 @@ from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.analysis.stats.summary import Stat, estimate, find
 from tellwise.errors import InputError
 from tellwise.game.hand import POSITIONS, Player
-from tellwise.library.filter import EVERY_HAND, HandFilter
+from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 
 _FEWEST_IN_A_PERIOD = 100
@@ -64,7 +64,7 @@ def stat_hands(
     player: Player | Group | str | None,
     stat: str,
     *,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
     counted: bool | None = None,
     limit: int = 50,
     offset: int = 0,
@@ -82,7 +82,7 @@ def latest_chances(
     player: Player | Group | str | None,
     stat: str,
     *,
-    where: HandFilter,
+    where: StatFilter,
     counted: bool | None,
     limit: int,
     offset: int,
@@ -138,7 +138,7 @@ def stats_over_time(
     library: Library,
     player: Player | str,
     *,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
     stats: Sequence[str] = ("vpip", "pfr", "three_bet", "afq"),
     periods: int = 12,
 ) -> list[Period]:
@@ -168,7 +168,7 @@ def stats_over_time(
 
 
 def winnings(
-    library: Library, player: Player | str, *, where: HandFilter = EVERY_HAND, points: int = 500
+    library: Library, player: Player | str, *, where: StatFilter = EVERY_HAND, points: int = 500
 ) -> Winnings:
     """A player's running total, as it was and all-in adjusted, at up to ``points`` evenly spaced hands."""
     rows = counts_of(library).rows(find(library, player, where), where)

@@ -6,7 +6,7 @@ from typing import Any
 from tellwise.analysis.stats.groups import Group
 from tellwise.analysis.stats.summary import kinds_counted
 from tellwise.game.hand import Player
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library
 
 KIND_FILTERS: dict[str, dict[str, Any]] = {
@@ -19,7 +19,7 @@ _WORDS = {"cash": "cash", "play": "play-money", "tournament": "tournament"}
 
 @dataclass(frozen=True, slots=True)
 class OneKind:
-    where: HandFilter
+    where: StatFilter
     kind: str | None
     """None if no hand passes."""
     left_out: dict[str, int]
@@ -32,7 +32,7 @@ class OneKind:
         return f"This counts {_WORDS[self.kind]} hands alone. Left out: {others} hands."
 
 
-def one_kind(library: Library, who: Player | Group | None, where: HandFilter) -> OneKind:
+def one_kind(library: Library, who: Player | Group | None, where: StatFilter) -> OneKind:
     """Narrow a filter that lets several kinds of game through to the one with most hands."""
     kinds = kinds_counted(library, who, where)
     kind = next(iter(kinds), None)

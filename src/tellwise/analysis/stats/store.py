@@ -14,7 +14,7 @@ from tellwise.analysis.stats.pool import Comparison, compare
 from tellwise.analysis.stats.rows import CHANCES, GAME, NET, Totals, player_key, sum_rows
 from tellwise.analysis.stats.tables import BUCKETS, PartTables, listed_sums
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter, on_play, period_of
+from tellwise.library.filter import EVERY_HAND, StatFilter, on_play, period_of
 from tellwise.library.latest import Latest
 from tellwise.library.library import Library, segments_of
 from tellwise.library.matching import on_setting, on_time
@@ -72,22 +72,22 @@ class Counts:
         self._whole_part = functools.lru_cache(maxsize=_PARTS_KEPT)(self._read_whole_part)
         self._ids = functools.lru_cache(maxsize=16)(lambda part: PartTables(segments[part]).ids())
 
-    def rows(self, player: Player, where: HandFilter) -> pl.DataFrame:
+    def rows(self, player: Player, where: StatFilter) -> pl.DataFrame:
         """The player's rows that pass, in time order."""
         return self._passing(self._player(player)[0], where)
 
-    def totals(self, player: Player, where: HandFilter) -> Totals:
+    def totals(self, player: Player, where: StatFilter) -> Totals:
         """The sums of ``rows``, for each setting that has any."""
         by_row = period_of(where) or on_play(where)
         sums = self._sum(self.rows(player, where)) if by_row else self._player(player)[1]
         played = pl.Series(sums[:, CHANCES, NET] > 0)
         return Totals(self.settings.keys, sums).where(on_setting(where) & played)
 
-    def comparison(self, player: Player, where: HandFilter, among: Among = None) -> Comparison:
+    def comparison(self, player: Player, where: StatFilter, among: Among = None) -> Comparison:
         """A player's hands that pass, beside those of everyone but that player and the hero."""
         return self._comparison(player, where, among)
 
-    def _compare(self, player: Player, where: HandFilter, among: Among) -> Comparison:
+    def _compare(self, player: Player, where: StatFilter, among: Among) -> Comparison:
         play = on_play(where)  # a short stack, say, is compared with other short stacks
         everyone = (
             self._all_sums(play or EVERY_HAND, among) if play or among is not None else self.settings.sums
@@ -97,12 +97,12 @@ class Counts:
         others = Totals(self.settings.keys, everyone).where(_NOT_HERO)
         return compare(self.totals(player, where), others, self.spread)
 
-    def pool_rows(self, where: HandFilter, among: Among = None) -> Iterator[pl.DataFrame]:
+    def pool_rows(self, where: StatFilter, among: Among = None) -> Iterator[pl.DataFrame]:
         """The rows that pass of everyone but the hero, a part at a time from the last, each in time order."""
         for part in reversed(self._parts(where)):
             yield self._passing(self._read_part(part, among), where, _NOT_HERO).sort("hand", "step")
 
-    def pool_totals(self, where: HandFilter, among: Among = None) -> Totals:
+    def pool_totals(self, where: StatFilter, among: Among = None) -> Totals:
         """The sums of ``pool_rows``."""
         if period_of(where) or on_play(where):
             sums = self._all_sums(dataclasses.replace(where, positions=()), among)
@@ -110,7 +110,7 @@ class Counts:
             sums = self.settings.sums if among is None else self._all_sums(EVERY_HAND, among)
         return Totals(self.settings.keys, sums).where(on_setting(where) & _NOT_HERO)
 
-    def _sum_everyone(self, where: HandFilter, among: Among) -> NDArray[np.float64]:
+    def _sum_everyone(self, where: StatFilter, among: Among) -> NDArray[np.float64]:
         """Sums by setting that are right for the settings that pass. Whole parts are not read row by row."""
         sums, period = np.zeros_like(self.settings.sums), period_of(where)
         for index in self._parts(where):
@@ -122,7 +122,7 @@ class Counts:
                 sums += self._sum(self._passing(self._read_part(index, among), where))
         return sums
 
-    def players_passing(self, where: HandFilter) -> pl.DataFrame:
+    def players_passing(self, where: StatFilter) -> pl.DataFrame:
         """As ``players``, over the hands that pass."""
         if not (period_of(where) or on_play(where)) and self._wanted(on_setting(where)).all():
             return self.players
@@ -135,7 +135,7 @@ class Counts:
         part = bisect.bisect_right(self._segments, hand, key=lambda segment: segment.start) - 1
         return self._ids(part).row(hand - self._segments[part].start, named=True)
 
-    def _parts(self, where: HandFilter) -> list[int]:
+    def _parts(self, where: StatFilter) -> list[int]:
         """The parts that may hold a hand that passes."""
         wanted = self._wanted(on_setting(where))
         return [
@@ -147,7 +147,7 @@ class Counts:
     def _wanted(self, condition: pl.Expr) -> NDArray[np.bool_]:
         return self.settings.keys.select(condition).to_series().to_numpy()
 
-    def _passing(self, rows: pl.DataFrame, where: HandFilter, also: pl.Expr | bool = True) -> pl.DataFrame:
+    def _passing(self, rows: pl.DataFrame, where: StatFilter, also: pl.Expr | bool = True) -> pl.DataFrame:
         wanted = self._wanted(on_setting(where) & also)
         if not wanted.all():
             rows = rows.filter(wanted[rows["setting"].to_numpy()])

@@ -15,7 +15,7 @@ from tellwise.analysis.stats.rows import ADJUSTED_SQUARED, CHANCES, NET, NET_SQU
 from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.analysis.stats.tables import LISTED
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, HandFilter, on_play
+from tellwise.library.filter import EVERY_HAND, StatFilter, on_play
 from tellwise.library.library import Library
 
 UNKNOWN_STYLE = "too few hands"
@@ -64,7 +64,7 @@ def player_stats(
     library: Library,
     player: Player | Group | str | None,
     *,
-    where: HandFilter = EVERY_HAND,
+    where: StatFilter = EVERY_HAND,
     against: str = POOL,
     progress: Callable[[int, int], None] | None = None,
 ) -> PlayerStats:
@@ -95,7 +95,7 @@ def player_stats(
 
 
 def compared(
-    counts: Counts, who: Player | Group | None, where: HandFilter, against: Group | None = None
+    counts: Counts, who: Player | Group | None, where: StatFilter, against: Group | None = None
 ) -> Comparison:
     """Set a player or a group beside a group. For either, None is the pool."""
     others = keys_of(against)
@@ -112,7 +112,7 @@ def _same(who: Player | Group | None, other: Group | None) -> bool:
 
 
 def players_table(
-    library: Library, *, where: HandFilter = EVERY_HAND, progress: Callable[[int, int], None] | None = None
+    library: Library, *, where: StatFilter = EVERY_HAND, progress: Callable[[int, int], None] | None = None
 ) -> pl.DataFrame:
     """A row for each named player, most hands first: site, name, hands, style and the main statistics.
 
@@ -131,7 +131,7 @@ def players_table(
     return table.with_columns(style=_style()).sort("hands", "site", "name", descending=[True, False, False])
 
 
-def kinds_counted(library: Library, player: Player | Group | None, where: HandFilter) -> dict[str, int]:
+def kinds_counted(library: Library, player: Player | Group | None, where: StatFilter) -> dict[str, int]:
     """Of the hands that pass, how many are ``cash``, ``play`` and ``tournament`` hands; the most first."""
     counts = counts_of(library)
     totals = (
@@ -148,7 +148,7 @@ def kinds_counted(library: Library, player: Player | Group | None, where: HandFi
     )
 
 
-def find(library: Library, player: Player | str, where: HandFilter) -> Player:
+def find(library: Library, player: Player | str, where: StatFilter) -> Player:
     if isinstance(player, str):
         return library.player(player, site=where.site)
     return library.aliases().get(player, player)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from tellwise.formats.events import PLAY
-from tellwise.library.filter import HandFilter, on_events
+from tellwise.library.filter import StatFilter, on_events
 from tellwise.library.manifest import Manifest
 from tellwise.library.matching import on_time
 from tellwise.library.segments import segments_in
@@ -14,7 +14,7 @@ from tellwise.library.writer import Writer
 _EVENT = ("site", "tournament_id")
 
 
-def facts_passing(where: HandFilter) -> pl.Expr:
+def facts_passing(where: StatFilter) -> pl.Expr:
     """Test facts by a filter. None passes one that only single hands, or only cash games, can meet."""
     return pl.all_horizontal(
         on_events(where) == where and where.tournament is not False and not where.currency,

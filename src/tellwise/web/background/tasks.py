@@ -19,7 +19,7 @@ from tellwise.analysis.stats.store import counts_of
 from tellwise.files import digest, write_whole
 from tellwise.game.hand import Player
 from tellwise.library.check import model_problem
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library
 from tellwise.models.model import model_path
 from tellwise.models.model_file import read_policies
@@ -97,7 +97,7 @@ def import_hands(
     if report.imported:
         counts_of(library, progress=stage("Counting statistics", until=0.85))
         stage("Adding up your results", until=0.9)
-        money_of(library).rows(None, HandFilter())
+        money_of(library).rows(None, StatFilter())
         if not model_problem(library.path):
             stage("Reading the players")
             history_at(library, players=[])
@@ -126,7 +126,7 @@ def backtest_advice(library: Library, stage: NextStage) -> Result:
 
 
 def review_hands(
-    library: Library, player: Player | None, where: HandFilter, last: int, stage: NextStage
+    library: Library, player: Player | None, where: StatFilter, last: int, stage: NextStage
 ) -> Result:
     basis, progress = Basis.of(library, player, where), stage("Going through your decisions")
     found = review(library, player, where=where, last=last, jobs=None, progress=progress)
@@ -154,7 +154,7 @@ def kept_backtest(library: Library) -> KeptBacktest | None:
     return _read(KeptBacktest, _path(library, "backtest"))
 
 
-def kept_review(library: Library, player: Player | None, where: HandFilter) -> KeptReview | None:
+def kept_review(library: Library, player: Player | None, where: StatFilter) -> KeptReview | None:
     """A review from before a removal is dropped, as its hands may be gone."""
     kept = _read(_StoredReview, _path(library, review_name(player, where)))
     if kept is None or kept.hands > len(library):
@@ -164,7 +164,7 @@ def kept_review(library: Library, player: Player | None, where: HandFilter) -> K
     )
 
 
-def review_name(player: Player | None, where: HandFilter) -> str:
+def review_name(player: Player | None, where: StatFilter) -> str:
     return f"review-{digest(repr((player, where)).encode())}"
 
 

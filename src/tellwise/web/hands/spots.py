@@ -13,7 +13,7 @@ from tellwise.errors import NotFoundError
 from tellwise.game.games import fresh_hand, game_name, read_game
 from tellwise.game.hand import BOARD_SIZE, Hand, Move, Player, Structure
 from tellwise.game.table import Table
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.search import find_hands
 from tellwise.report import words
 from tellwise.report.moments import Moment, moment
@@ -196,5 +196,5 @@ def _cards_of(query: SpotQuery, base: Hand, hero: int) -> tuple[tuple[Card, ...]
 
 
 def _latest_game(work: Workspace, site: str) -> Structure:
-    found = work.kept(("latest", site), lambda: next(find_hands(work.library, HandFilter(site=site)), None))
+    found = work.kept(("latest", site), lambda: next(find_hands(work.library, StatFilter(site=site)), None))
     return found.hand.structure if found else Structure.NO_LIMIT

@@ -8,7 +8,7 @@ from tellwise.analysis.spots.stand_ins import names_group
 from tellwise.analysis.stats.groups import POOL, PREFIX, Group, find_group, player_groups
 from tellwise.analysis.stats.summary import PlayerStats, player_stats
 from tellwise.game.hand import Player
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.web.queries import PlayerQuery
 from tellwise.web.workspace import Workspace
 
@@ -36,7 +36,7 @@ def is_group(work: Workspace, name: str | None, site: str | None) -> bool:
     return bool(name and names_group(name) and not any(Player(each, name) in work.roster for each in sites))
 
 
-def subject_of(work: Workspace, query: PlayerQuery) -> tuple[Player | Group | None, HandFilter]:
+def subject_of(work: Workspace, query: PlayerQuery) -> tuple[Player | Group | None, StatFilter]:
     """Return the player or the group that is asked for, or None for the pool, and the filter for them."""
     if not is_group(work, query.name, query.site):
         return work.player_or_pool(query.name, query.site), query.where()
@@ -50,7 +50,7 @@ def subject_of(work: Workspace, query: PlayerQuery) -> tuple[Player | Group | No
 
 
 def plan_of(
-    work: Workspace, who: Player | Group | None, where: HandFilter, against: str | None
+    work: Workspace, who: Player | Group | None, where: StatFilter, against: str | None
 ) -> Tendencies:
     def find() -> Tendencies:
         subject = who or find_group(work.library, POOL, where=where)
@@ -60,7 +60,7 @@ def plan_of(
 
 
 def stats_beside(
-    work: Workspace, who: Player | Group | None, where: HandFilter, against: str | None
+    work: Workspace, who: Player | Group | None, where: StatFilter, against: str | None
 ) -> PlayerStats:
     group = against or POOL
     return work.kept(
@@ -68,13 +68,13 @@ def stats_beside(
     )
 
 
-def groups_on(work: Workspace, site: str | None, where: HandFilter) -> list[Group]:
+def groups_on(work: Workspace, site: str | None, where: StatFilter) -> list[Group]:
     """The pool, and those of a site's groups that have members."""
     groups = player_groups(work.library, where=replace(where, site=site))
     return [group for group in groups if group.members or group.name == POOL]
 
 
-def group_rows(work: Workspace, site: str | None, where: HandFilter) -> list[GroupRow]:
+def group_rows(work: Workspace, site: str | None, where: StatFilter) -> list[GroupRow]:
     site = work.site(site or where.site)
     rows = []
     for group in groups_on(work, site, where):
@@ -87,5 +87,5 @@ def group_rows(work: Workspace, site: str | None, where: HandFilter) -> list[Gro
 
 def seat_names(work: Workspace, site: str) -> list[str]:
     """What to offer for a seat of the lab: the site's groups, then its players."""
-    groups = groups_on(work, site, HandFilter()) if site in work.sites else []
+    groups = groups_on(work, site, StatFilter()) if site in work.sites else []
     return [*(PREFIX + group.name for group in groups if group.name != POOL), *work.names(site)]

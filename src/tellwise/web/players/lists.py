@@ -19,7 +19,7 @@ from tellwise.analysis.stats.kinds import KIND_FILTERS
 from tellwise.analysis.stats.summary import PlayerStats, players_table
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Player
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.hand_notes import HandNote, HandNotes, read_tags
 from tellwise.library.players import PlayerSummary, named_like
 from tellwise.library.search import Found, count_hands, find_hands, hands_at, hands_by_id
@@ -108,7 +108,7 @@ def _passing(work: Workspace, query: PlayersQuery) -> pl.DataFrame:
     )
 
 
-def _in_group(work: Workspace, group: str, where: HandFilter) -> pl.Expr:
+def _in_group(work: Workspace, group: str, where: StatFilter) -> pl.Expr:
     members = [f"{each.site}:{each.name}" for each in find_group(work.library, group, where=where).members]
     return pl.concat_str("site", "name", separator=":").is_in(members)
 
@@ -119,12 +119,12 @@ def likely_groups(work: Workspace) -> list[list[PlayerSummary]]:
     return [[work.roster[player] for player in group] for group in likely]
 
 
-def stats_of(work: Workspace, player: Player | Group | None, where: HandFilter) -> PlayerStats:
+def stats_of(work: Workspace, player: Player | Group | None, where: StatFilter) -> PlayerStats:
     return groups.stats_beside(work, player, where, POOL)
 
 
 def rules_of(work: Workspace, player: Player, kind: str | None) -> Explanation:
-    where = HandFilter(**KIND_FILTERS.get(kind or "", {}))
+    where = StatFilter(**KIND_FILTERS.get(kind or "", {}))
     return work.kept(("rules", player, kind), lambda: explain(work.library, player, where=where))
 
 
@@ -186,7 +186,7 @@ def _noted(work: Workspace, query: HandsQuery) -> list[int]:
 def _behind_stat(
     work: Workspace,
     player: Player | Group | None,
-    where: HandFilter,
+    where: StatFilter,
     key: str,
     query: HandsQuery,
     page: slice,

@@ -15,7 +15,7 @@ from tellwise.analysis.research.question import LineQuestion
 from tellwise.analysis.research.saved import SavedQuestion, delete_question, save_question, saved_questions
 from tellwise.analysis.spots.stand_ins import names_group
 from tellwise.analysis.stats.groups import POOL, find_group
-from tellwise.library.filter import HandFilter
+from tellwise.library.filter import StatFilter
 from tellwise.library.search import hands_at
 from tellwise.web.api import new_router
 from tellwise.web.players.lists import HandList, annotated
@@ -59,7 +59,7 @@ class LineQuery(PlayerQuery):
         fields: dict[str, Any] = self.model_dump(include=set(QUESTION_FIELDS))
         return LineQuestion(**fields | {"board": ",".join(self.board)})
 
-    def where(self) -> HandFilter:
+    def where(self) -> StatFilter:
         """The position is the question's."""
         where = dataclasses.replace(super().where(), positions=())
         return (
@@ -102,7 +102,7 @@ def subject_of(work: Workspace, query: LineQuery) -> tuple[Subject, str]:
     return frozenset(group.members), group.title[0].upper() + group.title[1:]
 
 
-def _asked(work: Workspace, query: LineQuery) -> tuple[LineQuestion, Subject, HandFilter]:
+def _asked(work: Workspace, query: LineQuery) -> tuple[LineQuestion, Subject, StatFilter]:
     return query.question(), subject_of(work, query)[0], query.where()
 
 

@@ -10,7 +10,7 @@ from tellwise.analysis.results import tournaments as sums
 from tellwise.analysis.results.tournaments import EventGrouping, StackPoint, TournamentResult
 from tellwise.analysis.stats.depths import DepthStats, stats_by_depth
 from tellwise.errors import InputError
-from tellwise.library.filter import HandFilter, on_events
+from tellwise.library.filter import StatFilter, on_events
 from tellwise.library.search import hands_at
 from tellwise.library.tournaments.course import Stage
 from tellwise.library.tournaments.listing import correct_tournament, find_tournament
@@ -94,7 +94,7 @@ def get_tournaments(work: Work, query: Annotated[TournamentsQuery, Query()]) -> 
     return TournamentList(totals(work, query, query.by), len(listed), listed[query.offset :][: query.limit])
 
 
-def event_filter(query: PlayerQuery) -> HandFilter:
+def event_filter(query: PlayerQuery) -> StatFilter:
     """The part of the filter that applies. Its kind, cash or not, has no say here."""
     return on_events(query.model_copy(update={"kind": None}).where())
 
