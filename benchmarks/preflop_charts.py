@@ -68,6 +68,8 @@ if __name__ == "__main__":
     arguments, kinds = parser.parse_args(), defaultdict(list)
     with lzma.open(arguments.data / "preflop-charts.jsonl.xz", "rt") as rows:
         for row in map(json.loads, rows):
+            if arguments.three_bets != 1 and "3-bet" not in row["kind"]:
+                continue
             found = compare(row, arguments.three_bets)
             kinds[row["source"].partition("-")[0], row["kind"]].append((found, row["chance"]))
             if arguments.each:

@@ -1,8 +1,8 @@
 """Check the bundled flop values against fresh solves: python scripts/check_flop_values.py FOLDER
 
 FOLDER is that of ``fit_flop_values.py``. Each pot is solved on new flops, heads-up with every river. These
-say little about all, so the network for one flop is a control variate: its mean over 1,700 flops, plus the mean
-of what the solves differ from it by, is unbiased whatever that network says. It takes 20 CPU minutes.
+say little about all flops, so the network for one flop is a control variate: its mean over 1,700, plus the
+mean of what the solves differ from it by, is unbiased whatever that network says. It takes 20 CPU minutes.
 """
 
 import argparse
