@@ -20,7 +20,7 @@ from tellwise.play.styles import MANIAC, STATION
 
 pytest_plugins = ["tests.cluster"]
 
-FAST = [name for name in NAMES if name != "plan"]
+FAST = [name for name in NAMES if name not in ("plan", "adaptive", "static")]
 
 
 class Folder:

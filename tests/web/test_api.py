@@ -114,10 +114,9 @@ def test_a_closing_call_with_the_nuts_is_worth_the_pot(client):
 def test_advice_marks_what_was_played(client):
     row = get(client, "hands", name=HERO, stat="cbet_flop", counted=True)["hands"][0]
     played = get(client, "hand", id=row["hand_id"])["steps"][row["step"]]
-    options = get(client, "spot/advice", hand=row["hand_id"], step=row["step"])["options"]
-    assert [(each["action"], each["to_bb"]) for each in options if each["taken"]] == [
-        ("bet", played["to_bb"])
-    ]
+    advice = get(client, "spot/advice", hand=row["hand_id"], step=row["step"], quick=True)
+    taken = advice["options"][advice["played"]]
+    assert (taken["action"], taken["to_bb"]) == ("bet", played["to_bb"])
 
 
 @pytest.mark.parametrize(

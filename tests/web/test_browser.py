@@ -259,11 +259,11 @@ def mend_a_slip(page):
 
 
 def turn_the_dial(page):
-    page.goto("/lab?seats=2&stack=20&hero=0&cards=9d7h&board=Qs8h3c9c2d&line=r2.5,c,c,c,c,c,c,r4")
+    page.goto("/lab?seats=2&stack=20&hero=0&cards=Jd3d&board=Qs8h3c9c2d&line=r2.5,c,c,c,c,c,c,r4")
     refined = page.locator("plan-panel[data-state=done]")
     expect(refined.locator("output")).to_contain_text("by the evidence")
     page.get_by_text("Whole range", exact=True).click()
-    expect(refined.locator(".cells [data-true]")).to_have_text(["97o", "97o"])
+    expect(refined.locator(".cells [data-true]")).to_have_text(["J3s", "J3s"])
     page.get_by_label("Trust in the read").press("Home")
     expect(refined.locator("[data-trust='0.0'] .stakes")).to_contain_text("gains 0.00 bb")
     planned, sound = (

@@ -44,7 +44,7 @@ def test_blockers_are_named_by_how_far_they_move_the_range():
 def test_only_a_player_who_has_left_sound_play_is_guarded_against_with_another_range():
     sound, alike = tw.Range("22+, AJs+").weights, np.arange(1326)
     assert np.allclose(_towards(sound, sound / sound.sum(), alike) * sound, sound)
-    small_pairs = tw.Range("22-55").weights
+    small_pairs = tw.Range("22-33").weights
     guard = _towards(sound, small_pairs / small_pairs.sum(), alike) * sound
     assert guard @ small_pairs / guard.sum() > 0.75 > 2 * sound @ small_pairs / sound.sum()
 

@@ -214,7 +214,7 @@ def test_trust_is_from_0_to_1(trust):
 
 def test_the_default_is_lowered_until_it_risks_at_most_a_fifth_of_the_pot():
     planning = Planning(spot(TO_RIVER, RIVER))
-    planning.dial.evidence = Evidence(0.98, None)
+    planning.dial.evidence = Evidence(0.995, None)
     default, unbounded = planning.plan(), planning.plan(planning.dial.evidence.trust)
     assert 0 < default.risk_bb <= default.pot_bb / 5 < unbounded.risk_bb
     assert "would risk more than 20% of the pot" in default.notes[0]

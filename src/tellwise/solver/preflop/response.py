@@ -68,6 +68,7 @@ class LockableGame:
         self._first = self._sound.tree.children_of(0)
         self._own = self._sound.tree.actor[self._sound.tree.parent] == self.seat
         self._own[0] = False
+        self._all_out: dict[bytes, Floats] = {}
 
     def rival_nodes(self, *, least: float = 0.0) -> list[RivalNode]:
         """List the others' decisions, parents first, down to a ``chance`` of ``least``."""
@@ -108,8 +109,12 @@ class LockableGame:
         game, unit, sound = self._sound.game, self._sound.unit, self._strategy
         model, read = self._locked(locks), self._read_ranges(ranges)
         in_model, in_free = new_sweep(game, read), new_sweep(game, self.ranges)
-        plan = self._learn(model, in_model, in_free, trust) if trust else self._strategy
-        chosen = plan[self._first] if trust else sound[self._first]
+        # The value of a flop depends on the hero's own range, so the most to gain is that of trust 1.
+        if (key := model.tobytes() + read.tobytes()) not in self._all_out:
+            self._all_out = {key: self._learn(model, in_model, in_free, 1.0)}
+        all_out = self._all_out[key]
+        plan = self._learn(model, in_model, in_free, trust) if 0 < trust < 1 else all_out if trust else sound
+        chosen = plan[self._first]
 
         def root_values(
             rivals: Floats, own: Floats, sweep: Sweep, *, best: bool = False
@@ -122,7 +127,7 @@ class LockableGame:
             return float(np.average(values, weights=hedge.dealt(sweep, self.seat, len(read))))
 
         against_model, against_free = root_values(model, plan, in_model), root_values(plan, plan, in_free)
-        best = root_values(model, plan, in_model, best=True)
+        best = root_values(model, all_out, in_model, best=True)
         usual = (root_values(model, self._strategy, in_model) * sound[self._first]).sum(axis=0)
         safe = (root_values(self._strategy, self._strategy, in_free) * sound[self._first]).sum(axis=0)
         return PreflopResponse(
