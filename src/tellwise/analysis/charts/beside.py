@@ -15,7 +15,7 @@ from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.stats.store import counts_of
 from tellwise.cards.combos import CLASS_NAMES, N_CLASSES
 from tellwise.errors import InputError
-from tellwise.game.batch import HandBatch
+from tellwise.game.batch import HandBatch, Record
 from tellwise.game.hand import MAX_SEATS, POSITIONS, Move, Street, position_names
 from tellwise.game.play import CALL, FOLD, RAISE, Play, action_of
 from tellwise.library.library import Library, segments_of
@@ -68,12 +68,17 @@ class BesideChart:
     costliest: tuple[CostlyHand, ...] = ()
 
 
+def _decision_of(charting: Charting) -> Record:
+    if charting.state is None:
+        raise InputError("The betting before the flop is over, so there is nothing to compare.")
+    return charting.state
+
+
 class _Prices:
     """A chart's plays, with the limp that it may lack. ``losses`` are ``[play, hand]``."""
 
     def __init__(self, charting: Charting, *, limp: bool) -> None:
-        if charting.state is None:
-            raise InputError("The betting before the flop is over, so there is nothing to compare.")
+        self.state = _decision_of(charting)
         self.plays, self.frequencies = list(charting.plays), charting.frequencies
         self.losses = (charting.values.max(axis=0) - charting.values) * (self.frequencies < _MIXED_IN)
         if limp and Play(CALL) not in self.plays:
@@ -132,8 +137,7 @@ def own_hands_beside(library: Library, charting: Charting, *, tournament: bool |
     np.add.at(made, (plays, held), 1)
 
     def named(play: int) -> str:
-        assert charting.state is not None
-        action = action_of(charting.state, prices.plays[play])
+        action = action_of(prices.state, prices.plays[play])
         return "all-in" if action.all_in and action.move == Move.RAISE else action.move.name.lower()
 
     losses, counts = prices.losses[plays, held], counts_of(library)
@@ -161,11 +165,9 @@ def _costliest(losses: NDArray[np.float64], kinds: NDArray[np.intp]) -> list[int
 def _own_decisions(
     library: Library, charting: Charting, tournament: bool | None
 ) -> tuple[pl.DataFrame, tuple[float, float | None]]:
-    hand = charting.spot.hand
-    if charting.state is None:
-        raise InputError("The betting before the flop is over, so there is nothing to compare.")
+    hand, state = charting.spot.hand, _decision_of(charting)
     # The spot's own row says what to look for. Any move will do to give it one.
-    finished = dataclasses.replace(hand, actions=(*hand.actions, action_of(charting.state, Play(CALL))))
+    finished = dataclasses.replace(hand, actions=(*hand.actions, action_of(state, Play(CALL))))
     wanted = decision_lines(HandBatch.of([finished]))[1].row(-1, named=True)
     low, high = min(wanted["depth"], _DEEP) / _NEAR_DEPTH, wanted["depth"] * _NEAR_DEPTH
     alike = pl.col("depth").is_between(low, np.inf if high > _DEEP else high) & (pl.col("combo") >= 0)
