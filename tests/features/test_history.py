@@ -72,3 +72,16 @@ def test_the_stage_is_read_in_tournaments_alone():
     button, small_blind = stage(dataclasses.replace(cash, tournament=True, level=12))
     assert button == pytest.approx([np.log(2), 0, np.log(61 / 36), 1], abs=1e-5)
     assert small_blind == pytest.approx([np.log(2), 0, np.log(11 / 36), -1], abs=1e-5)
+
+
+def test_habits_in_cash_games_and_tournaments_are_apart(hands):
+    cash, history = HandBatch.of(hands[:200]), History()
+    history.learn(cash)
+    hand = next(each for each in hands if NIT.name in (seat.name for seat in each.seats))
+    event, seat = dataclasses.replace(hand, tournament=True), hand.seat_of(NIT.name)
+    seen = history.reads(hand).hands_seen(seat)
+    assert seen > 20 and history.reads(event).hands_seen(seat) == 0
+    assert history.reads(event, any_kind=True).hands_seen(seat) == seen
+    history.learn(HandBatch.of([event]))
+    assert history.reads(hand).hands_seen(seat) == seen
+    assert history.reads(event, any_kind=True).hands_seen(seat) == 1

@@ -33,6 +33,14 @@ def games_of(batch: HandBatch) -> NDArray[np.int64]:
     return (batch.hands["structure"] == Structure.FIXED_LIMIT).astype(np.int64)
 
 
+KINDS = range(4 * len(Game))
+"""A player has habits of their own in each kind of game. A ``Game`` alone is its kind for cash."""
+
+
+def _kinds_of(batch: HandBatch) -> NDArray[np.int64]:
+    return games_of(batch) + len(Game) * (batch.hands["tournament"] + 2 * batch.hands["play_money"])
+
+
 class PoolKey(NamedTuple):
     site: str
     game: int
@@ -63,9 +71,9 @@ class History:
     def index(self, batch: HandBatch) -> HabitIndex:
         """Look up everyone in the batch, making room for those who are new. Valid until the next call."""
         games, named = games_of(batch), ~batch.seats["anonymous"]
-        codes = 2 * batch.seats["player"].astype(np.int64) + games[batch.hand_of_seats()]
+        codes = len(KINDS) * batch.seats["player"].astype(np.int64) + _kinds_of(batch)[batch.hand_of_seats()]
         present, inverse = np.unique(codes[named], return_inverse=True)
-        keys = [(batch.players[code // 2], code % 2) for code in present.tolist()]
+        keys = [(batch.players[code // len(KINDS)], code % len(KINDS)) for code in present.tolist()]
         player_rows = np.full(len(codes), NOBODY_KNOWN)
         player_rows[named] = _rows(self.player_rows, keys, first=DISCARD + 1)[inverse]
         kinds = (batch.hands[name].tolist() for name in ("tournament", "play_money"))
@@ -74,12 +82,25 @@ class History:
         self._make_room()
         return HabitIndex(self.players, player_rows, self.pools, pool_rows)
 
-    def reads(self, hand: Hand, players: Sequence[Player] | None = None) -> Reads:
-        """Return a copy of what is known of a hand's players, by default of those whom it names."""
-        batch = HandBatch.of([hand])
-        index = self.index(batch if players is None else batch.renamed(players))
+    def reads(self, hand: Hand, players: Sequence[Player] | None = None, *, any_kind: bool = False) -> Reads:
+        """Return a copy of what is known of a hand's players, by default of those whom it names.
+
+        With ``any_kind``, whoever has never played its kind of game brings their ``usual_habits``.
+        """
+        batch = HandBatch.of([hand]) if players is None else HandBatch.of([hand]).renamed(players)
+        index = self.index(batch)
         habits, pool = index.players.take(index.player_rows), index.pools.take(index.pool_rows)[0]
+        for seat in np.flatnonzero(any_kind & (habits["hands"] == 0) & ~batch.seats["anonymous"]):
+            usual = self.usual_habits(batch.players[batch.seats["player"][seat]], game_of(hand))
+            habits[seat] = habits[seat] if usual is None else usual
         return Reads(habits, np.arange(len(habits)), pool, int(batch.hands["time"][0]))
+
+    def usual_habits(self, player: Player, game: Game) -> Record | None:
+        """Return a player's habits in a game for cash, or failing that in the kind that they play most."""
+        rows = (self.player_rows.get((player, kind), NOBODY_KNOWN) for kind in KINDS[game :: len(Game)])
+        cash, *others = (self.players[row] for row in rows)
+        habits = cash if cash["hands"] else max(others, key=lambda each: each["hands"])
+        return habits.copy() if habits["hands"] else None
 
     def learn(self, batch: HandBatch) -> None:
         """Add finished hands."""
@@ -100,9 +121,7 @@ class History:
         """Return a copy that knows the pools and just these players. To it, anyone else is a newcomer."""
         copy = shallow_copy(self)
         History.__init__(copy)
-        keys = [
-            (player, int(game)) for player in players for game in Game if (player, game) in self.player_rows
-        ]
+        keys = [(player, kind) for player in players for kind in KINDS if (player, kind) in self.player_rows]
         copy.set_players(keys, self.players.take([self.player_rows[key] for key in keys]))
         copy.set_pools(list(self.pool_rows), self.pools[: len(self.pool_rows)])
         return copy

@@ -16,7 +16,7 @@ import polars as pl
 
 from tellwise.features.decisions import Decisions
 from tellwise.features.habits import HABITS, PLAYER_CORRECTION, POOL
-from tellwise.features.history import Game, History, PoolKey
+from tellwise.features.history import KINDS, History, PoolKey
 from tellwise.game.batch import HandBatch, Records
 from tellwise.game.hand import Player
 from tellwise.jit import source_digest
@@ -29,7 +29,7 @@ from tellwise.models.policy.lessons import learn_corrections
 _KEPT_IN_MEMORY = 80  # checkpoints: about a million hands, and 500 MB at most
 _STRIDE = 500  # hands from one mark to the next
 _CORRECTION = np.dtype([(name, HABITS[name]) for name in PLAYER_CORRECTION])
-_SCHEMA = {"mark": int, "name": str, **PoolKey.__annotations__, "record": bytes}
+_SCHEMA = {"mark": int, "name": str, "kind": int, **PoolKey.__annotations__, "record": bytes}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class _Checkpoint:
         players = frame.drop_nulls("name")
         pools = frame.drop_nulls("tournament").unique(PoolKey._fields, keep="last", maintain_order=True)
         return cls(
-            {key: row for row, key in enumerate(players["site", "name", "game"].rows())},
+            {key: row for row, key in enumerate(players["site", "name", "kind"].rows())},
             np.frombuffer(b"".join(players["record"].to_list()), dtype),
             [PoolKey(*key) for key in pools.select(PoolKey._fields).rows()],
             np.frombuffer(b"".join(pools["record"].to_list()), POOL),
@@ -163,7 +163,7 @@ class _Walk:
             History.learn(history, self.batch.take(slice(self._row, mark)))
             passed = self._link.marks.filter(pl.col("mark").is_between(self._row, mark, closed="right"))
             kept, self._row = _Checkpoint.of(passed, _CORRECTION), mark
-            rows = [history.player_rows[Player(site, name), game] for site, name, game in kept.player_rows]
+            rows = [history.player_rows[Player(site, name), kind] for site, name, kind in kept.player_rows]
             for name in PLAYER_CORRECTION:
                 history.players[name][rows] = kept.players[name][list(kept.player_rows.values())]
             history.set_pools(kept.pool_keys, kept.pools)
@@ -192,11 +192,11 @@ def _frame(
     named = {key: row for key, row in history.player_rows.items() if row in players}
     records = history.players.take(list(named.values()))[list(dtype.names or ())].astype(dtype)
     rows: list[tuple[Any, ...]] = [
-        (mark, player.name, player.site, game, None, None, record.tobytes())
-        for (player, game), record in zip(named, records, strict=True)
+        (mark, player.name, kind, player.site, None, None, None, record.tobytes())
+        for (player, kind), record in zip(named, records, strict=True)
     ]
     rows += [
-        (mark, None, *key, history.pools[row].tobytes())
+        (mark, None, None, *key, history.pools[row].tobytes())
         for key, row in history.pool_rows.items()
         if row in pools
     ]
@@ -208,12 +208,12 @@ def _restore(links: list[_Link], players: Collection[Player] | None, model: Mode
     if players is None:
         missing = {key for checkpoint in checkpoints for key in checkpoint.player_rows}
     else:
-        missing = {(player.site, player.name, int(game)) for player in players for game in Game}
+        missing = {(player.site, player.name, kind) for player in players for kind in KINDS}
     for checkpoint in reversed(checkpoints):
         found = sorted(checkpoint.player_rows.keys() & missing)
         missing.difference_update(found)
         habits = checkpoint.players.take([checkpoint.player_rows[key] for key in found])
-        history.set_players([(Player(site, name), game) for site, name, game in found], habits)
+        history.set_players([(Player(site, name), kind) for site, name, kind in found], habits)
     if checkpoints:
         history.set_pools(checkpoints[-1].pool_keys, checkpoints[-1].pools)
     return history

@@ -120,7 +120,7 @@ class CloneMaker:
     ) -> "CloneMaker":
         player, model = library.player(player), model or Model.of(library)
         history = history_at(library, players=[player], model=model)
-        if (player, game) not in history.player_rows:
+        if (habits := history.usual_habits(player, game)) is None:
             kind = "fixed-limit" if game == Game.FIXED_LIMIT else "no-limit or pot-limit"
             raise NotFoundError(f"The library has no {kind} hand of {player.name} to make a clone from.")
         # A clone plays cash games, so it takes the site's cash pool if there is one.
@@ -128,8 +128,7 @@ class CloneMaker:
         pool = history.pools[history.pool_rows[key]].copy()
         if key.tournament:
             pool["correction"] = 0
-        habits = history.players[history.player_rows[player, game]]
-        return cls(model, habits.copy(), pool)
+        return cls(model, habits, pool)
 
     def __call__(self) -> "Clone":
         return Clone(self)

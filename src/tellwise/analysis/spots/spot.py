@@ -52,9 +52,10 @@ class Spot:
         ``players`` are by default those whom the hand names. The history may go on learning afterwards.
         """
         seated = tuple(players or (Player(hand.site, seat.name) for seat in hand.seats))
-        reads = history.reads(hand, seated)
-        if position is None and not reads.pool["seats"]:  # a typed hand cannot say that it is for play money
-            reads = history.reads(replace(hand, play_money=True), seated)
+        typed = position is None  # such a hand cannot say that it is for play money, or in which tournament
+        reads = history.reads(hand, seated, any_kind=typed)
+        if typed and not reads.pool["seats"]:
+            reads = history.reads(replace(hand, play_money=True), seated, any_kind=True)
         return cls(hand=hand, step=None, players=seated, reads=reads, model=model, position=position)
 
     def at(self, step: int | None) -> "Spot":

@@ -6,7 +6,7 @@ import numpy as np
 
 from tellwise.analysis.stats.groups import POOL, PREFIX, RECREATIONAL, REGULARS, WINNERS, find_group
 from tellwise.errors import NotFoundError
-from tellwise.features.history import Game
+from tellwise.features.history import KINDS
 from tellwise.game.batch import Records
 from tellwise.game.hand import Player
 from tellwise.library.filter import StatFilter
@@ -57,9 +57,9 @@ def history_of(
     everyone = [*players, *(member for some in members.values() for member in some)]
     history = history_at(library, position, players=everyone, model=model)
     for player, some in members.items():
-        for game in map(int, Game):
-            if rows := [history.player_rows[one, game] for one in some if (one, game) in history.player_rows]:
-                history.set_players([(player, game)], _mean_habits(history.players.take(rows)))
+        for kind in KINDS:
+            if rows := [history.player_rows[one, kind] for one in some if (one, kind) in history.player_rows]:
+                history.set_players([(player, kind)], _mean_habits(history.players.take(rows)))
     return history.only(players) if members else history
 
 
