@@ -1,10 +1,12 @@
 """What is particular to each site but PokerStars."""
 
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
 from tellwise.cards.card import format_cards
+from tellwise.formats.sites import wpn
 from tellwise.game.hand import MAX_CHIPS, Street, Structure
 from tests.formats.open_formats import boards, edited
 from tests.formats.transcripts import HISTORIES, cards, hands_of, load, nets
@@ -229,3 +231,15 @@ def test_a_converter_that_names_players_by_seat_makes_no_false_players():
 def test_a_tracker_s_export_has_the_site_key_of_the_original():
     text = edited(HISTORIES["partypoker"], "9801 *****", "9801 ***** (Winning Poker)")
     assert hands_of(text)[0].site == "wpn"
+
+
+def test_old_wpn_shows_pot_limit_by_its_wagers():
+    hand = (Path(__file__).parent / "histories" / "wpn_old.txt").read_text().split("\n\n")[0] + "\n\n"
+    hand = hand.replace("2/4", "1/2")
+    potted, over = (hand.replace("raises (3)", f"raises ({added})") for added in (5, 6))
+
+    def structures(text):
+        return {each.structure for each in wpn.read(text)}
+
+    assert structures(potted * 8) == {Structure.POT_LIMIT}
+    assert structures(potted * 8 + over) == structures(potted + hand * 7) == {Structure.NO_LIMIT}

@@ -3,6 +3,7 @@ import io
 import re
 import zipfile
 
+from tellwise import LineQuestion, player_stats, research_line, stat_hands
 from tellwise.analysis.stats.groups import set_labels
 from tellwise.play.simulated import FEATURED
 from tests.library import spins
@@ -103,3 +104,20 @@ def test_the_page_counts_one_kind_of_game(client, library):
             1
         ]
         assert f"kind={kind}" in counts
+
+
+def test_python_and_the_api_count_one_kind_of_game(client, library):
+    def figures():
+        question = LineQuestion(street="preflop")
+        return (
+            client.get("/api/research").json()["chances"],
+            client.get("/api/player").json()["stats"]["hands"],
+            research_line(library, question).chances,
+            player_stats(library, None).hands,
+            len(stat_hands(library, None, "vpip", limit=10_000)),
+        )
+
+    cash = figures()
+    spins.give(library, hands=spins.hands().replace("Birch", "Larch"))
+    assert figures() == cash and player_stats(library, None).kind == "cash"
+    assert player_stats(library, "Larch").kind == "tournament"

@@ -71,6 +71,10 @@ def run(
         terminal.say("No hand was recorded from your own seat. Name a player, or give --by player.")
 
 
+def _won(rows: "list[CashResult]") -> str:
+    return "Won" + " before rake" * any(row.rake is None for row in rows)
+
+
 def _print_total(result: "CashResult") -> None:
     from tellwise.report import words
 
@@ -81,11 +85,11 @@ def _print_total(result: "CashResult") -> None:
     interval = "" if result.low is None else f"95%: {words.signed(result.low)} to {words.signed(result.high)}"
     hours = "" if result.hours is None else f"in {words.number(result.hours, 1)} hours"
     rows = [
-        ("Won", money(result.net), f"{words.signed(result.net_bb, 0)} bb"),
+        (_won([result]), money(result.net), f"{words.signed(result.net_bb, 0)} bb"),
         ("  at showdown", money(result.showdown), ""),
         ("  without", money(result.non_showdown), ""),
         ("All-in adjusted", money(result.adjusted), f"{words.signed(result.adjusted_bb, 0)} bb"),
-        ("Rake paid", words.money(result.rake, result.currency, sign=""), ""),
+        ("Rake paid", words.known_money(result.rake, result.currency, sign=""), ""),
         ("bb/100", words.signed(result.bb_per_100), interval),
         ("An hour", money(result.per_hour), hours),
     ]
@@ -113,7 +117,7 @@ def _print_groups(rows: "list[CashResult]", by: str) -> None:
     header = [
         by.title(),
         "Hands",
-        "Won",
+        _won(rows),
         "Adjusted",
         "bb/100",
         *["Hours"] * timed,

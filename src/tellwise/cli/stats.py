@@ -57,8 +57,7 @@ def run(
         else player_or_group(library, player, site, where)
     )
     where = filters.chosen(ctx, of_player=not isinstance(who, Group))
-    chosen = filters.of_one_kind(library, who, where)
-    where = chosen.where
+    where = filters.of_one_kind(library, who, where).where
     if isinstance(who, Group):  # who is a member depends on the kind of game
         who = find_group(library, who.name, where=where)
     read = None if hands or by_depth else tendencies(library, who, where=where, against=against)
@@ -81,7 +80,6 @@ def run(
         found = {
             "tendencies": list(map(terminal.document, read.found)),
             "note": read.note,
-            "kind": chosen.kind,
         }
         terminal.print_json(terminal.document(stats) | names | found)
         return

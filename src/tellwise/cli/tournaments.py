@@ -186,7 +186,7 @@ def _print_one(one: "Tournament", stage: "Stage | None") -> None:
         *[("Rebuys", money(one.rebuys))] * bool(one.rebuys),
         ("Place", words.finish(one.place, one.entrants)),
         ("Prize", money(one.prize) + "".join(f" ({each})" for each in (one.ticket, one.source) if each)),
-        *[("Bounties", money(one.bounties))] * bool(one.bounties),
+        *[("Bounties", money(one.bounties))] * (one.bounties != 0),
         ("Profit", words.known_money(one.profit, one.currency)),
         *(
             stage_words.outline(stage)

@@ -33,7 +33,7 @@ SATELLITE = re.compile(
 """Finds the words by which a name or a kind marks a satellite."""
 
 _AMOUNT = re.compile(AMOUNT)
-_POINTS = re.compile(r"FPP|\bSC\b|StarsCoin|\bPts\b")
+POINTS = re.compile(r"FPP|\bSC\b|StarsCoin|\bPts\b")
 _PRICE_IN_NAME = re.compile(rf"{UNIT}{NUMBER}(?![\d.,]*[KkM]\b|[\d.,]* (?:GTD|Gtd|Guarant))")
 LATER_DAY = re.compile(r"\[(?:Final|(?:Day|Stage) [2-9])")
 """In a name, a day of an event whose buy-in was paid on an earlier one."""
@@ -116,7 +116,7 @@ def read_buy_in(text: str, *, parts: Iterable[Decimal] | None = None) -> dict[st
     cost no money. ``parts`` gives the amounts where the site has its own way to write them.
     """
     amounts = list(map(parse_amount, _AMOUNT.findall(text)) if parts is None else parts)
-    if not amounts or _POINTS.search(text):
+    if not amounts or POINTS.search(text):
         return {"buy_in": 0, "fee": 0}
     currency = find_currency(text) or (None if "\ufffd" in text or not any(amounts) else PLAY)
     extras = [hundredths(each) for each in sorted(amounts[1:])]
@@ -132,7 +132,7 @@ def read_prize(text: str, currency: str | None) -> tuple[int, str | None]:
     """Return a prize's value, and its name unless it is cash. What is not of the currency has no value."""
     text = text.strip(" .")
     named = find_currency(text)
-    comparable = not _POINTS.search(text) and (not named or currency in (None, named))
+    comparable = not POINTS.search(text) and (not named or currency in (None, named))
     if _AMOUNT.fullmatch(text) and comparable:
         return hundredths(text), None
     price = _PRICE_IN_NAME.search(text) or re.search(rf"{NUMBER} ?{UNIT}", text)

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from tellwise.game.draft import ALL_IN, UNKNOWN, Draft, SeatDraft
 from tellwise.game.hand import Move
 
+_OFTEN = 8
+
 
 def trim_antes(draft: Draft) -> tuple[SeatDraft, int]:
     """Give back the part of the highest ante that no other matches. Return whose it was, and how much."""
@@ -36,6 +38,24 @@ def reread_raises(draft: Draft, seats: Collection[SeatDraft], *, pot: int) -> No
     ]
     if pot not in _pots(draft, draft.actions) and pot in _pots(draft, as_added):
         draft.actions = as_added
+
+
+def is_pot_limit(drafts: Iterable[Draft]) -> bool:
+    """Tell whether a table's wagers, given by what they add, often reach the pot limit and never pass it."""
+    at_the_limit = 0
+    for draft in drafts:
+        pot = sum(seat.ante + seat.dead_blind + seat.blind for seat in draft.seats)
+        wagered, current = {seat: seat.blind for seat in draft.seats}, 0
+        for seat, street, _, _, paid in draft.actions:
+            if street != current:
+                wagered, current = dict.fromkeys(wagered, 0), street
+            price, paid = max(wagered.values()) - wagered[seat], max(paid, 0)
+            if paid > pot + 2 * price:
+                return False
+            at_the_limit += paid == pot + 2 * price
+            pot += paid
+            wagered[seat] += paid
+    return at_the_limit >= _OFTEN
 
 
 def _pots(draft: Draft, actions: Iterable[tuple[SeatDraft, int, int, int, int]]) -> set[int]:

@@ -8,7 +8,7 @@ from tellwise.analysis.research.question import fields_of, question_at
 from tellwise.analysis.spots.what_if import write_line
 from tellwise.analysis.stats.groups import Group
 from tellwise.analysis.stats.history import Period, stats_over_time
-from tellwise.analysis.stats.summary import PlayerStats, player_stats
+from tellwise.analysis.stats.summary import PlayerStats, of_one_kind, player_stats
 from tellwise.cards.card import format_cards
 from tellwise.game.games import game_name
 from tellwise.game.hand import POSITIONS, Move, Player, Street
@@ -85,7 +85,7 @@ def _spot_view(spot: CommonSpot) -> SpotView:
 
 def trends(library: Library, player: Player | Group | None, where: StatFilter = EVERY_HAND) -> Trends:
     """Split the ``TRACKED`` statistics by position, in the order of play, and for a player by time."""
-    positions = {}
+    positions, where = {}, of_one_kind(library, player, where)
     for position in (*POSITIONS[2:], *POSITIONS[:2]):
         if where.positions and position not in where.positions:
             continue

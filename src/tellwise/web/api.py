@@ -30,6 +30,7 @@ from tellwise.web.hands import answers, plans, spots
 from tellwise.web.library import imports
 from tellwise.web.library.folders import found_folders
 from tellwise.web.players import groups, lists
+from tellwise.web.players.kinds import hands_by_kind, of_one_kind
 from tellwise.web.queries import (
     FilterParams,
     HandsParams,
@@ -108,6 +109,8 @@ def get_groups(work: Work, query: FilterParams) -> list[groups.GroupRow]:
 def get_player(work: Work, query: ProfileParams) -> Profile:
     """Statistics with intervals and tendencies of a player or a group, or statistics of a pool."""
     who, where = groups.subject_of(work, query)
+    kinds = hands_by_kind(work, who if isinstance(who, Player) else None, query)
+    who, where = groups.subject_of(work, of_one_kind(query, kinds))  # a group's members depend on it
     found = groups.plan_of(work, who, where, query.against)
     stats = groups.stats_beside(work, who, where, query.against and found.against)
     if not isinstance(who, Player):

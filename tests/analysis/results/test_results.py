@@ -129,3 +129,20 @@ def test_a_session_has_its_neighbours_its_pots_and_its_opponents(library):
 def test_an_empty_library_has_no_results(tmp_path):
     empty = Library(tmp_path)
     assert results(empty).cash == results(empty, by="player").cash == () and session_at(empty) is None
+
+
+@pytest.mark.parametrize(("result", "rake"), [("", None), ("winnings = [0, 5.7]", 0.15)])
+def test_rake_that_a_phh_file_does_not_record_is_unknown(tmp_path, result, rake):
+    (tmp_path / "hand.phh").write_text(f"""variant = "NT"
+venue = "Full Tilt"
+currency = "USD"
+players = ["Aspen", "Birch"]
+blinds_or_straddles = [0.5, 1]
+min_bet = 1
+starting_stacks = [100, 100]
+actions = ["p2 cbr 3", "p1 cc", "d db Kd7sTc", "p1 cc", "p2 cbr 4", "p1 f"]
+{result}
+""")
+    library = Library(tmp_path / "library")
+    library.import_paths([tmp_path / "hand.phh"])
+    assert results(library, "Birch").cash[0].rake == rake

@@ -93,4 +93,72 @@ def test_a_knockout_without_hands_says_that_it_knows_of_no_bounties(tmp_path):
     library = Library(tmp_path / "library")
     give(library, told=SUMMARIES["pokerstars"].replace("4400123", "1"))
     give(library, untold=SUMMARIES["pokerstars"].partition("You collected")[0])
-    assert [len(find_tournament(library, number).notes) for number in ("1", "4400123")] == [0, 1]
+    told, untold = (find_tournament(library, number) for number in ("1", "4400123"))
+    assert told.profit is not None and not told.notes
+    assert (untold.bounties, untold.profit, len(untold.notes)) == (None, None, 1)
+
+
+OLD_WINAMAX = """Winamax Poker - Tournament summary : {name}({number})
+Player : Apple
+Buy-In : {buy_in}
+Registered players : 40
+Mode : tt
+Type : {kind}
+Prizepool : 180€
+Tournament started 2016/03/04 18:30:01 UTC
+You finished in {place}th place
+{won}
+"""
+SHOVE = """Winamax Poker - Tournament "Hunt" buyIn: 2.25€ + 2.25€ + 0.50€ level: 1 - \
+HandId: #9-{hand}-17 - Holdem no limit (10/20) - 2016/03/04 18:4{hand}:00 UTC
+Table: 'Hunt(81)#1' 6-max (real money) Seat #1 is the button
+Seat 1: Apple ({own})
+Seat 2: {rival} ({theirs})
+*** ANTE/BLINDS ***
+Apple posts small blind 10
+{rival} posts big blind 20
+Dealt to Apple [{cards}]
+*** PRE-FLOP ***
+Apple raises {by} to {own} and is all-in
+{rival} calls {call}
+*** FLOP *** [2c 7d 9s]
+*** TURN *** [2c 7d 9s][Jh]
+*** RIVER *** [2c 7d 9s Jh][3c]
+*** SHOW DOWN ***
+Apple shows [{cards}]
+{rival} shows [Kh Kd]
+{winner} collected {pot} from pot
+*** SUMMARY ***
+Total pot {pot} | No rake
+
+"""
+
+
+def shove(hand, rival, own, theirs, *, wins):
+    cards, winner = ("Ah Ad", "Apple") if wins else ("Qh Qd", rival)
+    amounts = {"own": own, "theirs": theirs, "by": own - 20, "call": own - 20, "pot": 2 * own}
+    return SHOVE.format(hand=hand, rival=rival, cards=cards, winner=winner, **amounts)
+
+
+def test_an_old_winamax_knockout_gets_its_bounties_from_the_hands(tmp_path):
+    library = Library(tmp_path / "library")
+    terms = {"name": "Hunt", "number": 81, "buy_in": "2.25€ + 0.50€", "kind": "knockout"}
+    give(library, summary=OLD_WINAMAX.format(**terms, place=30, won=""))
+    alone = find_tournament(library, "81")
+    assert (alone.cost, alone.bounties, alone.profit) == (None, None, None)
+    give(library, first=shove(1, "Birch", 500, 500, wins=True))
+    unfinished = find_tournament(library, "81")
+    assert (unfinished.cost, unfinished.profit) == (5, None)
+    give(library, last=shove(2, "Cedar", 1000, 3000, wins=False))
+    whole = find_tournament(library, "81")
+    assert (whole.cost, whole.fee, whole.bounty, whole.bounties, whole.profit) == (5, 0.5, 2.25, 2.25, -2.75)
+
+
+def test_a_ticket_without_a_value_is_unknown_until_its_event_is_played(tmp_path):
+    library, terms = Library(tmp_path / "library"), {"kind": "normal", "place": 4}
+    step = OLD_WINAMAX.format(name="Step", number=1, buy_in="0.90€ + 0.10€", won="You won Big Day", **terms)
+    give(library, step=step)
+    ticket = find_tournament(library, "1")
+    assert (ticket.ticket, ticket.prize, ticket.profit) == ("Big Day", None, None)
+    give(library, final=OLD_WINAMAX.format(name="BIG DAY", number=2, buy_in="9€ + 1€", won="", **terms))
+    assert find_tournament(library, "1").profit == 9

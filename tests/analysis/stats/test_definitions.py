@@ -156,10 +156,15 @@ def test_running_it_twice_changes_nothing_in_the_adjustment():
     assert totals(twice)["btn"][COUNT, ADJUSTED] == totals(once)["btn"][COUNT, ADJUSTED] > 80
 
 
-def test_no_adjustment_on_the_river_or_without_all_the_cards():
-    on_river = scripted("c c / c c / c c / r198 c", names=("bb", "btn"))
-    mucked = with_seat(scripted("r200 c", names=("bb", "btn")), "bb", cards=())
-    assert [totals(hand)["btn"][COUNT, ADJUSTED] for hand in (on_river, mucked)] == [100, 100]
+def test_no_adjustment_on_the_river():
+    assert totals(scripted("c c / c c / c c / r198 c", names=("bb", "btn")))["btn"][COUNT, ADJUSTED] == 100
+
+
+@pytest.mark.parametrize("line", ["r200 c", "c c / r198 c"])
+def test_an_all_in_is_adjusted_though_the_loser_mucks(line):
+    mucked = totals(with_seat(scripted(line, names=("bb", "btn")), "bb", cards=()))
+    assert 20 < mucked["btn"][COUNT, ADJUSTED] < 90
+    assert mucked["bb"][COUNT, ADJUSTED] == pytest.approx(-mucked["btn"][COUNT, ADJUSTED])
 
 
 def test_heads_up_against_a_straddle_the_big_blind_steals():

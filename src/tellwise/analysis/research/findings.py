@@ -10,6 +10,8 @@ from tellwise.analysis.research.lines import BANDS, DIGIT_BITS, NO_BAND, LineSte
 from tellwise.analysis.research.matches import WHOLE, Matches, Subject
 from tellwise.analysis.research.question import LineQuestion, split_line, street_of
 from tellwise.analysis.research.rows import NO_ANSWER
+from tellwise.analysis.stats.groups import Group
+from tellwise.analysis.stats.kinds import one_kind
 from tellwise.cards.classes import DRAWS, GROUPS, KINDS, MADE_HANDS
 from tellwise.cards.combos import CLASS_NAMES
 from tellwise.game.hand import Hand, Move, Player, Street
@@ -185,6 +187,19 @@ def subject_of(
     )
 
 
+def matches_of(
+    library: Library,
+    question: LineQuestion,
+    players: Player | str | Iterable[Player | str] | None,
+    where: StatFilter,
+) -> Matches:
+    """Keep to the kind of game in which these players have most hands."""
+    subject = subject_of(library, players, where)
+    group = None if subject is None else Group(name="", title="", members=tuple(subject))
+    who = next(iter(subject)) if subject and len(subject) == 1 else group
+    return Matches(library, question, subject, one_kind(library, who, where).where)
+
+
 def research_line(
     library: Library,
     question: LineQuestion,
@@ -192,9 +207,11 @@ def research_line(
     *,
     where: StatFilter = EVERY_HAND,
 ) -> LineFindings:
-    """Answer a question for a player, for several together, or for None the pool: all but the hero."""
-    subject = subject_of(library, players, where)
-    return findings_of(Matches(library, question, subject, where), compared=subject is not None)
+    """Answer a question for a player, for several together, or for None the pool: all but the hero.
+
+    As in ``player_stats``, cash games, play money and tournaments are never counted together.
+    """
+    return findings_of(matches_of(library, question, players, where), compared=players is not None)
 
 
 def line_hands(
@@ -207,6 +224,6 @@ def line_hands(
     offset: int = 0,
 ) -> list[LineCase]:
     """List the decisions that ``research_line`` counts, newest first."""
-    cases = Matches(library, question, subject_of(library, players, where), where).page(WHOLE, offset, limit)
+    cases = matches_of(library, question, players, where).page(WHOLE, offset, limit)
     found = hands_at(library, [case[:2] for case in cases])
     return [LineCase(each.hand, seat, step) for each, (_, seat, step) in zip(found, cases, strict=True)]

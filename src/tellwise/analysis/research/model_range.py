@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tellwise.analysis.research.findings import by_class, subject_of
+from tellwise.analysis.research.findings import by_class, matches_of
 from tellwise.analysis.research.matches import WHOLE, Matches
 from tellwise.analysis.research.question import LineQuestion, kinds_called, split_line, street_of
 from tellwise.analysis.spots.spot import Spot
@@ -68,7 +68,7 @@ def line_range(
     sample: int = SAMPLE,
 ) -> LineRange:
     """Return the model's range over the latest ``sample`` decisions that ``research_line`` counts."""
-    matches = Matches(library, question, subject_of(library, players, where), where)
+    matches = matches_of(library, question, players, where)
     return range_of(matches, model or Model.of(library), sample=sample)
 
 

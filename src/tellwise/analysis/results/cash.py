@@ -57,8 +57,9 @@ class CashResult:
     non_showdown: float
     adjusted: float
     """``net``, had all-ins been paid by equity."""
-    rake: float
-    """Each hand's rake and fees, shared by what the players put in."""
+    rake: float | None
+    """Each hand's rake and fees, shared by what the players put in. None where some records lack theirs:
+    the other sums are then before rake."""
     net_bb: float
     adjusted_bb: float
     bb_per_100: float | None
@@ -116,6 +117,7 @@ def _partial_sums(rows: pl.DataFrame, by: Grouping | None) -> pl.DataFrame:
     return rows.group_by(*ACCOUNT, *(key.alias(name) for name, key in _KEYS[by].items())).agg(
         pl.sum("net", "adjusted", "rake"),
         (pl.col("net_bb", "adjusted_bb") * holdem).sum(),
+        before_rake=pl.col("before_rake").sum().cast(pl.Int64),
         hands=pl.len().cast(pl.Int64),
         holdem=holdem.sum().cast(pl.Int64),
         squares=(pl.col("net_bb") ** 2 * holdem).sum(),
@@ -145,10 +147,8 @@ def cash_result(
         player=player,
         hands=row["hands"],
         other_hands=row["hands"] - count,
-        **{
-            name: exact(row[name])
-            for name in ("net", "showdown", "adjusted", "rake", "net_bb", "adjusted_bb")
-        },
+        **{name: exact(row[name]) for name in ("net", "showdown", "adjusted", "net_bb", "adjusted_bb")},
+        rake=None if row["before_rake"] else exact(row["rake"]),
         non_showdown=exact(row["net"] - row["showdown"]),
         bb_per_100=rate,
         low=low,

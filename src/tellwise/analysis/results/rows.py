@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from tellwise.analysis.stats.all_in import adjusted_nets
 from tellwise.analysis.stats.flags import flag_decisions
@@ -45,7 +46,16 @@ def money_rows(batch: HandBatch) -> pl.DataFrame:
         adjusted=adjusted / unit,
         adjusted_bb=adjusted / hands["big_blind"][owner],
         rake=(hands["rake"] + hands["fees"])[owner] * (seats["put_in"] / pot.clip(1)) / unit,
+        before_rake=_lacks_its_rake(batch)[owner] & (seats["put_in"] > 0) & (pot >= unit),
     )
+
+
+def _lacks_its_rake(batch: HandBatch) -> NDArray[np.bool_]:
+    """PHH need not record a result. Where a room's flop for money lost no rake, it is missing."""
+    hands, texts = batch.hands, batch.texts
+    is_phh = np.array([file.lower().endswith((".phh", ".phhs")) for file in texts["file"]], bool)
+    in_a_room = (texts["currency"] != "") & (texts["site"] != "phh") & (texts["site"] != "pokernow")
+    return is_phh & in_a_room & (hands["boards"][:, 0, 0] >= 0) & (hands["rake"] + hands["fees"] == 0)
 
 
 class MoneyTables:

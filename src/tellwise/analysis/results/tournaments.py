@@ -212,7 +212,7 @@ def _total(
 ) -> TournamentResult:
     known = [each for each in tournaments if each.profit is not None]
     costs = np.array([each.cost for each in known], float)
-    winnings = np.array([(each.prize or 0) + each.bounties for each in known], float)
+    winnings = np.array([(each.prize or 0) + (each.bounties or 0) for each in known], float)
     paid, won = _sum(costs), _sum(winnings)
     low, high = _roi_interval(costs, winnings)
     spins = np.array([chips[each] for each in tournaments if each in chips]).reshape(-1, 2)
@@ -227,7 +227,7 @@ def _total(
         buy_ins=paid,
         fees=_sum((each.fee or 0) * each.entries for each in known),
         prizes=won,
-        bounties=_sum(each.bounties for each in known),
+        bounties=_sum(each.bounties or 0 for each in known),
         tickets=_sum(each.prize or 0 for each in known if each.ticket),
         profit=_sum([won, -paid]),
         roi=won / paid - 1 if paid else None,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from tellwise.analysis.stats.groups import Group
-from tellwise.analysis.stats.summary import PlayerStats, player_stats
+from tellwise.analysis.stats.summary import PlayerStats, of_one_kind, player_stats
 from tellwise.game.hand import Player
 from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
@@ -32,7 +32,7 @@ def stats_by_depth(
 
     Each is compared with the pool at the same depth.
     """
-    found = []
+    found, where = [], of_one_kind(library, player, where)
     for below, top in pairwise(_EDGES):
         low, high = max(below and below + _JUST_OVER, where.stack_bb[0]), min(top, where.stack_bb[1])
         if (

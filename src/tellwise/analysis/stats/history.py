@@ -14,7 +14,7 @@ from tellwise.analysis.stats.flags import NO_STEP
 from tellwise.analysis.stats.groups import Group, keys_of
 from tellwise.analysis.stats.rows import NET, sum_rows
 from tellwise.analysis.stats.store import Counts, counts_of
-from tellwise.analysis.stats.summary import Stat, estimate, find
+from tellwise.analysis.stats.summary import Stat, estimate, find, of_one_kind
 from tellwise.errors import InputError
 from tellwise.game.hand import POSITIONS, Player
 from tellwise.library.filter import EVERY_HAND, StatFilter
@@ -91,7 +91,7 @@ def latest_chances(
     index_of(stat)
     if min(limit, offset) < 0:
         raise InputError("The limit and the offset cannot be negative.")
-    counts = counts_of(library)
+    counts, where = counts_of(library), of_one_kind(library, player, where)
     parts: Iterable[pl.DataFrame]
     if isinstance(player, Player | str):
         parts = [counts.rows(find(library, player, where), where)]
@@ -145,6 +145,7 @@ def stats_over_time(
     """Cut a player's hands into equal runs, of 100 or more where there are enough, and estimate each."""
     for stat in stats:
         index_of(stat)
+    where = of_one_kind(library, player, where)
     counts, who = counts_of(library), find(library, player, where)
     rows, overall = counts.rows(who, where), counts.comparison(who, where)
     hand = rows["hand"].rle_id().to_numpy().astype(np.int64)
@@ -171,7 +172,7 @@ def winnings(
     library: Library, player: Player | str, *, where: StatFilter = EVERY_HAND, points: int = 500
 ) -> Winnings:
     """A player's running total, as it was and all-in adjusted, at up to ``points`` evenly spaced hands."""
-    rows = counts_of(library).rows(find(library, player, where), where)
+    rows = counts_of(library).rows(find(library, player, where), of_one_kind(library, player, where))
     ends = chances_in(rows, "bb_per_100")
     kept = np.unique(np.linspace(len(ends) - 1, 0, max(0, min(points, len(ends)))).round().astype(np.int64))
     running = rows.select("time", pl.col("net", "adjusted").cum_sum())[ends[kept]]

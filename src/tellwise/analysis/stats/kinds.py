@@ -3,8 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tellwise.analysis.stats.groups import Group
-from tellwise.analysis.stats.summary import kinds_counted
+import polars as pl
+
+from tellwise.analysis.stats.groups import Group, keys_of
+from tellwise.analysis.stats.rows import CHANCES, NET
+from tellwise.analysis.stats.store import counts_of
 from tellwise.game.hand import Player
 from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library
@@ -30,6 +33,23 @@ class OneKind:
             return ""
         others = " and ".join(f"{hands:,} {_WORDS[kind]}" for kind, hands in self.left_out.items())
         return f"This counts {_WORDS[self.kind]} hands alone. Left out: {others} hands."
+
+
+def kinds_counted(library: Library, player: Player | Group | None, where: StatFilter) -> dict[str, int]:
+    """Of the hands that pass, how many are ``cash``, ``play`` and ``tournament`` hands; the most first."""
+    counts = counts_of(library)
+    totals = (
+        counts.totals(player, where)
+        if isinstance(player, Player)
+        else counts.pool_totals(where, keys_of(player))
+    )
+    kind = pl.when("tournament").then(pl.lit("tournament")).when("play_money").then(pl.lit("play"))
+    hands = totals.keys.select(
+        kind=kind.otherwise(pl.lit("cash")), hands=totals.sums[:, CHANCES, NET].astype(int)
+    )
+    return dict(
+        hands.filter(pl.col("hands") > 0).group_by("kind").sum().sort("hands", "kind", descending=True).rows()
+    )
 
 
 def one_kind(library: Library, who: Player | Group | None, where: StatFilter) -> OneKind:

@@ -10,8 +10,9 @@ from scipy.special import betaincinv
 
 from tellwise.analysis.stats.definitions import INDEX, STATS
 from tellwise.analysis.stats.groups import POOL, Group, find_group, keys_of
+from tellwise.analysis.stats.kinds import one_kind
 from tellwise.analysis.stats.pool import Comparison, alone, compare, ratio
-from tellwise.analysis.stats.rows import ADJUSTED_SQUARED, CHANCES, NET, NET_SQUARED, PLAYERS_DEALT
+from tellwise.analysis.stats.rows import ADJUSTED_SQUARED, NET, NET_SQUARED, PLAYERS_DEALT
 from tellwise.analysis.stats.store import Counts, counts_of
 from tellwise.analysis.stats.tables import LISTED
 from tellwise.game.hand import Player
@@ -58,6 +59,8 @@ class PlayerStats:
     """By key, such as ``"vpip"`` or ``"cbet_flop"``."""
     against: str | None = POOL
     """The group whose rates are each statistic's ``pool``; None for a group that was compared with itself."""
+    kind: str | None = None
+    """Of the hands counted: ``cash``, ``play`` or ``tournament``."""
 
 
 def player_stats(
@@ -70,11 +73,13 @@ def player_stats(
 ) -> PlayerStats:
     """Every statistic of a player, a group or, for None, the pool: all but the hero, named or not.
 
-    ``against`` names the group whose rates stand beside them. Estimates always lean on the pool.
+    ``against`` names the group whose rates stand beside them. Estimates always lean on the pool. Of cash
+    games, play money and tournaments, only the kind with most hands that pass is counted.
     """
     who = find(library, player, where) if isinstance(player, Player | str) else player
     counts = counts_of(library, progress=progress)
-    comparison = compared(counts, who, where)
+    chosen = one_kind(library, who, where)
+    comparison = compared(counts, who, where := chosen.where)
     stats = {key: estimate(comparison, key) for key in STATS}
     other = None if against == POOL else find_group(library, against, where=where)
     if other:
@@ -91,6 +96,7 @@ def player_stats(
         style=pl.DataFrame(line).select(_style()).item(),
         stats=stats,
         against=None if _same(who, other) else other.name if other else POOL,
+        kind=chosen.kind,
     )
 
 
@@ -131,27 +137,16 @@ def players_table(
     return table.with_columns(style=_style()).sort("hands", "site", "name", descending=[True, False, False])
 
 
-def kinds_counted(library: Library, player: Player | Group | None, where: StatFilter) -> dict[str, int]:
-    """Of the hands that pass, how many are ``cash``, ``play`` and ``tournament`` hands; the most first."""
-    counts = counts_of(library)
-    totals = (
-        counts.totals(player, where)
-        if isinstance(player, Player)
-        else counts.pool_totals(where, keys_of(player))
-    )
-    kind = pl.when("tournament").then(pl.lit("tournament")).when("play_money").then(pl.lit("play"))
-    hands = totals.keys.select(
-        kind=kind.otherwise(pl.lit("cash")), hands=totals.sums[:, CHANCES, NET].astype(int)
-    )
-    return dict(
-        hands.filter(pl.col("hands") > 0).group_by("kind").sum().sort("hands", "kind", descending=True).rows()
-    )
-
-
 def find(library: Library, player: Player | str, where: StatFilter) -> Player:
     if isinstance(player, str):
         return library.player(player, site=where.site)
     return library.aliases().get(player, player)
+
+
+def of_one_kind(library: Library, player: Player | Group | str | None, where: StatFilter) -> StatFilter:
+    """Return the filter by which ``player_stats`` counts."""
+    who = find(library, player, where) if isinstance(player, Player | str) else player
+    return one_kind(library, who, where).where
 
 
 def _style() -> pl.Expr:

@@ -1,7 +1,9 @@
 """The Winning Poker Network (ACR, Black Chip and others), in its current format and that before 2019."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from tellwise.errors import InputError
 from tellwise.formats.amounts import AMOUNT
@@ -12,6 +14,7 @@ from tellwise.formats.sites.stars_layout import ALL_IN, StarsTranscript
 from tellwise.formats.skips import UnreadableError
 from tellwise.formats.times import find_time
 from tellwise.formats.transcript import Transcript
+from tellwise.formats.wagers import is_pot_limit
 from tellwise.game.draft import Draft, SeatDraft, Skip
 from tellwise.game.hand import Structure
 
@@ -141,4 +144,15 @@ def recognises(text: str) -> bool:
 
 def read(text: str, *, file_name: str = "") -> Iterator[Draft | Skip]:
     """Yield a draft or a skip for each hand of a file."""
-    return (Old if Old.recognises(text) else Current).read(text)
+    return _with_structures(list(Old.read(text))) if Old.recognises(text) else Current.read(text)
+
+
+def _with_structures(found: list[Draft | Skip]) -> Iterator[Draft | Skip]:
+    """The old format need not name pot limit, which then shows in the wagers of a table."""
+    tables = defaultdict[str, list[Draft]](list)
+    for each in found:
+        if isinstance(each, Draft) and each.structure == Structure.NO_LIMIT:
+            tables[each.table].append(each)
+    for draft in chain.from_iterable(filter(is_pot_limit, tables.values())):
+        draft.structure = Structure.POT_LIMIT
+    return iter(found)

@@ -35,7 +35,7 @@ def contradictions(
     for header in [header for header in headers if header.buy_in and header.fee is not None][:1]:
         if summary.currency and header.currency and summary.currency != header.currency:
             yield f"The summary is in {summary.currency}, but the hands in {header.currency}."
-        elif summary.buy_in != header.buy_in and not _lacks_bounty(summary):
+        elif summary.buy_in != header.buy_in and not lacks_bounty(summary):
             yield _differ("a buy-in of", _amount(summary.buy_in or 0), _amount(header.buy_in or 0))
     if finish and place and finish[0].place and place != finish[0].place:
         yield _differ("place", f"{place:,}", f"{finish[0].place:,}")
@@ -55,26 +55,7 @@ def contradictions(
         )
 
 
-def left_out(
-    summaries: Sequence[EventFact], typed: Sequence[EventFact], *, has_hands: bool, unpriced: int
-) -> Iterator[str]:
-    """Name what the records are known not to count, unless the user has typed it in."""
-    if unpriced:
-        yield (
-            f"The hands show {unpriced} rebuy{'s' * (unpriced > 1)} or add-on{'s' * (unpriced > 1)} but no "
-            "price, so the cost is unknown until you type what the rebuys came to."
-        )
-    for summary in summaries:
-        if _lacks_bounty(summary) and not any(fact.buy_in is not None for fact in typed):
-            yield "This summary leaves out bounties: neither the one you paid nor any you won is counted."
-        untold = summary.site == "pokerstars" and all(fact.bounties is None for fact in (summary, *typed))
-        if summary.bounty and untold and not has_hands:
-            yield "This summary names no bounties won, so they count as 0. Its hands would tell of any."
-        if summary.ticket and not summary.prize and not any(fact.prize is not None for fact in typed):
-            yield f"The prize, {summary.ticket}, has no stated value and counts as 0."
-
-
-def _lacks_bounty(summary: EventFact) -> bool:
+def lacks_bounty(summary: EventFact) -> bool:
     """Winamax's older summaries of knockout events tell only of the prize pool."""
     return "knockout" in (summary.kind or "") and summary.bounty is None and summary.bounties is None
 

@@ -9,7 +9,7 @@ from statistics import median
 from tellwise.formats.events import MYSTERY, PROGRESSIVE
 from tellwise.library.filter_text import STAGES
 from tellwise.library.tournaments.curves import Curves, bundled_curves
-from tellwise.library.tournaments.event import Event
+from tellwise.library.tournaments.event import UNTOLD_BOUNTIES, Event
 from tellwise.library.tournaments.field import BATTLE_ROYALE, Field
 from tellwise.library.tournaments.hands import PlayedHand
 from tellwise.library.tournaments.money import Money
@@ -23,6 +23,7 @@ _PAID_ERROR = 0.15
 """How far, as a share, the places that events of one size pay differ from the usual number."""
 _BATTLE_ROYALE_PHASE = 9
 _USUAL_SHARE = 0.5
+_FROM_KNOCKOUTS = "The bounties are estimated from the knockouts in the hands."
 _SURE = 1.28
 """So many standard errors beyond the paid places, a bust won nothing nine times in ten or more."""
 
@@ -117,9 +118,25 @@ class Course:
         )
 
     def completed(self, result: Tournament) -> Tournament:
-        """Give a result no prize if its hands end in a bust well before the money."""
+        """Fill in what the hands tell of a result that its records leave open."""
         hands = self.event.hands_of(result.player)
-        if result.prize is not None or not hands or not hands[-1].bust:
+        result = self._without_a_prize(self._with_bounties(result, hands), hands)
+        if result.cost is None or result.prize is None or result.bounties is None:
+            return result
+        return replace(result, profit=round(result.prize + result.bounties - result.cost, 2))
+
+    def _with_bounties(self, result: Tournament, hands: Sequence[PlayedHand]) -> Tournament:
+        """Count the knockouts, if the hands go on to the player's finish."""
+        finished = hands and (hands[-1].bust or result.place == 1)
+        if result.bounties is not None or not finished:
+            return result
+        own = self._head(result.player or "", len(self.event.hands)) if result.place == 1 else 0
+        notes = [_FROM_KNOCKOUTS if note == UNTOLD_BOUNTIES else note for note in result.notes]
+        return replace(result, bounties=round(self._bounties_won(hands[-1]) + own, 2), notes=tuple(notes))
+
+    def _without_a_prize(self, result: Tournament, hands: Sequence[PlayedHand]) -> Tournament:
+        """Give a result no prize if its hands end in a bust well before the money."""
+        if result.prize is not None or result.ticket or not hands or not hands[-1].bust:
             return result
         at, last = self.index[hands[-1].hand_id], hands[-1]
         place = result.place or self.field.left[at] - (last.players - 1 - last.outlasted_by)
@@ -130,11 +147,9 @@ class Course:
         bounties = result.bounties
         told = any(fact.bounties is not None for fact in (*self.event.typed, *self.event.outcomes))
         if not (told or self.money.in_percent) and (bounties := round(self._bounties_won(last), 2)):
-            notes.append("The bounties are estimated from the knockouts in the hands.")
-        profit = None if result.cost is None else round(bounties - result.cost, 2)
-        return replace(
-            result, prize=0.0, bounties=bounties, profit=profit, source="hands", notes=(*result.notes, *notes)
-        )
+            notes.append(_FROM_KNOCKOUTS)
+        notes = list(dict.fromkeys([*result.notes, *notes]))
+        return replace(result, prize=0.0, bounties=bounties, source="hands", notes=tuple(notes))
 
     def _bounties_won(self, hand: PlayedHand) -> float:
         return self._knockouts[1].get(hand.hero or "", 0.0)

@@ -4,18 +4,24 @@ What the user typed counts most, then the summary, then what hands say of a fini
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from tellwise.formats.events import LATER_DAY, NO_BOUNTY, SATELLITE, EventFact
-from tellwise.library.tournaments.checks import contradictions, left_out, payout_problem
+from tellwise.formats.events import LATER_DAY, NEXT_DAY, NO_BOUNTY, POINTS, SATELLITE, EventFact
+from tellwise.library.tournaments.checks import contradictions, lacks_bounty, payout_problem
 from tellwise.library.tournaments.hands import PlayedHand
 from tellwise.library.tournaments.tournament import Tournament
 
 _SPIN = re.compile(r"\bspin|expresso|twister|\bblast\b|jackpot sit", re.IGNORECASE)
 _KNOCKOUT = re.compile(r"knockout|bounty|mystery|\bp?ko\b|\bkill", re.IGNORECASE)
+UNTOLD_BOUNTIES = (
+    "The summary does not tell of bounties won, so they are unknown until you import the event's hands "
+    "or type them."
+)
+LARGEST_FEE = 0.2
+"""Where more than this share of a buy-in is listed as its fee, the bounty is part of that."""
 _SPIN_PLAYERS = 3
 _WINNER_TAKES_ALL_UP_TO = 5
 """A spin's prize pool in buy-ins, up to which no site pays the second place."""
@@ -148,8 +154,26 @@ class Event:
     def hands_of(self, player: str | None) -> list[PlayedHand]:
         return [hand for hand in self.hands if hand.hero is not None and hand.hero == player]
 
-    def result_of(self, player: str | None, *, usual_currency: str | None = None) -> Tournament:
-        """Return the event with this player's result. A freeroll without a currency gets the usual one."""
+    @cached_property
+    def priced(self) -> list[EventFact]:
+        """The statements whose buy-in is whole, the best first.
+
+        Winamax's older summaries may leave the bounty out of it, unless their fee is so large as to hold it.
+        """
+        return [
+            fact
+            for fact in self.stated
+            if fact.buy_in is not None
+            and not (fact.source == "summary" and lacks_bounty(fact) and not _bounty_in_fee(fact))
+        ]
+
+    def result_of(
+        self, player: str | None, *, usual_currency: str | None = None, prices: Mapping[str, int] = {}
+    ) -> Tournament:
+        """Return the event with this player's result. A freeroll without a currency gets the usual one.
+
+        ``prices`` are those of the site's events, by their names in lower case.
+        """
         hands = self.hands_of(player)
         outcomes = [fact for fact in self.outcomes if fact.player == player]
         typed, summary = self._own(self.typed, player), self._own(self.summaries, player)[:1]
@@ -157,19 +181,32 @@ class Event:
         told = [*typed, *summary, *finish, *self._own(self.headers, player)]
         place = _first(told, "place") or self._place_at_final_table(hands)
         prize, source = self._prize(told, place)
+        ticket = None if source == "typed" else _first(told, "ticket")
+        if ticket and not prize and ticket != NEXT_DAY and not POINTS.search(ticket):
+            prize = 0 if "freeroll" in ticket.lower() else prices.get(ticket.lower())
         rebuys = _first(told[: len(typed) + len(summary)], "rebuys")
         unpriced = sum(fact.unpriced or 0 for fact in outcomes) if rebuys is None else 0
         if _first(typed, "rebuys") is None:
             rebuys = rebuys or sum(fact.rebuys or 0 for fact in outcomes) or _first(told, "rebuys") or 0
-        bounties = _first([*typed, *summary], "bounties")
-        bounties = sum(fact.bounties or 0 for fact in outcomes) if bounties is None else bounties
+        bounties = self._bounties(typed, summary, outcomes, hands)
         rebought = rebuys or any(fact.unpriced for fact in outcomes)
         entries = _first(summary, "entries") or 1 + (0 if rebought else sum(hand.bust for hand in hands[:-1]))
-        buy_in = self.term("buy_in")
+        buy_in = _first(self.priced, "buy_in")
         cost = None if buy_in is None or unpriced else buy_in * entries + rebuys
         currency = _first([*self.stated, *self.outcomes], "currency") or (None if buy_in else usual_currency)
         alike = [fact for fact in self.stated if fact.buy_in == buy_in]
         parts = max(alike, key=lambda fact: (fact.bounty is not None, fact.fee is not None), default=None)
+        plural = "s" * (unpriced > 1)
+        notes = {
+            f"The hands show {unpriced} rebuy{plural} or add-on{plural} but no price, so the cost is unknown "
+            "until you type what the rebuys came to.": unpriced,
+            "The summary's buy-in may lack the bounty, so the cost is unknown until you import the hands "
+            "or type the buy-in.": summary and buy_in is None,
+            f"The prize, {ticket}, has no stated value, so it is unknown until you type one.": (
+                ticket and prize is None
+            ),
+            UNTOLD_BOUNTIES: bounties is None,
+        }
         return Tournament(
             site=self.site,
             tournament_id=self.tournament_id,
@@ -188,15 +225,32 @@ class Event:
             payouts=tuple(each / 100 for each in self.payouts),
             place=place,
             prize=_money(prize),
-            ticket=None if source == "typed" else _first(told, "ticket"),
-            bounties=bounties / 100,
+            ticket=ticket,
+            bounties=_money(bounties),
             cost=_money(cost),
-            profit=None if cost is None or prize is None else (prize + bounties - cost) / 100,
+            profit=None
+            if cost is None or prize is None or bounties is None
+            else (prize + bounties - cost) / 100,
             source=source,
             hands=len(hands),
-            notes=tuple(left_out(summary, typed, has_hands=bool(hands), unpriced=unpriced)),
+            notes=tuple(note for note, applies in notes.items() if applies),
             problems=tuple(contradictions(summary[0], self.headers, finish, hands)) if summary else (),
         )
+
+    def _bounties(
+        self,
+        typed: list[EventFact],
+        summary: list[EventFact],
+        outcomes: list[EventFact],
+        hands: list[PlayedHand],
+    ) -> int | None:
+        """PokerStars' hands tell of every bounty, and its older summaries of none."""
+        if (stated := _first([*typed, *summary], "bounties")) is not None:
+            return int(stated)
+        silent = self.site == "pokerstars" and not hands and any(fact.bounty for fact in summary)
+        if silent or any(map(lacks_bounty, summary)):
+            return None
+        return sum(fact.bounties or 0 for fact in outcomes)
 
     def _own(self, facts: Iterable[EventFact], player: str | None) -> list[EventFact]:
         """A fact without a name is the player's, if there is only one."""
@@ -270,6 +324,10 @@ class Event:
             "sit and go": "sng" in self.words.split() or 0 < (self.entrants or 0) <= 10,
         }
         return next((kind for kind, fit in fits.items() if fit), "regular")
+
+
+def _bounty_in_fee(fact: EventFact) -> bool:
+    return (fact.fee or 0) > LARGEST_FEE * (fact.buy_in or 0)
 
 
 def _first(facts: Iterable[EventFact], name: str) -> Any:

@@ -61,8 +61,12 @@ def results_of(events: Collection[Event]) -> list[Tournament]:
     """Return each player's result in each event, the earliest first. Events only watched have none."""
     counts = Counter((event.site, event.term("currency")) for event in events)
     usual = {site: code for (site, code), _ in reversed(counts.most_common()) if code not in (None, PLAY)}
+    prices = defaultdict[str, dict[str, int]](dict)
+    for event in events:
+        if event.priced and (name := event.term("name")):
+            prices[event.site][name.lower()] = event.priced[0].buy_in or 0
     results = [
-        event.result_of(player, usual_currency=usual.get(event.site))
+        event.result_of(player, usual_currency=usual.get(event.site), prices=prices[event.site])
         for event in events
         for player in event.players
     ]

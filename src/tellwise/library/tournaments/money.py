@@ -8,13 +8,11 @@ import numpy as np
 
 from tellwise.formats.events import FIXED, MYSTERY, NO_BOUNTY, PROGRESSIVE
 from tellwise.library.tournaments.curves import Curves, Numbers
-from tellwise.library.tournaments.event import Event
+from tellwise.library.tournaments.event import LARGEST_FEE, Event
 from tellwise.library.tournaments.field import BATTLE_ROYALE, Field, promised_seats, ticket_price
 from tellwise.library.tournaments.series import Series
 
 _USUAL_FEE = 0.08
-_LARGEST_FEE = 0.2
-"""Where more than this share of a buy-in is listed as its fee, the bounty is part of that."""
 _SPIN_SHARES = ((5, (1.0,)), (10, (0.8, 0.2)), (25, (0.8, 0.12, 0.08)), (np.inf, (0.8, 0.1, 0.1)))
 """Up to a prize pool of so many buy-ins, as PokerStars publishes them."""
 _BATTLE_ROYALE_SHARES = (4 / 9, 3 / 9, 2 / 9)
@@ -76,6 +74,8 @@ class Money:
             return self.prize_pool / self._field.entrants
         if (hidden := (self.stated("fee") or 0) / 100 - self._fee) > 0:
             return float(hidden)
+        if self._event.site == "winamax":  # whose count of players leaves out re-entries
+            return self._entry / 2
         if self._series.bounty and not self._event.entrants:
             return self._series.bounty / 100
         pool, entrants = self.stated("prize_pool"), self._event.entrants
@@ -171,7 +171,7 @@ class Money:
         if fee is None:
             return _USUAL_FEE * self._price
         return float(
-            self._price / 10 if self.bounty_kind and fee / 100 > _LARGEST_FEE * self._price else fee / 100
+            self._price / 10 if self.bounty_kind and fee / 100 > LARGEST_FEE * self._price else fee / 100
         )
 
     @cached_property

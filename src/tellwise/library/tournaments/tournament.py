@@ -35,9 +35,9 @@ class Tournament:
     """The prize of each paid place, the first first; empty unless all are known."""
     place: int | None
     prize: float | None
-    """For the place. A ticket counts at its stated value, and as 0 if it states none."""
+    """For the place. A ticket counts at its stated value, or else at the price of the event that it names."""
     ticket: str | None
-    bounties: float
+    bounties: float | None
     """Won for knockouts. GGPoker counts them in ``prize``."""
     cost: float | None
     """All that the player paid."""

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from tellwise.analysis.stats.summary import kinds_counted
+from tellwise.analysis.stats.kinds import kinds_counted
 from tellwise.game.hand import Player
 from tellwise.web.players import lists
 from tellwise.web.queries import FilterQuery, PlayersQuery

@@ -18,6 +18,7 @@ from tellwise.analysis.stats.groups import POOL, find_group
 from tellwise.library.filter import StatFilter
 from tellwise.library.search import hands_at
 from tellwise.web.api import new_router
+from tellwise.web.players.kinds import hands_by_kind, of_one_kind
 from tellwise.web.players.lists import HandList, annotated
 from tellwise.web.queries import PlayerParams, PlayerQuery
 from tellwise.web.workspace import Work, Workspace
@@ -102,7 +103,15 @@ def subject_of(work: Workspace, query: LineQuery) -> tuple[Subject, str]:
     return frozenset(group.members), group.title[0].upper() + group.title[1:]
 
 
+def in_one_kind(work: Workspace, query: LineQuery) -> LineQuery:
+    if query.kind:
+        return query
+    player = None if names_group(query.name or "") else work.named(query.name, query.site)
+    return of_one_kind(query, hands_by_kind(work, player, query))
+
+
 def _asked(work: Workspace, query: LineQuery) -> tuple[LineQuestion, Subject, StatFilter]:
+    query = in_one_kind(work, query)
     return query.question(), subject_of(work, query)[0], query.where()
 
 

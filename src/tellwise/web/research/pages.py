@@ -9,13 +9,11 @@ from fastapi.responses import RedirectResponse
 from tellwise.analysis.research.question import CHOICES, fields_of, question_at, street_of
 from tellwise.analysis.research.saved import saved_questions
 from tellwise.analysis.research.textures import TEXTURES
-from tellwise.analysis.spots.stand_ins import names_group
 from tellwise.analysis.stats.groups import POOL, PREFIX, player_groups
 from tellwise.cards.classes import DRAWS, GROUPS, MADE_HANDS
 from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS
 from tellwise.report import line_words
 from tellwise.web.hands import spots
-from tellwise.web.players.kinds import hands_by_kind, of_one_kind
 from tellwise.web.queries import PlayerParams, SpotParams, url
 from tellwise.web.rendering import render
 from tellwise.web.research import api as research_api
@@ -49,8 +47,7 @@ def _context(work: Workspace, query: LineQuery) -> dict[str, Any]:
 
 @router.get("/research")
 def research(work: Work, query: LineParams) -> Response:
-    player = None if names_group(query.name or "") else work.named(query.name, query.site)
-    query = of_one_kind(query, hands_by_kind(work, player, query))
+    query = research_api.in_one_kind(work, query)
     context = _context(work, query)
     street = street_of(context["question"])
     return render(
