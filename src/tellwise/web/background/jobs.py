@@ -48,7 +48,8 @@ class Job(Ticket):
 class Jobs:
     def __init__(self) -> None:
         self._jobs: dict[int, Job] = {}
-        self._ids, self._lock, self._queue = itertools.count(1), threading.Lock(), Queue()
+        self._ids, self._lock, self._queue = itertools.count(1), threading.RLock(), Queue()
+        self._unasked: tuple[Job, Task] | None = None
 
     def start(
         self,
@@ -65,7 +66,20 @@ class Jobs:
             self._queue.add(job, functools.partial(_run, job, task, count_hands), afterwards=afterwards)
             kept = [old for old in self.all() if old.active or old.id > job.id - _KEPT]
             self._jobs = {each.id: each for each in (*kept, job)}
+            self._give_way_to(job)
         return job
+
+    def start_when_idle(self, kind: Kind, task: Task) -> None:
+        """Queue a task that nobody waits for. Any other job stops it, and it starts again behind that one."""
+        with self._lock:
+            self._unasked = self.start(kind, task), task
+
+    def _give_way_to(self, job: Job) -> None:
+        unasked, self._unasked = self._unasked, None
+        if unasked and (earlier := unasked[0]).active and not self._queue.is_stopping(earlier):
+            self._queue.stop(earlier)
+            if earlier.kind != job.kind:
+                self.start_when_idle(earlier.kind, unasked[1])
 
     def all(self) -> list[Job]:
         return list(self._jobs.values())

@@ -6,6 +6,7 @@ from itertools import islice
 
 from tellwise.errors import TellwiseError
 from tellwise.web import api
+from tellwise.web.background.adapting import adapt_if_due
 from tellwise.web.queries import PlanQuery, PlayersQuery, ProfileQuery, SpotQuery
 from tellwise.web.results import api as results_api
 from tellwise.web.workspace import Workspace
@@ -24,6 +25,7 @@ def keep_warm(work: Workspace) -> None:
         with contextlib.suppress(TellwiseError):  # the pages will tell of it
             if work.refresh().hands:
                 _warm_up(work)
+                adapt_if_due(work)
 
 
 def _warm_up(work: Workspace) -> None:
