@@ -27,3 +27,9 @@ def test_a_number_after_a_move_may_start_a_card_or_a_pin():
 def test_a_label_can_be_typed_back():
     (token,) = read_tokens(label(Move.RAISE, "7.5 bb"))
     assert (token.text, token.move, token.amount) == ("raise to 7.5 bb", Move.RAISE, "7.5")
+
+
+def test_an_amount_may_have_a_decimal_comma_or_follow_a_no_break_space():
+    tokens = read_tokens("raise\xa0to\xa02,5, c,r3,7h,r4,1f-c")
+    assert [token.amount for token in tokens] == ["2.5", None, "3", None, "4", None]
+    assert all(token.move or token.card for token in tokens)

@@ -15,7 +15,7 @@ STREET_LETTERS = "pftr"
 _TOKEN = re.compile(
     r"(?P<card>(?:10|[2-9tjqka])[cdhs♣♦♥♠])(?![a-z])"
     rf"|(?:(?P<seat>\d\d?)(?P<street>[{STREET_LETTERS}])-)?(?P<word>all[ -]?in|[a-z]+)(?: +to)? *"
-    rf"(?:(?P<amount>\d{{1,15}}(?:\.\d{{1,15}})?)(?![\d.cdhs♣♦♥♠]|[{STREET_LETTERS}]-)(?: *bb\b)?)?"
+    rf"(?:(?P<amount>\d{{1,15}}(?:\.\d{{1,15}}|,\d\d?)?)(?![\d.cdhs♣♦♥♠]|[{STREET_LETTERS}]-)(?: *bb\b)?)?"
     r"|[^\s,;>-]+"
 )
 
@@ -28,7 +28,7 @@ class Token(NamedTuple):
     """RAISE for all-in."""
     all_in: bool = False
     amount: str | None = None
-    """The total on the street, as it was written."""
+    """The total on the street, as it was written but for a decimal comma."""
     turn: tuple[int, Street] | None = None
     """The seat and the street that the move is pinned to, as in ``1f-c``."""
     card: Card | None = None
@@ -37,7 +37,7 @@ class Token(NamedTuple):
 def read_tokens(line: str | Sequence[str]) -> list[Token]:
     """Read a line such as ``check, bet 3.5, call, Qh`` or ``x b3.5 c``."""
     text = line if isinstance(line, str) else ", ".join(line)
-    return [_token(found) for found in _TOKEN.finditer(text.lower())]
+    return [_token(found) for found in _TOKEN.finditer(" ".join(text.lower().split()))]
 
 
 def _token(found: re.Match[str]) -> Token:
@@ -46,7 +46,8 @@ def _token(found: re.Match[str]) -> Token:
         return Token(text, card=parse_cards(text)[0])
     all_in = bool(re.fullmatch("all[ -]?in", word))
     turn = (int(found["seat"]), Street(STREET_LETTERS.index(found["street"]))) if found["seat"] else None
-    return Token(text, Move.RAISE if all_in else MOVE_WORDS.get(word), all_in, found["amount"], turn)
+    amount = found["amount"] and found["amount"].replace(",", ".")
+    return Token(text, Move.RAISE if all_in else MOVE_WORDS.get(word), all_in, amount, turn)
 
 
 def label(move: Move, amount: str, *, all_in: bool = False, told: bool = False) -> str:

@@ -25,7 +25,8 @@ _POSITION_WORDS = {
 _AMOUNT = r"(?:\d*\.)?\d+"
 # As in 0,25 and 2,50. Other commas separate stakes.
 _DECIMAL_COMMA = re.compile(r"(?<![\d.])(0(?=,\d)|\d(?=,[05]0\b)),")
-_CLOCK = re.compile(r"(\S+?)[T ]+([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?", re.IGNORECASE)
+_MONTHS = "january february march april may june july august september october november december"
+_CLOCK = re.compile(r"(.+?)[T ]+([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?", re.IGNORECASE)
 _CURRENCY_WORDS = {
     "$": "USD",
     "€": "EUR",
@@ -103,7 +104,17 @@ def read_sizes(text: str) -> tuple[int, int]:
 
 
 def _year_first(text: str) -> str:
-    """Respell ``30.07.2021`` or ``7/30/2021``. With slashes, the day must be told by its size."""
+    """Respell ``30 Jul 2021``, ``30.07.2021`` or ``7/30/2021``. With slashes, its size tells the day."""
+    words = re.findall(r"[a-z]+|\d+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text.lower()))
+    numbers = sorted(filter(str.isdigit, words), key=len, reverse=True)
+    months = [
+        at
+        for word in words
+        for at, name in enumerate(_MONTHS.split(), 1)
+        if word[2:] and name.startswith(word)
+    ]
+    if len(months) == len(words) - len(numbers) == 1 and numbers:
+        return "-".join([numbers[0], str(months[0]), *numbers[1:]])
     if not (match := re.fullmatch(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})", text)):
         return text
     day, month = int(match[1]), int(match[3])
@@ -117,7 +128,7 @@ def read_period(text: str) -> tuple[datetime, datetime]:
 
     They are typed by the user's clock, unless the text ends in ``Z`` or ``UTC``.
     """
-    bare, in_utc = re.subn(r"(?i)(?<=\d)\s*(z|utc)$", "", text.strip())
+    bare, in_utc = re.subn(r"(?i)(?<=\d)\s*(z|utc)$", "", " ".join(text.split()))
     start, end = (
         time if in_utc else local(time.replace(tzinfo=None)).astimezone(UTC) for time in _period(bare)
     )

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import pytest
 
-from tellwise import InputError, Library, LineQuestion, StatFilter, advise, review
+from tellwise import InputError, Library, LineQuestion, StatFilter, advise, correct_tournament, review
 from tellwise.analysis.drills.cards import fresh_cards
 from tellwise.analysis.drills.deciding import Drill
 from tellwise.analysis.drills.progress import INTERVALS, drill_progress
@@ -15,6 +15,7 @@ from tellwise.cards.combos import COMBO_INDEX
 from tellwise.game.play import CHOICE_OF_MOVE
 from tellwise.play.simulated import FEATURED
 from tests.analysis.stats.scripted import scripted, with_seat
+from tests.library import spins
 
 NOW = datetime(2025, 1, 1, 12, tzinfo=UTC)
 FACING = LineQuestion(river="…, opp bet", opponents="one")
@@ -129,3 +130,12 @@ def test_a_guess_at_a_range_is_of_a_showdown(library):
     assert (seat.name, seat.showdown, spot.hand.seats[spot.seat].cards) == (FEATURED, True, ())
     assert (spot.truth < 2) == (hand_class(seat.cards, spot.hand.board).group == "value")
     assert sum(spot.model) == pytest.approx(1)
+
+
+def test_a_drill_deals_hands_with_fewer_players_left_than_places_paid(tmp_path):
+    library = Library(tmp_path / "library")
+    spins.give(library, hands=spins.hands())
+    correct_tournament(library, "71", payouts="15, 10, 5")
+    drill = Drill(library, LineQuestion(street="preflop"), where=StatFilter(players=(2, 2)), seed=0)
+    spot = drill.deal()
+    assert len(spot.hand.seats) == 2 and spot.advice.unit == "prizes"
