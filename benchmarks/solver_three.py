@@ -36,7 +36,7 @@ RUNS = (
     ("Jc8d4h", 0.005),
 )
 SMALL = dataclasses.replace(SPOT, board="Ks9d6d", stack=300, max_raises=1)
-LARGER_SAMPLE = Sample(turns=49, rivers=3, showdowns=13)
+LARGER_SAMPLE = Sample(turns=49, rivers=13, coarse=True)
 
 
 def times() -> None:

@@ -59,7 +59,7 @@ def edges_by_flop(layers: Layers, draws: list[Draw], flops: np.ndarray) -> tuple
     seatings, found = np.array([draw.seatings() for draw in draws]), []
     for flop in flops.tolist():
         boards = Boards.of(
-            flop, np.array([each.cards[3:] for each in deal_boards(flop, [0], GOOD.sample)[2]])
+            flop, np.array([each.cards[3:] for each in deal_boards(flop, [0], GOOD.sample).streets[2]])
         )
         free = (boards.ranks[0] > 0).astype(np.float32)
         found.append(np.array(_on_flop(layers, outlooks(boards, weights), weights, seatings, free)))

@@ -28,7 +28,7 @@ class Effort(NamedTuple):
     @property
     def foresight(self) -> float:
         """How well turn play knows the river: 1 with four of them, and next to 0 with all."""
-        return 4 / (48 if self.sample.showdowns else self.sample.rivers)
+        return 4 / (48 if self.sample.coarse else self.sample.rivers)
 
     def totals(self, node: TreeNode) -> list[int]:
         state, everything = node.state, all_in_total(node.state)
@@ -44,8 +44,11 @@ class Effort(NamedTuple):
 
 BEST = Effort(Sample(13, 48), 80, rich=True)
 GOOD = Effort(Sample(13, 13), 64, rich=True)
-FAIR, CHEAP = Effort(Sample(13, 3, 13), 64, rich=True), Effort(Sample(13, 4), 50, rich=True)
-FAIR_AND_PLAIN, PLAIN = Effort(Sample(13, 2, 13), 50, rich=False), Effort(Sample(13, 4), 50, rich=False)
+FAIR, CHEAP = Effort(Sample(13, 3, coarse=True), 64, rich=True), Effort(Sample(13, 4), 50, rich=True)
+FAIR_AND_PLAIN, PLAIN = (
+    Effort(Sample(13, 2, coarse=True), 50, rich=False),
+    Effort(Sample(13, 4), 50, rich=False),
+)
 """Foresight helps weak hands and draws, and one size a street holds back the stronger range.
 
 Each is worth about 2% of the pot. So the network for one flop is told the effort, learns what it changes, and
@@ -93,7 +96,7 @@ def _shares(
         values = engine.root_values(Pass(player, EVALUATE)) + baseline(state, payoff, seat)
         lost, _, won = showdown_values(state, payoff, seat)
         shares[player] = (values - lost) / (won - lost)
-    rivers = (river for turn in engine.boards[1] for river in (*turn.children.values(), *turn.showdowns))
+    rivers = [*engine.boards[2], *engine.deal.showdowns]
     return shares, np.array(list(dict.fromkeys(river.cards[3:] for river in rivers)), np.int8)
 
 

@@ -14,10 +14,13 @@ from tellwise.solver.traversal import EVALUATE, LEARN, RESPOND, Pass
 MAX_ITERATIONS = 10_000
 """By then 16-bit storage has reached its limit, which is about 0.001% of the pot."""
 
-# After t iterations, regrets keep t² / (t² + 8) of their size and negative ones are dropped, and iteration t
-# counts t⁵ in the average. On other spots than the benchmark's that needs a fifth fewer iterations than the
+# After t iterations, regrets keep t² / (t² + 5) of their size and negative ones are dropped, and iteration t
+# counts t⁶ in the average. On other spots than the benchmark's that needs a fifth fewer iterations than the
 # paper's exponents of 1.5 and 2.
-_REGRET_DELAY, _AVERAGE_POWER = 8, 5
+_REGRET_DELAY, _AVERAGE_POWER = 5, 6
+# Every hand reaches every node a little. So the other player learns an answer to lines that nobody takes, and
+# a hand's average in such a line goes on improving. After so many iterations this fades, lest it cost accuracy.
+_TREMBLE, _TREMBLING = 3e-4, 50
 _GOLDEN_STEP = 40503  # 2**16 / φ: its multiples spread evenly
 # By the number of players. Exploitability falls about as this power of the iterations.
 _USUAL_RATE, _FIRST_MEASURE = {2: 1.7, 3: 2.3}, {2: 16, 3: 28}
@@ -56,12 +59,18 @@ class Minimiser:
     the other players here. That is the restricted Nash response of Johanson, Zinkevich and Bowling (2007).
     """
 
-    def __init__(self, engine: Engine, *, hero: int = 0, trust: float = 0.0, iterations: int = 0) -> None:
-        self.engine, self.iterations = engine, iterations
+    def __init__(self, engine: Engine, *, hero: int = 0, trust: float = 0.0) -> None:
+        self.engine, self.iterations = engine, 0
+        self._began = time.perf_counter()
+        self._latest: float | None = None
         self._hero, self._trust = hero, trust
         self._measured: dict[tuple[int, bool], list[float]] = {}
         self._learning = [self.task(player, LEARN)[:4] for player in engine.tree.players]
         self._rough_until = _ROUGH_ITERATIONS * engine.may_be_rough
+
+    def go_on_from(self, other: "Minimiser") -> None:
+        """Count another's iterations as these, once the engine has been given its strategies."""
+        self.iterations, self._latest, self._measured = other.iterations, other._latest, {}
 
     def task(self, player: int, mode: int) -> Pass:
         """Return a pass for what the player is trying to win."""
@@ -74,8 +83,9 @@ class Minimiser:
         regret_decay = done**2 / (done**2 + _REGRET_DELAY)
         average_decay = (done / (done + 1)) ** (_AVERAGE_POWER + 1)
         dither, rough = (done + 1) * _GOLDEN_STEP % 2**16, done < self._rough_until
+        tremble = _TREMBLE * min(1.0, _TREMBLING / (done + 1)) ** 3
         for task in self._learning:
-            self.engine.learn(Pass(*task, regret_decay, average_decay, dither, rough=rough))
+            self.engine.learn(Pass(*task, regret_decay, average_decay, dither, tremble, rough=rough))
         self.iterations += 1
 
     def values(self, mode: int, *, rough: bool = False) -> list[float]:
@@ -98,28 +108,38 @@ class Minimiser:
             for player, (best, value) in enumerate(pairs)
         ]
 
-    def _distance(self, accuracy: float) -> float:
+    def distance(self, accuracy: float) -> float:
         """Measure what ``Goal.accuracy`` bounds. Only an exact figure can say that the goal is met."""
         if len(self.engine.weights) == 2:
             return self.exploitability()
         rough = max(self._gains(rough=True)) if self.iterations < self._rough_until else 0
         return rough if rough > accuracy else max(self._gains())
 
-    def run(self, goal: Goal, go_on: Callable[[Progress], bool] | None = None) -> None:
-        """Iterate until the goal is met, or ``go_on`` says no. An accuracy of 0 is never measured."""
-        start, first = time.perf_counter(), self.iterations
-        players = len(self.engine.weights)
-        due, rate, latest = first + _FIRST_MEASURE[players], _USUAL_RATE[players], None
-        while self.iterations - first < goal.iterations:
+    def run(self, goal: Goal, go_on: Callable[[Progress], bool] | None = None) -> bool:
+        """Iterate until the goal is met, or ``go_on`` says no. Tell whether the accuracy was reached.
+
+        Iterations and seconds count from the minimiser's start. An accuracy of 0 is never measured.
+        """
+        due = self._next_measure(goal.accuracy)
+        while self.iterations < goal.iterations:
             self.step()
-            done = self.iterations - first
+            reached = False
             if goal.accuracy and self.iterations >= due:
-                latest = self._distance(goal.accuracy)
-                # A measurement costs most of an iteration, so the next is when the goal may be in reach.
-                due += max(2, round(done * min(1.5, (latest / goal.accuracy) ** (1 / rate) - 1)))
-            seconds = time.perf_counter() - start
-            stopped = go_on is not None and not go_on(Progress(done, seconds, latest))
+                self._latest = self.distance(goal.accuracy)
+                reached = self._latest <= goal.accuracy
+                due = self._next_measure(goal.accuracy)
+            done, seconds = self.iterations, time.perf_counter() - self._began
+            stopped = go_on is not None and not go_on(Progress(done, seconds, self._latest))
             if stopped or seconds * (done + 1) / done > goal.seconds:
-                return
-            if latest is not None and latest <= goal.accuracy:
-                return
+                return False
+            if reached:
+                return True
+        return False
+
+    def _next_measure(self, accuracy: float) -> int:
+        """A measurement costs most of an iteration, so the next is when the goal may be in reach."""
+        players = len(self.engine.weights)
+        if self._latest is None or not accuracy:
+            return _FIRST_MEASURE[players]
+        further = min(1.5, (self._latest / accuracy) ** (1 / _USUAL_RATE[players]) - 1)
+        return self.iterations + max(2, round(self.iterations * further))

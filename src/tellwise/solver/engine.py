@@ -1,5 +1,6 @@
 """A game in memory, and passes over it on several threads."""
 
+import functools
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
@@ -9,16 +10,21 @@ from numpy.typing import NDArray
 
 from tellwise.cards.combos import COMBO_CARDS, N_COMBOS, Weights
 from tellwise.game.batch import Records
-from tellwise.solver.boards import Runout
-from tellwise.solver.hands import RANKED, blocks_for, number_hands
+from tellwise.solver.boards import Deal, Runout
+from tellwise.solver.correction import list_corrections
+from tellwise.solver.families import EVERY_SUIT
+from tellwise.solver.hands import number_hands
 from tellwise.solver.lanes import LANES, aligned_zeros
 from tellwise.solver.outcomes import is_constant_sum
 from tellwise.solver.rivals import Room, find_overlaps, new_room
 from tellwise.solver.schedule import Schedule
+from tellwise.solver.seating import Seating
 from tellwise.solver.sweep import Scratch
+from tellwise.solver.sweep_coarse import MOST_SUMS, list_contest
 from tellwise.solver.three_way import traverse_three_way
-from tellwise.solver.traversal import AVERAGES, VISIT, Pass, Tables, traverse
+from tellwise.solver.traversal import AVERAGES, Pass, Tables, traverse
 from tellwise.solver.tree import Tree, TreeNode
+from tellwise.solver.visits import all_visits, visits_to
 
 _WORTH_A_THREAD = 150_000  # stored numbers; on fewer, waking a thread costs more than it saves
 _WIDE_RANGE = 30  # equally likely combos
@@ -45,14 +51,15 @@ def meeting(*rivals: NDArray[Any]) -> Weights:
     return np.maximum(deals.sum() / 2 - with_card[high] - with_card[low] + deals + one_each, 0)
 
 
-def bytes_needed(tree: Tree, boards: Sequence[Sequence[Runout]], counts: Sequence[int]) -> int:
-    """Return the size of an ``Engine``'s tables, for players with so many hands."""
-    n_boards = np.array([len(street) for street in boards])
-    return sum(
-        int(n_boards @ tree.rows[:, player]) * (4 * LANES * blocks_for(count) + 4)
-        + int(n_boards.sum()) * RANKED.itemsize * (count + 1)
-        for player, count in enumerate(counts)
-    )
+def are_wide(ranges: Sequence[Weights]) -> bool:
+    """Tell whether so many combos are held that it matters little which cards exactly clash."""
+    return bool(min(each.sum() ** 2 / (each @ each) for each in ranges) >= _WIDE_RANGE)
+
+
+@functools.lru_cache(6)
+def _schedule(tree: Tree, player: int, blocks: tuple[int, ...], unit: float) -> Schedule:
+    """A coarse game takes the same steps as the exact one."""
+    return Schedule(tree, player, blocks, unit)
 
 
 class _Memory(NamedTuple):
@@ -69,57 +76,50 @@ class Engine:
     so a card that a sample of boards lacks favours no player.
     """
 
-    def __init__(
-        self,
-        tree: Tree,
-        boards: Sequence[Sequence[Runout]],
-        weights: Sequence[Weights],
-        threads: int,
-        *,
-        showdown_share: float = 1.0,
-    ) -> None:
-        """``showdown_share`` is how much of a sample's correction by showdowns is made."""
-        self._showdown_share = showdown_share
-        self.tree, self.boards, self.weights = tree, boards, weights
+    def __init__(self, tree: Tree, deal: Deal, weights: Sequence[Weights], threads: int) -> None:
+        self.tree, self.deal, self.boards, self.weights = tree, deal, deal.streets, weights
         players = tree.players
-        self.combos = [np.flatnonzero(each).astype(np.uint16) for each in weights]
+        self.seatings = [Seating(deal, tree.rows[:, player], weights[player]) for player in players]
+        self.combos = [each.combos for each in self.seatings]
         self.deals = float(weights[0] @ meeting(*weights[1:]))
         """The weight of all deals in which no card comes twice."""
-        narrowest = min(each.sum() ** 2 / (each @ each) for each in weights)
-        self.may_be_rough = len(players) > 2 and bool(narrowest >= _WIDE_RANGE)
+        self.may_be_rough = len(players) > 2 and are_wide(weights)
         """Whether the rough sweep is a fair stand-in for the exact one."""
-        flat = [board for street in boards for board in street]
         theirs = [[self.combos[rival] for rival in tree.rivals(player)] for player in players]
-        ranked = flat + [each for board in flat for each in board.showdowns]
-        self.hands = [number_hands(self.combos[each], theirs[each], ranked) for each in players]
-        self._overlaps = [
-            find_overlaps(self.combos[each], theirs[each]) for each in players if len(players) > 2
-        ]
+        self.hands = [number_hands(deal, self.seatings[each], theirs[each]) for each in players]
+        self._against = [self._describe_rivals(player) for player in players]
 
         self.centres = tree.centres
         self.unit = float(np.abs(tree.payoffs - self.centres[:, None]).max())
         self.constant_sum = is_constant_sum(tree.payoffs, 1e-9 * self.unit)
 
-        rows = np.repeat(tree.rows, [len(street) for street in boards], axis=0)
-        self._first_rows = np.zeros((len(flat), *VISIT["first_row"].shape), np.int64)
-        self._first_rows[:, players] = np.cumsum(rows, axis=0) - rows
-        self.tables = [self._new_tables(player, int(rows[:, player].sum())) for player in players]
-        blocks = [hands.blocks for hands in self.hands]
-        self._schedules = [Schedule(tree, player, blocks, self.unit) for player in players]
+        self.tables = [self._new_tables(player) for player in players]
+        blocks = tuple(hands.blocks for hands in self.hands)
+        self._schedules = [_schedule(tree, player, blocks, self.unit) for player in players]
 
         stored = sum(len(each.regrets) for each in self.tables)
-        threads = max(1, min(threads, len(boards[0][0].children), stored // _WORTH_A_THREAD))
+        threads = max(
+            1, min(threads, len(deal.root.children) and len(deal.streets[1]), stored // _WORTH_A_THREAD)
+        )
         self._scratch = [[self._new_scratch(player) for _ in range(threads)] for player in players]
-        self._chances = {board: board.chances(len(players))[0] for board in flat if board.children}
-        self._whole = [self._divide(player, threads) for player in players]
+        self._whole = all_visits(deal.root, len(players), threads)
 
     def width(self, player: int) -> int:
         return LANES * self.hands[player].blocks
 
-    def rows(self, board: Runout, node: TreeNode) -> slice:
-        """Return where a node's plays on a board are, among the rows of the actor's tables."""
-        first = int(self._first_rows[board.index, node.turn]) + node.row
-        return slice(first, first + len(node.plays))
+    def rows(self, table: NDArray[Any], player: int, board: Runout) -> NDArray[Any]:
+        """Return a board's part of one of the player's tables, as ``[play, hand]``."""
+        blocks, _, first = self.hands[player].places[board.index].item()
+        count = self.tree.rows[board.dealt, player]
+        return table[LANES * first : LANES * (first + count * blocks)].reshape(count, LANES * blocks)
+
+    def stand_ins(self, player: int, board: Runout) -> NDArray[np.uint16]:
+        """Return a combo for each of the player's hands on a board."""
+        if board.suit == EVERY_SUIT:
+            return self.combos[player]
+        seating = self.seatings[player]
+        families = seating.families[board.suit, : seating.counts[board.suit]]
+        return self.deal.rivers.stand_ins[board.index - self.deal.n_exact, families]
 
     def spread(self, player: int, rows: NDArray[Any]) -> NDArray[np.float64]:
         """Turn rows of the player's hands into rows of all 1326 combos."""
@@ -129,33 +129,19 @@ class Engine:
 
     def strategy(self, board: Runout, node: TreeNode) -> NDArray[np.float64]:
         """Return each play's chance for each combo by the average strategy; 0 outside the range."""
-        tables, rows, width = self.tables[node.turn], self.rows(board, node), self.width(node.turn)
-        chances = AVERAGES.unpack(tables.averages.reshape(-1, width)[rows]).astype(np.float64)
+        tables, width = self.tables[node.turn], self.width(node.turn)
+        codes = self.rows(tables.averages, node.turn, board)[node.row : node.row + len(node.plays)]
+        chances = AVERAGES.unpack(codes).astype(np.float64)
         chances /= chances.sum(axis=0)
-        if at := tables.lock_of_row[rows.start]:
+        if at := tables.lock_of_row[self._first_row(board, node)]:
             *forced, free = tables.locks.reshape(-1, width)[at : at + len(node.plays) + 1]
             chances = np.array(forced) + free * chances
         return self.spread(node.turn, chances)
 
     def set_strategy(self, player: int, board: Runout, chances: NDArray[Any]) -> None:
         """Set the average strategy on a board, from a row of the player's own hands for each play there."""
-        first, count = self._first_rows[board.index, player], len(self.combos[player])
-        rows = self.tables[player].averages.reshape(-1, self.width(player))
-        rows[first : first + len(chances), :count] = AVERAGES.pack(chances)
-
-    def averages_below(self, node: TreeNode, part: "Engine", player: int) -> NDArray[np.uint16]:
-        """Return the player's averages for ``part``: the tree from ``node`` on, with no further hands."""
-        stored = self.tables[player].averages.reshape(-1, self.width(player))
-        columns = np.resize(np.searchsorted(self.combos[player], part.combos[player]), part.width(player))
-        rows = [np.zeros(0, np.int64)]
-        for dealt, boards in enumerate(self.boards):
-            # Rows are numbered depth first, so those below a node follow each other.
-            below = (
-                each.row for each in self.tree.decisions[dealt] if each.turn == player and each.follows(node)
-            )
-            first = self._first_rows[[board.index for board in boards], player] + next(below, 0)
-            rows.append((first[:, None] + np.arange(part.tree.rows[dealt, player])).ravel())
-        return stored[np.concatenate(rows)].take(columns, axis=1).ravel()
+        rows = self.rows(self.tables[player].averages, player, board)
+        rows[: len(chances), : chances.shape[1]] = AVERAGES.pack(chances)
 
     def lock(self, board: Runout, node: TreeNode, least: NDArray[Any]) -> None:
         """Give each play at a node at least these chances, which are for all 1326 combos."""
@@ -164,16 +150,16 @@ class Engine:
         rows = np.zeros((len(least) + 1, width), np.float32)
         rows[:-1, : len(combos)] = least[:, combos]
         rows[-1] = np.maximum(1 - rows.sum(axis=0), 0)
-        tables.lock_of_row[self.rows(board, node).start] = len(tables.locks) // width
+        tables.lock_of_row[self._first_row(board, node)] = len(tables.locks) // width
         self.tables[player] = tables._replace(locks=np.append(tables.locks, rows))
 
     def learn(self, task: Pass) -> None:
         """Make a pass for what it stores alone."""
-        self._run(task, self._whole[task.player])
+        self._run(task, self._whole)
 
     def run(self, task: Pass) -> float:
         """Make a pass, and return the player's mean value less their centre."""
-        values = self._run(task, self._whole[task.player])
+        values = self._run(task, self._whole)
         return float(values @ self.weights[task.player][self.combos[task.player]]) * self.unit / self.deals
 
     def from_root(self, passed: Sequence[float]) -> NDArray[np.float64]:
@@ -186,103 +172,85 @@ class Engine:
         player, tree = task.player, self.tree
         met = meeting(*(self.weights[rival] for rival in tree.rivals(player)))
         known = (self.weights[player] > 0) & (met > 0)
-        means = self.spread(player, self._run(task, self._whole[player])) / np.where(known, met, np.nan)
+        means = self.spread(player, self._run(task, self._whole)) / np.where(known, met, np.nan)
         return means * self.unit + self.centres[player] - tree.baseline(tree.root, player)
 
     def watch(self, task: Pass, board: Runout) -> NDArray[np.float64]:
         """Return the counterfactual value of each of the player's plays on a board, for all 1326 combos."""
         player, root = task.player, self.boards[0][0]
         seen = np.zeros((self.tree.rows[board.dealt, player], self.width(player)), np.float32)
-        visits = (
-            self._whole[player] if board is root else [np.array(self._visits(player, root, board), VISIT)]
-        )
+        visits = self._whole if board is root else visits_to(root, board, len(self.hands))
         self._run(task._replace(watched=board.index, seen=seen.ravel()), visits)
         return self.spread(player, seen) * self.unit / board.weight
 
+    def _first_row(self, board: Runout, node: TreeNode) -> int:
+        return int(self.hands[node.turn].places[board.index]["first_row"]) + node.row
+
     def _run(self, task: Pass, visits: list[Records]) -> NDArray[np.float32]:
-        schedule, (first, *others) = self._schedules[task.player], self._scratch[task.player]
-        n_reach = LANES * schedule.reach_stride * (1 + schedule.n_deals) * (len(self.hands) - 1)
-        n_values = LANES * schedule.value_stride * (1 + schedule.n_deals)
+        first, *others = self._scratch[task.player]
         running = []
         try:
             self._traverse(visits[0], first, task)
             if len(visits) > 1:
                 _, own_share, *shares, last = visits
                 for share, other in zip(shares, others, strict=True):
-                    other.work.reach[:n_reach] = first.work.reach[:n_reach]
+                    other.work.reach[:] = first.work.reach
                     running.append(_THREADS.submit(self._traverse, share, other, task))
                 self._traverse(own_share, first, task)
                 for other, future in zip(others, running, strict=True):
                     future.result()
-                    first.work.values[:n_values] += other.work.values[:n_values]
+                    first.work.values[:] += other.work.values
                 self._traverse(last, first, task)
-            return first.work.values[: len(self.combos[task.player])].copy()
-        finally:  # after Ctrl-C too, the next pass must find its rows clear
-            if running:
-                wait(running)
-            for each in (first, *others):
+        except BaseException:  # after Ctrl-C too, the next pass must find its rows clear
+            wait(running)
+            first.work.values[:] = 0
+            raise
+        finally:
+            for each in others:
                 each.work.values[:] = 0
+        root = first.work.values[: self.width(task.player)]
+        values, root[:] = root[: len(self.combos[task.player])].copy(), 0
+        return values
 
     def _traverse(self, visits: Records, memory: _Memory, task: Pass) -> None:
         player, hands, tables = task.player, self.hands, self.tables
         own = visits, self._schedules[player].arrays, hands[player], tables[player]
         if memory.room is None:
-            traverse(*own, hands[1 - player], tables[1 - player], memory.work, task)
+            traverse(*own, hands[1 - player], tables[1 - player], *self._against[player], memory.work, task)
         else:
             first, second = self.tree.rivals(player)
-            rivals = (hands[first], hands[second]), (tables[first], tables[second]), self._overlaps[player]
-            traverse_three_way(*own, *rivals, memory.room, memory.work, task)
+            rivals = (hands[first], hands[second]), (tables[first], tables[second])
+            traverse_three_way(*own, *rivals, *self._against[player], memory.room, memory.work, task)
 
-    def _divide(self, player: int, threads: int) -> list[Records]:
-        """Return all visits as one list or, for threads: the first, each thread's share, and the last."""
-        root = self.boards[0][0]
-        if threads == 1:
-            return [np.array(self._visits(player, root, root), VISIT)]
-        shares: list[list[tuple[Any, ...]]] = [[] for _ in range(threads)]
-        for child in root.children.values():
-            min(shares, key=len).extend(self._visits(player, child, child))
-        before, after = self._own_visits(player, root)
-        return [
-            np.array(each, VISIT)
-            for each in ([before], *shares, [*self._showdown_visits(player, root), after])
-        ]
+    def _describe_rivals(self, player: int) -> tuple[Any, Any]:
+        """Return what the player's kind of pass needs to know of the others' hands."""
+        own, rivals = self.seatings[player], [self.seatings[each] for each in self.tree.rivals(player)]
+        contests = tuple(list_contest(self.deal, own, each, showdowns=len(rivals) > 1) for each in rivals)
+        if len(rivals) == 1:
+            return contests[0], list_corrections(self.deal, own, rivals[0])
+        return contests, find_overlaps(own.combos, [each.combos for each in rivals])
 
-    def _visits(self, player: int, board: Runout, goal: Runout) -> list[tuple[Any, ...]]:
-        """List the visits from ``board`` on: to the boards that lead to ``goal``, and to those after it."""
-        down, up = self._own_visits(player, board)
-        if not board.children:
-            return [down]
-        onward = list(board.children.values())
-        if goal.dealt > board.dealt:
-            onward = [board.children[goal.cards[len(board.cards)]]]
-        later = [visit for child in onward for visit in self._visits(player, child, goal)]
-        return [down, *later, *self._showdown_visits(player, board), up]
-
-    def _showdown_visits(self, player: int, board: Runout) -> list[tuple[Any, ...]]:
-        steps, unused = self._schedules[player].showdowns, self._first_rows[0]
-        share, rest = self._showdown_share, (0, False, len(board.showdowns), board.index)
-        return [(each.index, *steps, unused, share * each.weight, *rest) for each in board.showdowns]
-
-    def _own_visits(self, player: int, board: Runout) -> list[tuple[Any, ...]]:
-        schedule, dealt = self._schedules[player], board.dealt
-        symmetric = bool(board.children) and (board.pooled or len(board.swaps) > 1)
-        rest = self._first_rows[board.index], board.weight, self._chances.get(board, 0), symmetric
-        return [(board.index, *steps[dealt], *rest, 1, board.index) for steps in (schedule.down, schedule.up)]
-
-    def _new_tables(self, player: int, n_rows: int) -> Tables:
-        width = self.width(player)
+    def _new_tables(self, player: int) -> Tables:
+        seating = self.seatings[player]
         return Tables(
-            regrets=aligned_zeros(n_rows * width, np.uint16),
-            averages=aligned_zeros(n_rows * width, np.uint16),
+            regrets=aligned_zeros(seating.n_numbers, np.uint16),
+            averages=aligned_zeros(seating.n_numbers, np.uint16),
             gradient=np.zeros(0, np.float32),
-            lock_of_row=np.zeros(n_rows, np.int32),
-            locks=np.zeros(width, np.float32),
+            lock_of_row=np.zeros(seating.n_rows, np.int32),
+            locks=np.zeros(self.width(player), np.float32),
         )
 
     def _new_scratch(self, player: int) -> _Memory:
         schedule, rivals = self._schedules[player], self.tree.rivals(player)
         slots = sum(self.width(rival) for rival in rivals) + 1
-        vectors = schedule.reach_size, schedule.value_size, slots, self.width(player), 52
+        vectors = (
+            schedule.reach_size,
+            schedule.value_size,
+            slots,
+            self.width(player),
+            52,
+            2 * MOST_SUMS * bool(self.tree.to_come),
+        )
         work = Scratch(*(aligned_zeros(LANES * count, np.float32) for count in vectors))
         for side, rival in enumerate(rivals):
             row = work.reach[side * LANES * schedule.reach_stride :]

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.cards.combos import COMBO_CARDS, N_COMBOS
-from tellwise.cards.evaluator import card_mask
 from tellwise.cards.showdown import order_combos
 from tellwise.game.batch import Records
 from tellwise.jit import kernel
-from tellwise.solver.boards import Runout
-from tellwise.solver.lanes import LANES
+from tellwise.solver.boards import Deal
+from tellwise.solver.lanes import LANES, blocks_for
+from tellwise.solver.seating import Seating
 
 RANKED = np.dtype(
     [
@@ -26,21 +26,22 @@ RANKED = np.dtype(
 _NO_LEVEL = 1000  # above the number of different strengths on any board
 
 
+_JOIN = np.dtype([("hand", "u4"), ("down", "f4"), ("up", "f4")])
+
+
 class Hands(NamedTuple):
     blocks: int
-    """A row of one number a hand is so many vectors long."""
+    """The length of a row on any board but a coarse one."""
+    places: Records
     ranked: Records
-    """By board: the hands that it blocks, the others from the weakest, and one entry past all levels."""
+    """By board, up to the coarse ones: the hands that it blocks, the others from the weakest, and one entry
+    past all levels."""
     levels: NDArray[np.int64]
-    """By board: the top level of all players' hands."""
-    factors: NDArray[np.float32]
-    """A row for each board before the river: see ``Runout.chances``."""
+    """For the same boards, the top level of all players' hands."""
+    joins: Records
+    """By branch and hand: the hand that it becomes, with the factors on its reach and on its value."""
     orbits: NDArray[np.uint16]
     """By board before the river: for each hand, a number that it shares with those of its pool."""
-
-
-def blocks_for(count: int) -> int:
-    return -(-count // LANES)
 
 
 @kernel
@@ -67,30 +68,29 @@ def _rank(
             places[level] += 1
 
 
-def number_hands(
-    combos: NDArray[np.uint16], rivals: Sequence[NDArray[np.uint16]], boards: Sequence[Runout]
-) -> Hands:
-    """Describe a player's ``combos``, which like those of the ``rivals`` are in rising order."""
+def number_hands(deal: Deal, seating: Seating, rivals: Sequence[NDArray[np.uint16]]) -> Hands:
+    """Describe a player's hands. The combos of the ``rivals`` are in rising order."""
+    combos = seating.combos
     plain = np.zeros(len(combos), RANKED)
     twins = np.full(N_COMBOS, LANES * blocks_for(len(rivals[0])))
     twins[rivals[0]] = np.arange(len(rivals[0]))
     plain["hand"], plain["twin"] = np.arange(len(combos)), twins[combos]
     plain["high"], plain["low"] = COMBO_CARDS[combos].T
-    early = [board for board in boards if board.children]
-    factors = np.zeros((len(early), LANES * blocks_for(len(combos))), np.float32)
-    orbits = np.zeros((len(early), len(combos)), np.uint16)
-    for board in early:
-        factors[board.index, : len(combos)] = board.chances()[1][combos]
-        if board.pooled or len(board.swaps) > 1:
-            orbits[board.index] = np.unique(board.pools()[combos], return_inverse=True)[1]
+    joins, suits = np.zeros((len(deal.factors), len(combos)), _JOIN), deal.branch_suits[:, None]
+    joins["hand"], joins["up"] = seating.hand_of[suits, combos], deal.factors[:, combos]
+    joins["down"] = joins["up"] / seating.sizes[suits, joins["hand"]]  # a family has its combos' mean reach
+    orbits = np.zeros((len(deal.early), len(combos)), np.uint16)
+    for index, pools in deal.pools.items():
+        orbits[index] = np.unique(pools[combos], return_inverse=True)[1]
     hands = Hands(
         blocks=blocks_for(len(combos)),
-        ranked=np.empty((len(boards), len(combos) + 1), RANKED),
-        levels=np.empty(len(boards), np.int64),
-        factors=factors.ravel(),
+        places=seating.places,
+        ranked=np.empty((deal.n_exact, len(combos) + 1), RANKED),
+        levels=np.empty(deal.n_exact, np.int64),
+        joins=joins,
         orbits=orbits,
     )
-    masks = np.array([card_mask(board.cards) for board in boards], np.int64)
-    _rank(masks, np.unique(np.concatenate([combos, *rivals])), combos, plain, hands)
+    either = np.flatnonzero(np.bincount(np.concatenate([combos, *rivals]))).astype(np.uint16)
+    _rank(deal.masks, either, combos, plain, hands)
     hands.ranked["level"][:, -1] = _NO_LEVEL
     return hands

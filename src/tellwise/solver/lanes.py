@@ -4,10 +4,11 @@ LLVM keeps such a value in one AVX-512 register, two of AVX2 or four of NEON. Ar
 here counts whole vectors. Nothing checks bounds.
 """
 
+import itertools
 import operator
 import struct
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from llvmlite import ir
@@ -16,6 +17,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from numpy.typing import DTypeLike, NDArray
 
 LANES = 16
+Count = TypeVar("Count", int, NDArray[np.int64])
 
 _INT = ir.IntType(32)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
@@ -50,6 +52,11 @@ _define((operator.add, operator.iadd), "fadd")
 _define((operator.sub, operator.isub), "fsub")
 _define((operator.mul, operator.imul), "fmul")
 _define((operator.truediv,), "fdiv")
+
+
+def blocks_for(count: Count) -> Count:
+    """Return how many vectors hold so many numbers."""
+    return -(-count // LANES)
 
 
 def aligned_zeros(count: int, dtype: DTypeLike) -> NDArray[Any]:
@@ -168,16 +175,32 @@ class Packing(NamedTuple):
         return intrinsic(load_packed), intrinsic(store_packed)
 
 
-def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
-    """Swap each bit of the row's number with the same bit of the lane's, in turn."""
-    for bit in (8, 4, 2, 1):
-        low = ir.Constant(_INTS, [lane - bit + LANES if lane & bit else lane for lane in range(LANES)])
-        high = ir.Constant(_INTS, [lane + LANES if lane & bit else lane + bit for lane in range(LANES)])
-        rows = [
-            builder.shuffle_vector(rows[row & ~bit], rows[row | bit], high if row & bit else low)
-            for row in range(LANES)
-        ]
-    return rows
+def _transposed(builder: Any, sources: list[Any], targets: list[Any]) -> Iterator[tuple[Any, Any]]:
+    """Give 16 by 16 floats at ``sources`` turned over, eight at a time, with their places in ``targets``.
+
+    Tiles of four by eight fit in the registers of any processor, and need only its cheapest shuffles.
+    """
+
+    def part(address: Any, length: int, index: int) -> Any:
+        vector = ir.VectorType(ir.FloatType(), length)
+        return builder.gep(builder.bitcast(address, vector.as_pointer()), [_INT(index)])
+
+    def shuffled(left: Any, right: Any, order: Sequence[int]) -> Any:
+        return builder.shuffle_vector(left, right, ir.Constant(ir.VectorType(_INT, 8), list(order)))
+
+    def zipped(left: Any, right: Any, order: Sequence[int]) -> list[Any]:
+        both = [*order, *(place + 4 for place in order)]
+        return [shuffled(left, right, [place + half for place in both]) for half in (0, 2)]
+
+    for half, quarter in itertools.product(range(2), range(4)):
+        fours = [builder.load(part(each, 4, quarter), align=4) for each in sources[8 * half : 8 * half + 8]]
+        rows = [shuffled(fours[row], fours[row + 4], range(8)) for row in range(4)]
+        pairs = zip(
+            zipped(rows[0], rows[1], (0, 8, 1, 9)), zipped(rows[2], rows[3], (0, 8, 1, 9)), strict=True
+        )
+        turned = (column for upper, lower in pairs for column in zipped(upper, lower, (0, 1, 8, 9)))
+        for column, target in zip(turned, targets[4 * quarter :], strict=False):
+            yield column, part(target, 8, half)
 
 
 def _square(context: Any, builder: Any, signature: Any, args: Any) -> tuple[list[Any], list[Any]]:
@@ -200,8 +223,7 @@ def rows_to_lanes(_context: Any, rows: Any, starts: Any, _first: Any, _block: An
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         sources, targets = _square(context, builder, signature, args)
-        turned = _transposed(builder, [builder.load(source, align=4) for source in sources])
-        for vector, target in zip(turned, targets, strict=True):
+        for vector, target in _transposed(builder, sources, targets):
             builder.store(vector, target, align=4)
 
     return types.void(rows, starts, types.int64, types.int64, columns), emit
@@ -213,8 +235,7 @@ def add_lanes_to_rows(_context: Any, rows: Any, starts: Any, _first: Any, _block
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         targets, sources = _square(context, builder, signature, args)
-        turned = _transposed(builder, [builder.load(source, align=4) for source in sources])
-        for vector, target in zip(turned, targets, strict=True):
+        for vector, target in _transposed(builder, sources, targets):
             builder.store(builder.fadd(builder.load(target, align=4), vector), target, align=4)
 
     return types.void(rows, starts, types.int64, types.int64, columns), emit

@@ -1,7 +1,7 @@
 """From a tree, a board and two ranges to an engine, if the game makes sense and fits in memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,16 +9,17 @@ import psutil
 from numpy.typing import NDArray
 
 from tellwise.cards.card import Card, format_cards
-from tellwise.cards.combos import COMBO_MASKS, Weights
+from tellwise.cards.combos import COMBO_MASKS, N_COMBOS, Weights
 from tellwise.cards.evaluator import card_mask
 from tellwise.cards.runouts import symmetries
 from tellwise.errors import InputError
 from tellwise.parallel import cores
-from tellwise.solver.boards import SWAPPED_CARDS, Runout, Sample, deal_boards
-from tellwise.solver.engine import Engine, bytes_needed, meeting
-from tellwise.solver.hands import blocks_for
-from tellwise.solver.lanes import LANES
+from tellwise.solver.boards import ALL_COARSE, SWAPPED_CARDS, Deal, Sample, deal_boards
+from tellwise.solver.engine import Engine, are_wide, meeting
+from tellwise.solver.seating import Seating
 from tellwise.solver.tree import Tree, TreeNode
+
+_SURELY_FREE = 50e6  # bytes
 
 
 class Lock(NamedTuple):
@@ -34,34 +35,47 @@ class Layout:
     """A game before its memory is taken."""
 
     tree: Tree
-    boards: list[list[Runout]]
+    deal: Deal
     weights: tuple[Weights, ...]
     locks: Sequence[Lock]
+    sample: Sample | None
 
     @property
     def bytes(self) -> int:
-        return bytes_needed(self.tree, self.boards, [int(np.count_nonzero(each)) for each in self.weights])
+        return sum(each.bytes for each in self._seatings())
 
     @property
     def sizes(self) -> list[int]:
         """How many numbers each player's strategy has."""
-        rows = np.array([len(street) for street in self.boards]) @ self.tree.rows
-        return [
-            int(count) * LANES * blocks_for(int(np.count_nonzero(weights)))
-            for count, weights in zip(rows, self.weights, strict=True)
-        ]
+        return [each.n_numbers for each in self._seatings()]
+
+    @property
+    def may_be_coarse(self) -> bool:
+        """Whether it is an exact game that gains by starting with coarse rivers."""
+        to_come = self.tree.to_come
+        free = to_come and all(len(lock.dealt) < to_come for lock in self.locks)
+        return bool(free and self.sample is None and are_wide(self.weights))
+
+    def coarse(self) -> "Layout":
+        """Return the same game with coarse rivers."""
+        first = self.deal.root
+        return replace(self, deal=deal_boards(first.cards, first.swaps, ALL_COARSE), sample=ALL_COARSE)
+
+    def _seatings(self) -> list[Seating]:
+        return [Seating(self.deal, *each) for each in zip(self.tree.rows.T, self.weights, strict=True)]
 
     def build(self, threads: int | None = None) -> Engine:
         if threads is not None and threads < 1:
             raise InputError("The number of threads must be 1 or more.")
-        if self.bytes > (free := psutil.virtual_memory().available):
+        most = 4 * N_COMBOS * len(self.deal.suits) * int(self.tree.rows.sum())
+        if most > _SURELY_FREE and self.bytes > (free := psutil.virtual_memory().available):
             raise InputError(
                 f"This tree needs {in_bytes(self.bytes)} of memory, and {in_bytes(free)} are free. Use fewer "
                 "sizes on the river and turn, limit the raises, narrow the ranges, or solve it quickly."
             )
-        engine = Engine(self.tree, self.boards, self.weights, threads or cores())
+        engine = Engine(self.tree, self.deal, self.weights, threads or cores())
         for lock in self.locks:
-            board = self.boards[0][0]
+            board = self.deal.root
             for card in lock.dealt:
                 board = board.children[card]
             engine.lock(board, lock.node, lock.least)
@@ -97,4 +111,4 @@ def lay_out(
     swaps = set.intersection(*(set(symmetries(row, card_mask(board), 0)) for row in rows))
     named = {card for lock in locks for card in lock.dealt}
     kept = [swap for swap in sorted(swaps) if all(SWAPPED_CARDS[swap][card] == card for card in named)]
-    return Layout(tree, deal_boards(board, kept, sample), weights, locks)
+    return Layout(tree, deal_boards(board, kept, sample), weights, locks, sample)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.game.batch import Record
+from tellwise.game.batch import Records
 from tellwise.game.hand import MAX_SEATS
 from tellwise.game.payoff import Payoff, settle
 from tellwise.jit import kernel
@@ -46,25 +46,24 @@ _SHOWDOWNS = {count: (np.array(ranks), _in_first_ranks(count)) for count, ranks 
 
 @kernel
 def _settle_each(
-    state: Record, payoff: Payoff, seats: NDArray[np.int64], showdowns: NDArray[np.int64]
+    ends: Records, payoff: Payoff, seats: NDArray[np.int64], showdowns: NDArray[np.int64]
 ) -> NDArray[np.float64]:
     ranks = np.zeros((1, MAX_SEATS), np.int64)
-    values, results = np.empty(MAX_SEATS), np.empty((len(seats), len(showdowns)))
+    values, results = np.empty(MAX_SEATS), np.empty((len(ends), len(seats), len(showdowns)))
     for showdown in range(len(showdowns)):
         for player, seat in enumerate(seats):
             ranks[0, seat] = showdowns[showdown, player]
-        settle(state, payoff, ranks, values)
-        for player, seat in enumerate(seats):
-            results[player, showdown] = values[seat]
+        for end in range(len(ends)):
+            settle(ends[end], payoff, ranks, values)
+            for player, seat in enumerate(seats):
+                results[end, player, showdown] = values[seat]
     return results
 
 
-def settle_all(ends: list[Record], payoff: Payoff, seats: tuple[int, ...]) -> NDArray[np.float64]:
+def settle_all(ends: Records, payoff: Payoff, seats: tuple[int, ...]) -> NDArray[np.float64]:
     """Return ``[end, player, outcome]``: what the hand's result is worth. A folded hand's rank is ignored."""
     showdowns, outcomes = _SHOWDOWNS[len(seats)]
-    players = np.array(seats)
-    by_showdown = np.array([_settle_each(state, payoff, players, showdowns) for state in ends])
-    return np.take_along_axis(by_showdown, outcomes[None], axis=2)
+    return np.take_along_axis(_settle_each(ends, payoff, np.array(seats), showdowns), outcomes[None], axis=2)
 
 
 def is_constant_sum(payoffs: NDArray[np.float64], tolerance: float) -> bool:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tellwise.cards.combos import N_COMBOS, Weights
 from tellwise.solver.boards import Runout
+from tellwise.solver.carrying import carry
 from tellwise.solver.cfr import Goal, Minimiser
 from tellwise.solver.engine import Engine
 from tellwise.solver.lanes import aligned_zeros
@@ -64,8 +65,10 @@ class Subgame:
         self.tree = Tree.from_node(whole.tree, place.node)
         self.rivals = self.tree.rivals(self.hero)
         ranges = [each if player == self.hero else trimmed(each) for player, each in enumerate(place.reach)]
-        self._engine = Engine(self.tree, whole.boards, [each / each.max() for each in ranges], threads)
-        self._sound = [whole.averages_below(place.node, self._engine, player) for player in self.tree.players]
+        self._engine = Engine(self.tree, whole.deal, [each / each.max() for each in ranges], threads)
+        self._sound = [np.empty_like(each.averages) for each in self._engine.tables]
+        for player, averages in enumerate(self._sound):
+            carry(whole, whole.tables[player].averages, place.node, self._engine, averages, player)
         self._root = Place.root(self._engine)
         self._frequencies = place.strategy if frequencies is None else frequencies
 
@@ -79,14 +82,14 @@ class Subgame:
             ranges[rival] = live_range(alike[orbits], first.cards)
         calling = max(self._river_calls(rival, ranges[rival], chances) for rival in self.rivals)
         share = min(1.0, calling / _USUAL_CALLS)
-        fixed = Engine(self.tree, engine.boards, ranges, self._threads, showdown_share=share)
+        fixed = Engine(self.tree, engine.deal, ranges, self._threads)
         for board in (board for street in engine.boards for board in street):
             for rival in self.rivals:
                 if self.tree.rows[board.dealt, rival]:
-                    fixed.set_strategy(rival, board, chances(rival, board, fixed.combos[rival]))
+                    fixed.set_strategy(rival, board, chances(rival, board, fixed.stand_ins(rival, board)))
         gradient = aligned_zeros(len(fixed.tables[hero].regrets), np.float32)
         fixed.tables[hero] = fixed.tables[hero]._replace(gradient=gradient)
-        fixed.run(Pass(hero, DIFFERENTIATE))
+        fixed.run(Pass(hero, DIFFERENTIATE, showdown_share=share))
         gradient *= engine.deals / fixed.deals
         one, *other = (ranges[rival] for rival in self.rivals)
         return KnownRivals(gradient, [one * engine.deals / fixed.deals, *other])
@@ -124,12 +127,11 @@ class Subgame:
 
         Against those who always fold, a value owes nothing to the showdown, and correcting it would add luck.
         """
-        turns = self._engine.boards[-2:-1]
         facing = (
             node for node in self.tree.decisions[-1] if node.turn == rival and node.state["n_bets"] == 1
         )
         rows, combos = [node.row for node in facing], np.flatnonzero(weights).astype(np.uint16)
-        if not (rows and turns and turns[0][0].showdowns):
+        if not (rows and self._engine.deal.showdowns):
             return 1.0
         folds = chances(rival, self._engine.boards[-1][0], combos)[rows].mean(axis=0)
         return 1 - float(np.average(folds, weights=weights[combos]))

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from tellwise.cards.combos import COMBO_CARDS, N_COMBOS
 from tellwise.game.batch import Records
-from tellwise.solver.hands import blocks_for
-from tellwise.solver.lanes import LANES, aligned_zeros
+from tellwise.solver.lanes import LANES, aligned_zeros, blocks_for
 
 ANY = 52
 """In a table by card, the place of the total."""

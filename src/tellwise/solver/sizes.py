@@ -18,6 +18,7 @@ SizeList: TypeAlias = str | Sequence[float | str]
 PLAYERS = {2: ("oop", "ip"), 3: ("oop", "mid", "ip")}
 """By their number, in the order of acting."""
 STREETS = {street.name.lower(): street for street in (Street.FLOP, Street.TURN, Street.RIVER)}
+_STREET_NAMES = {int(street): name for name, street in STREETS.items()}
 KINDS = ("bets", "raises", "leads")
 MAX_SIZES = 12
 _MOST_POTS = 5
@@ -39,7 +40,7 @@ class Size(NamedTuple):
             return all_in_total(state)
         if self.of_bet:
             return int(self.amount * bet + 0.5)
-        return bet + int(self.amount * (state["pot"] + bet - state["street_bet"][state["actor"]]) + 0.5)
+        return bet + int(self.amount * (int(state["pot"] - state["street_bet"][state["actor"]]) + bet) + 0.5)
 
 
 def read_sizes(sizes: SizeList, *, raising: bool) -> tuple[Size, ...]:
@@ -141,7 +142,7 @@ class SizeRules:
         state = node.state
         if self.max_raises is not None and state["n_bets"] > self.max_raises:
             return []
-        if state["structure"] == Structure.FIXED_LIMIT:
+        if int(state["structure"]) == Structure.FIXED_LIMIT:
             return [0]
         totals = [size.total(state) for size in self._sizes(node)]
         everything = all_in_total(state)
@@ -150,7 +151,7 @@ class SizeRules:
         return [everything if total > self.all_in_above * everything else total for total in totals]
 
     def _sizes(self, node: TreeNode) -> tuple[Size, ...]:
-        street = Street(node.state["street"]).name.lower()
+        street = _STREET_NAMES[int(node.state["street"])]
         kind = "raises" if node.state["bet"] else "leads" if is_lead(node) else "bets"
         return self.scopes[scope_for(self.scopes, self.players[node.turn], street, kind)]
 

@@ -1,6 +1,5 @@
 """Solving a ``PostflopSpot``."""
 
-import contextlib
 import math
 import threading
 from collections.abc import Callable, Mapping
@@ -8,17 +7,18 @@ from collections.abc import Callable, Mapping
 from numpy.typing import ArrayLike
 
 from tellwise.solver.boards import Sample
-from tellwise.solver.cfr import MAX_ITERATIONS, Goal, Minimiser, Progress
+from tellwise.solver.cfr import MAX_ITERATIONS, Goal, Progress
 from tellwise.solver.line import Line, follow_line
 from tellwise.solver.locks import lay_out_spot
 from tellwise.solver.solution import Solution, values_of
 from tellwise.solver.solution_file import Outcome
 from tellwise.solver.spot import PostflopSpot, cards_of, chip_of, players_of, rules_of, tree_of
+from tellwise.solver.stages import solve_in_stages
 from tellwise.solver.traversal import EVALUATE, RESPOND
 from tellwise.solver.turns import Turns
 
 ACCURACY = 0.005
-QUICK = {2: Sample(turns=49, rivers=4), 3: Sample(turns=13, rivers=1, showdowns=13)}
+QUICK = {2: Sample(turns=49, rivers=4, coarse=True), 3: Sample(turns=13, rivers=4, coarse=True)}
 """By the number of players."""
 
 
@@ -46,16 +46,14 @@ def solve(
     """
     goal, sample, locks = Goal(accuracy, seconds, iterations), _sample(spot, quick), dict(locks or {})
     goal.check()
-    engine = lay_out_spot(spot, locks, sample).build(threads)
 
     def go_on(so_far: Progress) -> bool:
         if progress:
             progress(so_far)
         return not (stop and stop.is_set())
 
-    minimiser, chip = Minimiser(engine), chip_of(spot)
-    with contextlib.suppress(KeyboardInterrupt):
-        minimiser.run(goal, go_on)
+    minimiser = solve_in_stages(lay_out_spot(spot, locks, sample), goal, threads, go_on)
+    engine, chip = minimiser.engine, chip_of(spot)
     values, best = (values_of(engine, minimiser.values(mode), chip) for mode in (EVALUATE, RESPOND))
     exploitability = minimiser.exploitability() * engine.tree.stake * chip
     outcome = Outcome(values, exploitability, minimiser.iterations, best)

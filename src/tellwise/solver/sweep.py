@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from tellwise.game.batch import Record
 from tellwise.jit import kernel
 from tellwise.solver.hands import Hands
-from tellwise.solver.lanes import LANES, add_lanes_to_rows, load, rows_to_lanes, splat, store
-from tellwise.solver.schedule import Steps
+from tellwise.solver.lanes import load, splat, store
 
 inner = kernel(_nrt=False, forceinline=True)
 """For the parts of a pass. They allocate nothing, so their arrays need no reference counts."""
@@ -31,6 +30,8 @@ class Scratch(NamedTuple):
     """A vector for each of the player's hands."""
     held: NDArray[np.float32]
     """A vector for each card; against two rivals, for each outcome."""
+    sums: NDArray[np.float32]
+    """Room for the coarse sweeps, and for the hands of a branch."""
 
 
 @inner
@@ -40,16 +41,9 @@ def _met(held: NDArray[np.float32], total: Any, entry: Record) -> Any:
 
 
 @inner
-def sweep(
-    step: Record, plan: Steps, own: Hands, rival: Hands, board: int, scale: float, work: Scratch
-) -> None:
-    """Add ``scale`` times the counterfactual values of a SWEEP step's ends to their rows."""
+def sweep(own: Hands, rival: Hands, board: int, winning: Any, tying: Any, losing: Any, work: Scratch) -> None:
+    """Fill ``work.worth`` from ``work.arriving``. The payoffs are those of ``outcomes.coefficients``."""
     arriving, worth, held = work.arriving, work.worth, work.held
-    for block in range(rival.blocks):
-        rows_to_lanes(work.reach, plan.children, step.first, block, arriving)
-    winning = splat(scale) * load(plan.payoffs, 3 * step.row)
-    tying = splat(scale) * load(plan.payoffs, 3 * step.row + 1)
-    losing = splat(scale) * load(plan.payoffs, 3 * step.row + 2)
     total = splat(0)
     for card in range(52):
         store(held, card, total)
@@ -85,6 +79,3 @@ def sweep(
         entry = hands[index]
         rest = losing * _met(held, total, entry) + tie * load(arriving, entry.twin)
         store(worth, entry.hand, load(worth, entry.hand) + rest)
-
-    for block in range(own.blocks):
-        add_lanes_to_rows(work.values, plan.children, step.first + LANES, block, worth)

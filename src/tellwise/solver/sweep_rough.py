@@ -16,13 +16,14 @@ from tellwise.solver.lanes import larger, load, splat, store
 from tellwise.solver.outcomes import BOTH_BETTER, BOTH_WORSE, LOSE, TIE, WIN
 from tellwise.solver.rivals import ANY, CARDS, Overlaps, Room
 from tellwise.solver.sweep import Scratch, inner
+from tellwise.solver.sweep_coarse import paid
 
 _LEAST = 1e-17  # of a reach: the product of two is still a normal float, which is fast everywhere
 _LEAST_SHARE = 1e-6
 
 # The tables in ``Room.by_card``, of which each rival has one: their reach as it arrives; once it is weighed;
-# less the hands that the board being swept blocks; and as far as the sweep has come.
-_ARRIVING, _WEIGHED, _LEFT, _SO_FAR = range(0, 8 * CARDS, 2 * CARDS)
+# and as far as the sweep has come.
+_ARRIVING, _WEIGHED, _SO_FAR = range(0, 6 * CARDS, 2 * CARDS)
 
 
 @inner
@@ -52,11 +53,13 @@ def _add_up(table: int, overlaps: Overlaps, arriving: Any, sums: Any) -> None:
 
 
 @inner
-def _clear_blocked(rivals: Records, start: int, arriving: Any) -> None:
-    place = 0
+def _clear_blocked(rivals: Records, start: int, arriving: Any) -> Any:
+    """Return the number of a rival's hands that the board blocks, and take away their reach."""
+    place = np.uint64(0)
     while rivals[place].level == 0:
         store(arriving, start + rivals[place].hand, splat(0))
-        place += 1
+        place += np.uint64(1)
+    return place
 
 
 @inner
@@ -68,32 +71,6 @@ def _weigh(rivals: Records, start: int, table: int, arriving: Any, sums: Any) ->
         slot = start + rivals[place].hand
         missed = larger(each * _without(sums, table, others, rivals[place]), splat(_LEAST_SHARE))
         store(arriving, slot, larger(missed * load(arriving, slot), splat(_LEAST)))
-
-
-@kernel(_nrt=False)
-def weigh_rivals(firsts: Records, seconds: Records, overlaps: Overlaps, work: Scratch, room: Room) -> None:
-    """Get ``work.arriving`` ready for sweeps of the board of these lists, or of boards with a card more."""
-    arriving, sums = work.arriving, room.by_card
-    _clear_blocked(firsts, 0, arriving)
-    _clear_blocked(seconds, overlaps.second, arriving)
-    _add_up(_ARRIVING, overlaps, arriving, sums)
-    _weigh(firsts, 0, _ARRIVING + CARDS, arriving, sums)
-    _weigh(seconds, overlaps.second, _ARRIVING, arriving, sums)
-    _add_up(_WEIGHED, overlaps, arriving, sums)
-    # Both ranges have been weighed by the chance that they miss each other, which should count once.
-    store(sums, _ARRIVING + ANY, load(sums, _ARRIVING + ANY) / load(sums, _WEIGHED + ANY))
-
-
-@inner
-def _block(rivals: Records, side: int, start: int, arriving: Any, sums: Any) -> tuple[Any, Any]:
-    """Take out a rival's hands that the board blocks. Return their number, and the reach that is left."""
-    place, total = np.uint64(0), load(sums, _WEIGHED + CARDS * side + ANY)
-    while rivals[place].level == 0:
-        reach = load(arriving, start + rivals[place].hand)
-        total -= reach
-        _hold(sums, _LEFT + CARDS * side, rivals[place], splat(0) - reach)
-        place += np.uint64(1)
-    return place, total
 
 
 @inner
@@ -131,13 +108,13 @@ def _weigh_order(
             at = 4 * as_int(rivals[place].level) + side
             store(by_level, at, load(by_level, at) + load(arriving, side * second + rivals[place].hand))
     for way in (1, -1):
-        ones, others, paid = splat(_LEAST), splat(_LEAST), splat(0)
+        ones, others, worth = splat(_LEAST), splat(_LEAST), splat(0)
         first_later = load(payoffs, BOTH_WORSE if way > 0 else BOTH_BETTER + 1)
         second_later = load(payoffs, BOTH_WORSE + 1 if way > 0 else BOTH_BETTER)
         for level in range(1 if way > 0 else top, top + 1 if way > 0 else 0, way):
-            store(by_level, 4 * level + (2 if way > 0 else 3), paid / (ones * others))
+            store(by_level, 4 * level + (2 if way > 0 else 3), worth / (ones * others))
             one, other = load(by_level, 4 * level), load(by_level, 4 * level + 1)
-            paid += first_later * one * others + second_later * other * ones
+            worth += first_later * one * others + second_later * other * ones
             ones += one
             others += other
 
@@ -148,17 +125,11 @@ def _by_outcome(
 ) -> tuple[Any, ...]:
     """Return the rival's reach that a hand loses to, ties and beats."""
     not_lost = _without(sums, _SO_FAR + CARDS * side, so_far, entry)
-    return _without(sums, _LEFT + CARDS * side, left, entry) - not_lost, not_lost + twin - beaten, beaten
-
-
-@inner
-def _paid(payoffs: Any, first: int, second: tuple[Any, ...]) -> Any:
-    paid = load(payoffs, 3 * first + LOSE) * second[LOSE] + load(payoffs, 3 * first + TIE) * second[TIE]
-    return paid + load(payoffs, 3 * first + WIN) * second[WIN]
+    return _without(sums, _WEIGHED + CARDS * side, left, entry) - not_lost, not_lost + twin - beaten, beaten
 
 
 @kernel(_nrt=False)
-def add_roughly(
+def sweep_roughly(
     payoffs: Any,
     hands: Records,
     firsts: Records,
@@ -168,19 +139,24 @@ def add_roughly(
     work: Scratch,
     room: Room,
 ) -> None:
-    """Add to ``work.worth``, after ``weigh_rivals``. The three lists of hands are those of one board."""
+    """Fill ``work.worth``. The three lists of hands are those of one board."""
     arriving, sums, beaten, start = work.arriving, room.by_card, room.by_hand, overlaps.second
+    first, second = _clear_blocked(firsts, 0, arriving), _clear_blocked(seconds, start, arriving)
+    _add_up(_ARRIVING, overlaps, arriving, sums)
+    _weigh(firsts, 0, _ARRIVING + CARDS, arriving, sums)
+    _weigh(seconds, start, _ARRIVING, arriving, sums)
+    _add_up(_WEIGHED, overlaps, arriving, sums)
+    first_left, second_left = load(sums, _WEIGHED + ANY), load(sums, _WEIGHED + CARDS + ANY)
     for index in range(2 * CARDS):
-        store(sums, _LEFT + index, load(sums, _WEIGHED + index))
         store(sums, _SO_FAR + index, splat(0))
-    first, first_left = _block(firsts, 0, 0, arriving, sums)
-    second, second_left = _block(seconds, 1, start, arriving, sums)
     ordered = len(room.by_two_cards) > 0
     if ordered:
         _weigh_order(payoffs, firsts, seconds, top, start, arriving, room.by_level)
-    once, ones, others = load(sums, _ARRIVING + ANY), splat(0), splat(0)
+    # Both ranges have been weighed by the chance that they miss each other, which should count once.
+    once, ones, others = load(sums, _ARRIVING + ANY) / first_left, splat(0), splat(0)
     one, place = np.uint64(1), np.uint64(0)
     while hands[place].level == 0:
+        store(work.worth, hands[place].hand, splat(0))
         place += one
     for level in range(1, top + 1):
         _note_beaten(hands, level, place, ones, others, room)
@@ -195,11 +171,11 @@ def add_roughly(
             )
             met = _by_outcome(entry, 0, load(beaten, at), ones, first_left, twins[0], sums)
             also = _by_outcome(entry, 1, load(beaten, at + 1), others, second_left, twins[1], sums)
-            worth = met[LOSE] * _paid(payoffs, LOSE, also) + met[TIE] * _paid(payoffs, TIE, also)
-            worth += met[WIN] * _paid(payoffs, WIN, also)
+            worth = met[LOSE] * paid(payoffs, LOSE, also) + met[TIE] * paid(payoffs, TIE, also)
+            worth += met[WIN] * paid(payoffs, WIN, also)
             if ordered:
                 worth += load(room.by_level, 4 * level + 2) * met[WIN] * also[WIN]
                 worth += load(room.by_level, 4 * level + 3) * met[LOSE] * also[LOSE]
-            store(work.worth, entry.hand, load(work.worth, entry.hand) + once * worth)
+            store(work.worth, entry.hand, once * worth)
             place += one
             at += 2

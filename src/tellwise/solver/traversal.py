@@ -6,11 +6,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.game.batch import Record, Records
-from tellwise.jit import kernel
+from tellwise.jit import as_int, kernel
+from tellwise.solver.correction import Corrections, correct
 from tellwise.solver.hands import Hands
-from tellwise.solver.lanes import LANES, Packing, larger, load, prefetch, splat, store
+from tellwise.solver.lanes import (
+    LANES,
+    Packing,
+    add_lanes_to_rows,
+    larger,
+    load,
+    prefetch,
+    rows_to_lanes,
+    splat,
+    store,
+)
 from tellwise.solver.schedule import CLOSE, COMBINE, SPLIT, SWEEP, Steps
 from tellwise.solver.sweep import Scratch, inner, sweep
+from tellwise.solver.sweep_coarse import Contest, sweep_coarsely
+from tellwise.solver.visits import SHOWDOWN
 
 REGRETS = Packing(least=2.0**-32, dropped=13)
 """Up to 2**32, with 10 bits after the point. A negative regret is not kept."""
@@ -19,28 +32,14 @@ AVERAGES = Packing(least=2.0**-29, dropped=12)
 _load_regret, _store_regret = REGRETS.intrinsics()
 _load_average, _store_average = AVERAGES.intrinsics()
 
-# While learning, every hand reaches every node a little. So it has a sensible strategy there too, and the
-# other player learns an answer to lines that nobody takes. In evaluation the floor only keeps floats normal.
-_TREMBLE = 1e-6
-LEAST_REACH = 1e-20
+LEAST_REACH = 1e-20  # in evaluation, to keep floats normal
+_LEAST_REGRET = REGRETS.least
+# A decision passes up this much of what its new strategy gains, so that earlier ones need not wait an
+# iteration to hear of it. That saves a fifth of the iterations; at 1 the strategies overshoot.
+_LEAD = 0.6
 
 LEARN, EVALUATE, RESPOND, DIFFERENTIATE = range(4)
 """Update regrets; follow the average strategy; take the best play; store each play's own gain."""
-
-VISIT = np.dtype(
-    [
-        ("board", "i8"),
-        ("start", "i8"),  # the steps to take
-        ("stop", "i8"),
-        ("first_row", "i8", (3,)),  # of each player, on this board
-        ("weight", "f4"),
-        ("chance", "f4"),  # of each next card
-        ("symmetric", "?"),
-        ("together", "i8"),  # so many visits from here on are showdowns with the same steps; else 1
-        ("shared", "i8"),  # the board that they all begin with
-    ],
-    align=True,
-)
 
 
 class Tables(NamedTuple):
@@ -67,11 +66,15 @@ class Pass(NamedTuple):
     regret_decay: float = 1.0
     average_decay: float = 1.0
     dither: int = 0
+    tremble: float = 0.0
+    """The least reach of a hand, while learning."""
     watched: int = -1
     """The board whose values of each play are copied to ``seen``."""
     seen: NDArray[np.float32] = np.zeros(0, np.float32)
     rough: bool = False
     """Against two rivals, whether to use the rough sweep."""
+    showdown_share: float = 1.0
+    """How much of a sample's correction by showdowns is made."""
 
 
 @inner
@@ -86,7 +89,7 @@ def _split(
         total = _load_regret(regrets, at + block)
         for play in range(1, n):
             total += _load_regret(regrets, at + play * blocks + block)
-        share = larger(load(reach, parent + block), splat(_TREMBLE)) / total
+        share = larger(load(reach, parent + block), splat(task.tremble)) / total
         for play in range(n):
             index = at + play * blocks + block
             prefetch(regrets, index + ahead)
@@ -123,7 +126,7 @@ def _lock_reach(at: int, blocks: int, locks: Any, step: Record, rows: Any, reach
 def _learn(
     at: int, blocks: int, regrets: Any, step: Record, rows: Any, n: int, task: Pass, values: Any
 ) -> None:
-    """Pass up the value of the current strategy, and add each play's regret."""
+    """Add each play's regret, and pass up a value between those of the old strategy and the new."""
     decay, parent, ahead = splat(task.regret_decay), step.parent, step.ahead * blocks
     for block in range(blocks):
         total, mean = splat(0), splat(0)
@@ -132,13 +135,21 @@ def _learn(
             total += regret
             mean += regret * load(values, rows[play] + block)
         mean = mean / total
-        store(values, parent + block, load(values, parent + block) + mean)
+        total, after = splat(0), splat(0)
         for play in range(n):
             index, row = at + play * blocks + block, rows[play] + block
             prefetch(regrets, index + ahead)
             regret = decay * _load_regret(regrets, index) + (load(values, row) - mean)
             _store_regret(regrets, index, regret, task.dither)
+            regret = larger(regret, splat(_LEAST_REGRET))
+            total += regret
+            after += regret * load(values, row)
             store(values, row, splat(0))
+        store(
+            values,
+            parent + block,
+            load(values, parent + block) + mean + splat(_LEAD) * (after / total - mean),
+        )
 
 
 @inner
@@ -196,47 +207,109 @@ def _symmetrise(orbits: NDArray[np.uint16], row: NDArray[np.float32], room: NDAr
 
 @inner
 def _rival_acts(
-    visit: Record, step: Record, rows: Any, blocks: int, rival: Tables, task: Pass, reach: Any, keep: bool
+    place: Record, step: Record, rows: Any, rival: Tables, task: Pass, reach: Any, keep: bool
 ) -> None:
-    row = visit.first_row[step.player] + step.row
+    blocks = place.blocks
+    at = place.first_vector + step.row * blocks
     # With the number of plays a constant, the loops over them unroll.
     if task.mode != LEARN:
-        _split_by_average(row * blocks, blocks, rival.averages, step, rows, reach)
+        _split_by_average(at, blocks, rival.averages, step, rows, reach)
     elif step.count == 2:
-        _split(row * blocks, blocks, rival, step, rows, 2, task, reach, keep)
+        _split(at, blocks, rival, step, rows, 2, task, reach, keep)
     elif step.count == 3:
-        _split(row * blocks, blocks, rival, step, rows, 3, task, reach, keep)
+        _split(at, blocks, rival, step, rows, 3, task, reach, keep)
     else:
-        _split(row * blocks, blocks, rival, step, rows, step.count, task, reach, keep)
-    if rival.lock_of_row[row]:
-        _lock_reach(rival.lock_of_row[row] * blocks, blocks, rival.locks, step, rows, reach)
+        _split(at, blocks, rival, step, rows, step.count, task, reach, keep)
+    lock = rival.lock_of_row[place.first_row + step.row]
+    if lock:
+        _lock_reach(lock * blocks, blocks, rival.locks, step, rows, reach)
 
 
 @inner
 def _player_acts(
     visit: Record, step: Record, rows: Any, hands: Hands, own: Tables, task: Pass, work: Scratch
 ) -> None:
-    row, blocks, values = visit.first_row[task.player] + step.row, hands.blocks, work.values
+    place, values = hands.places[visit.board], work.values
+    blocks = place.blocks
+    at = place.first_vector + step.row * blocks
     for play in range(step.count):
         if visit.symmetric:
             _symmetrise(hands.orbits[visit.board], values[LANES * rows[play] :], work.worth)
         if task.mode == DIFFERENTIATE:
-            _copy_row(values, rows[play], own.gradient, (row + play) * blocks, blocks)
-            _add_row(own.gradient, (row + play) * blocks, -1, values, rows[play], blocks)
+            _copy_row(values, rows[play], own.gradient, at + play * blocks, blocks)
+            _add_row(own.gradient, at + play * blocks, -1, values, rows[play], blocks)
         elif task.fixed_weight:
-            _add_row(own.gradient, (row + play) * blocks, task.fixed_weight, values, rows[play], blocks)
+            _add_row(own.gradient, at + play * blocks, task.fixed_weight, values, rows[play], blocks)
         if visit.board == task.watched:
             _copy_row(values, rows[play], task.seen, (step.row + play) * blocks, blocks)
-    if own.lock_of_row[row]:
-        _lock_values(own.lock_of_row[row] * blocks, blocks, own.locks, step, rows, values)
+    lock = own.lock_of_row[place.first_row + step.row]
+    if lock:
+        _lock_values(lock * blocks, blocks, own.locks, step, rows, values)
     if task.mode != LEARN:
-        _evaluate(row * blocks, blocks, own.averages, step, rows, task.mode == RESPOND, values)
+        _evaluate(at, blocks, own.averages, step, rows, task.mode == RESPOND, values)
     elif step.count == 2:
-        _learn(row * blocks, blocks, own.regrets, step, rows, 2, task, values)
+        _learn(at, blocks, own.regrets, step, rows, 2, task, values)
     elif step.count == 3:
-        _learn(row * blocks, blocks, own.regrets, step, rows, 3, task, values)
+        _learn(at, blocks, own.regrets, step, rows, 3, task, values)
     else:
-        _learn(row * blocks, blocks, own.regrets, step, rows, step.count, task, values)
+        _learn(at, blocks, own.regrets, step, rows, step.count, task, values)
+
+
+@kernel(_nrt=False)
+def into_lanes(rows: Any, starts: NDArray[np.int64], first: int, blocks: int, lanes: Any) -> None:
+    """Copy the 16 rows at ``starts[first:]`` to a vector for each hand."""
+    for block in range(blocks):
+        rows_to_lanes(rows, starts, first, block, lanes)
+
+
+@kernel(_nrt=False)
+def into_rows(rows: Any, starts: NDArray[np.int64], first: int, blocks: int, lanes: Any) -> None:
+    """The way back from ``into_lanes``, which adds."""
+    for block in range(blocks):
+        add_lanes_to_rows(rows, starts, first, block, lanes)
+
+
+@inner
+def _clear(vectors: Any, starts: NDArray[np.int64], blocks: int) -> None:
+    for start in starts:
+        for block in range(blocks):
+            store(vectors, start + block, splat(0))
+
+
+@kernel(_nrt=False)
+def _open(joins: Records, rows: Any, before: int, after: int, reach: Any, arriving: Any, merged: Any) -> None:
+    """Take a rival's reach in 16 lines on to a branch. Rows have so many vectors ``before`` and ``after``."""
+    into_lanes(reach, rows, as_int(0), before, arriving)
+    for hand in range(LANES * after):
+        store(merged, hand, splat(0))
+    for hand in range(len(joins)):
+        join = joins[hand]
+        store(merged, join.hand, load(merged, join.hand) + splat(join.down) * load(arriving, hand))
+    _clear(reach, rows[LANES : 2 * LANES], after)
+    into_rows(reach, rows, as_int(LANES), after, merged)
+
+
+@kernel(_nrt=False)
+def _close(
+    joins: Records, rows: Any, before: int, after: int, chance: float, values: Any, worth: Any, merged: Any
+) -> None:
+    """Bring the player's values in 16 lines back from a branch."""
+    into_lanes(values, rows, as_int(LANES), after, merged)
+    _clear(values, rows[LANES : 2 * LANES], after)
+    for hand in range(len(joins)):
+        store(worth, hand, splat(chance * joins[hand].up) * load(merged, joins[hand].hand))
+    into_rows(values, rows, as_int(0), before, worth)
+
+
+@inner
+def steps_of(visit: Record, plan: Steps) -> range:
+    return range(plan.spans[visit.street, visit.part, 0], plan.spans[visit.street, visit.part, 1])
+
+
+@inner
+def scale_of(visit: Record, task: Pass) -> Any:
+    """The factor on the payoffs of a visit's sweeps."""
+    return splat(visit.weight * task.free_weight * (task.showdown_share if visit.part == SHOWDOWN else 1.0))
 
 
 @inner
@@ -253,21 +326,17 @@ def take_step(
     averaged: bool,
 ) -> None:
     """Take any step but a SWEEP. The rival is the one whom the step is about, if any."""
-    reach, values, rows = work.reach, work.values, plan.children[step.first :]
+    rows = plan.children[step.first :]
     if step.kind == COMBINE:
         _player_acts(visit, step, rows, hands, own, task, work)
     elif step.kind == SPLIT:
-        _rival_acts(visit, step, rows, rival_hands.blocks, rival, task, reach, averaged)
+        _rival_acts(rival_hands.places[visit.board], step, rows, rival, task, work.reach, averaged)
     elif step.kind == CLOSE:
-        for block in range(hands.blocks):
-            chance = splat(visit.chance) * load(hands.factors, visit.board * hands.blocks + block)
-            value = chance * load(values, rows[0] + block)
-            store(values, step.parent + block, load(values, step.parent + block) + value)
-            store(values, rows[0] + block, splat(0))
+        joins, after = hands.joins[visit.branch], hands.places[visit.board].blocks
+        _close(joins, rows, hands.blocks, after, visit.weight, work.values, work.worth, work.sums)
     else:
-        for block in range(rival_hands.blocks):
-            factor = load(rival_hands.factors, visit.board * rival_hands.blocks + block)
-            store(reach, rows[0] + block, factor * load(reach, step.parent + block))
+        joins, after = rival_hands.joins[visit.branch], rival_hands.places[visit.board].blocks
+        _open(joins, rows, rival_hands.blocks, after, work.reach, work.arriving, work.sums)
 
 
 @kernel(_nrt=False)
@@ -278,14 +347,36 @@ def traverse(
     own: Tables,
     rival_hands: Hands,
     rival: Tables,
+    contest: Contest,
+    corrections: Corrections,
     work: Scratch,
     task: Pass,
 ) -> None:
     """Take the steps of each ``VISIT``, for the player who has ``hands`` and the tables ``own``."""
     for visit in visits:
-        for index in range(visit.start, visit.stop):
+        board, scale = visit.board, scale_of(visit, task)
+        coarse = board - len(hands.levels)
+        for index in steps_of(visit, plan):
             step = plan.steps[index]
             if step.kind != SWEEP:
                 take_step(visit, step, plan, hands, own, rival_hands, rival, work, task, True)
             elif task.free_weight:
-                sweep(step, plan, hands, rival_hands, visit.board, visit.weight * task.free_weight, work)
+                into_lanes(
+                    work.reach, plan.children, step.first, rival_hands.places[board].blocks, work.arriving
+                )
+                winning = scale * load(plan.payoffs, 3 * step.row)
+                tying = scale * load(plan.payoffs, 3 * step.row + 1)
+                losing = scale * load(plan.payoffs, 3 * step.row + 2)
+                if coarse < 0:
+                    sweep(hands, rival_hands, board, winning, tying, losing, work)
+                elif visit.part == SHOWDOWN:
+                    correct(
+                        corrections, visit.branch, splat(0.5) * (winning + tying), work.arriving, work.worth
+                    )
+                else:
+                    sweep_coarsely(
+                        contest, coarse, winning, tying, losing, work.arriving, work.sums, work.worth
+                    )
+                into_rows(
+                    work.values, plan.children, step.first + LANES, hands.places[board].blocks, work.worth
+                )

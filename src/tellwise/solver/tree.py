@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tellwise.errors import InputError
 from tellwise.game import rules
-from tellwise.game.batch import Record
+from tellwise.game.batch import Record, Records
 from tellwise.game.hand import Street
 from tellwise.game.payoff import Payoff, baseline
 from tellwise.game.play import CALL, FOLD, RAISE, Play, make_play
@@ -53,13 +53,28 @@ Totals = Callable[[TreeNode], Iterable[int]]
 """Gives the totals that the actor may bet or raise to. They are made legal afterwards."""
 
 
+_Facts = tuple[int, int, int, int, int, int]
+_AS_IT_IS = -1
+_STATES_AT_ONCE = 64
+
+
 @kernel
-def _choices(state: Record) -> tuple[int, int, int]:
-    """Return the price of a call and the bounds of a raise, which are 0 if there can be none."""
-    if not rules.can_raise(state):
-        return rules.call_price(state), 0, 0
-    low, high = rules.raise_bounds(state)
-    return rules.call_price(state), low, high
+def _follow(state: Record, choice: int, to: int, states: Records, at: int) -> _Facts:
+    """Put the state after a play, if there is one, in ``states[at]``.
+
+    Return its actor, street and live seats, the price of a call, and the bounds of a raise that can be
+    called, which are 0 if there can be none.
+    """
+    states[at] = state
+    after, price, low, high = states[at], 0, 0, 0
+    if choice != _AS_IT_IS:
+        make_play(after, choice, to)
+    if after.actor != rules.NOBODY:
+        price = rules.call_price(after)
+        if rules.can_raise(after):
+            low, high = rules.raise_bounds(after)
+            high = max(low, min(high, rules.deepest_rival(after, after.actor)))
+    return after.actor, after.street, after.live, price, low, high
 
 
 def all_in_total(state: Record) -> int:
@@ -86,6 +101,7 @@ class Tree:
         self.seats = seats or tuple(seat for seat in range(state["n_seats"]) if state["live"] >> seat & 1)
         self.players = range(len(self.seats))
         self.street = Street(state["street"])
+        self.to_come = Street.RIVER - self.street
         self.payoff = payoff
         self.n_nodes = 0
         self.decisions: list[list[TreeNode]] = [[] for _ in range(self.to_come + 1)]
@@ -94,13 +110,15 @@ class Tree:
         """How many plays each player has on one board, by the number of cards dealt."""
         self.ends: list[TreeNode] = []
         self._totals = totals
-        self.root = self._grow(
-            TreeNode(DEAL, state.copy(), 0, like and like.parent, play=like.play if like else None), 0
-        )
-        self.payoffs = settle_all([end.state for end in self.ends], payoff, self.seats)
+        self._states, self._used = np.empty(0, rules.STATE), 0
+        first, facts = self._after(state, Play(_AS_IT_IS))
+        root = TreeNode(DEAL, first, 0, like and like.parent, play=like.play if like else None)
+        self.root = self._grow(root, facts, 0)
+        ends = np.frombuffer(bytearray().join([end.state.tobytes() for end in self.ends]), rules.STATE)
+        self.payoffs = settle_all(ends, payoff, self.seats)
         """``[end, player, outcome]``, with the outcomes of ``outcomes.py``."""
-        cheapest = min(self.ends, key=lambda end: (-int(end.state["live"]).bit_count(), end.state["pot"]))
-        self.centres: NDArray[np.float64] = self.payoffs[cheapest.row, :, all_tie(len(self.seats))]
+        cheapest = np.lexsort((ends["pot"], -np.bitwise_count(ends["live"]).astype(int)))[0]
+        self.centres: NDArray[np.float64] = self.payoffs[cheapest, :, all_tie(len(self.seats))]
         """Each player's value if all of them split the smallest pot that they can."""
         self.stake = float(state["pot"])
         """The pot, in the payoff's unit."""
@@ -117,50 +135,52 @@ class Tree:
         """Tell whether the player has not folded."""
         return bool(node.state["live"] >> self.seats[player] & 1)
 
-    @property
-    def to_come(self) -> int:
-        return Street.RIVER - self.street
-
     def baseline(self, node: TreeNode, player: int) -> float:
         """Return what is to be taken off a value, so that it counts from this node on."""
         return baseline(node.state, self.payoff, self.seats[player])
 
-    def _grow(self, node: TreeNode, depth: int) -> TreeNode:
-        state, dealt = node.state, node.dealt
+    def _after(self, state: Record, play: Play) -> tuple[Record, _Facts]:
+        """NumPy takes many times as long to copy a record as a kernel does."""
+        if self._used == len(self._states):
+            self._states, self._used = np.empty(_STATES_AT_ONCE, rules.STATE), 0
+        facts = _follow(state, *play, self._states, self._used)
+        self._used += 1
+        return self._states[self._used - 1], facts
+
+    def _grow(self, node: TreeNode, facts: _Facts, depth: int) -> TreeNode:
+        (actor, street, live, price, low, high), state, dealt = facts, node.state, node.dealt
         self.n_nodes += 1
         if self.n_nodes > MAX_NODES or depth > _MAX_DEPTH:
             raise InputError(
                 f"The betting has more than {MAX_NODES:,} nodes, or a line of more than {_MAX_DEPTH} moves. "
                 "Use fewer or larger sizes, above all for raises, or limit the number of raises."
             )
-        actor = int(state["actor"])
         if actor != rules.NOBODY:
-            due = state["street"] - self.street
+            due = street - self.street
         else:
-            due = self.to_come if int(state["live"]).bit_count() > 1 else dealt
+            due = self.to_come if live.bit_count() > 1 else dealt
         if dealt < due:
-            node.children.append(self._grow(TreeNode(DEAL, state, dealt + 1, node), depth))
+            node.children.append(self._grow(TreeNode(DEAL, state, dealt + 1, node), facts, depth))
         elif actor == rules.NOBODY:
             node.turn = END
             node.row = len(self.ends)
             self.ends.append(node)
         else:
             node.turn = self.seats.index(actor)
-            node.plays = self._plays(node)
+            node.plays = self._plays(node, price, low, high)
             node.row = int(self.rows[dealt, node.turn])
             self.rows[dealt, node.turn] += len(node.plays)
             self.decisions[dealt].append(node)
             for play in node.plays:
-                after = state.copy()
-                make_play(after, play.choice, play.to)
-                node.children.append(self._grow(TreeNode(DEAL, after, dealt, node, play=play), depth + 1))
+                after, next_facts = self._after(state, play)
+                node.children.append(
+                    self._grow(TreeNode(DEAL, after, dealt, node, play=play), next_facts, depth + 1)
+                )
         return node
 
-    def _plays(self, node: TreeNode) -> tuple[Play, ...]:
-        price, low, high = _choices(node.state)
+    def _plays(self, node: TreeNode, price: int, low: int, high: int) -> tuple[Play, ...]:
         plays = [Play(FOLD), Play(CALL)] if price else [Play(CALL)]
         if high:
-            most = max(low, min(high, all_in_total(node.state)))
-            totals = {min(max(total, low), most) for total in self._totals(node)}
+            totals = {min(max(total, low), high) for total in self._totals(node)}
             plays += [Play(RAISE, total) for total in sorted(totals)]
         return tuple(plays)

@@ -2,8 +2,9 @@
 
 from tellwise.cards.card import Card
 from tellwise.game.hand import Street
-from tellwise.solver.cfr import Goal, Minimiser
+from tellwise.solver.cfr import Goal
 from tellwise.solver.layout import lay_out
+from tellwise.solver.stages import solve_in_stages
 from tellwise.solver.tree import Totals, Tree, TreeNode
 from tellwise.solver.walk import Place
 
@@ -28,8 +29,8 @@ class Turns:
     def solved(self, before: Place, card: Card) -> Place:
         """Solve a turn from the ranges that get there."""
         if (before.node, card) not in self._places:
-            engine = lay_out(self._tree(before.node), (*before.cards, card), before.reach).build()
-            Minimiser(engine).run(_GOALS[len(before.reach)])
+            layout = lay_out(self._tree(before.node), (*before.cards, card), before.reach)
+            engine = solve_in_stages(layout, _GOALS[len(before.reach)]).engine
             if len(self._places) == _KEPT:
                 del self._places[next(iter(self._places))]
             self._places[before.node, card] = Place.root(engine)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tellwise.solver.boards import Sample
+from tellwise.solver.boards import ALL_COARSE, Sample
 from tellwise.solver.cfr import Goal
 
 
@@ -27,13 +27,13 @@ def _iterations(flop: int, turn: int, river: int) -> tuple[Goal, Goal, Goal]:
 
 
 FULL = Effort(
-    samples=(Sample(26, 3, 13), None, None),
-    sound=_iterations(70, 70, 200),
-    response=_iterations(50, 50, 150),
+    samples=(Sample(49, 2, coarse=True), ALL_COARSE, None),
+    sound=_iterations(44, 60, 160),
+    response=_iterations(28, 44, 120),
     rich=True,
     threads=None,
     for_three=Effort(
-        samples=(Sample(13, 2, 13), Sample(0, 26, 26), None),
+        samples=(Sample(13, 3, coarse=True), ALL_COARSE, None),
         sound=_iterations(50, 70, 200),
         response=_iterations(30, 40, 120),
         rich=True,
@@ -41,13 +41,13 @@ FULL = Effort(
     ),
 )
 QUICK = Effort(
-    samples=(Sample(13, 3, 13), Sample(0, 13, 13), None),
-    sound=_iterations(36, 48, 100),
-    response=_iterations(24, 32, 64),
+    samples=(Sample(26, 2, coarse=True), ALL_COARSE, None),
+    sound=_iterations(32, 44, 90),
+    response=_iterations(20, 28, 56),
     rich=False,
     threads=1,
     for_three=Effort(
-        samples=(Sample(13, 1, 13), Sample(0, 13, 13), None),
+        samples=(Sample(13, 1, coarse=True), ALL_COARSE, None),
         sound=_iterations(24, 36, 100),
         response=_iterations(16, 24, 64),
         rich=False,

@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.cards.card import Card
+from tellwise.cards.combos import COMBO_MASKS
 from tellwise.features.betting import BETTING
+from tellwise.features.board import BOARD, read_board
 from tellwise.features.habits import Reads
 from tellwise.features.sizes import N_SIZES
 from tellwise.game.batch import Record, Records
 from tellwise.game.play import CALL, FOLD, RAISE, Play
-from tellwise.jit import kernel
-from tellwise.models.policy.network import ACTIVATIONS, Floats, Network, forward_at
-from tellwise.models.policy.node import board_of, nearest_raises
+from tellwise.jit import as_int, kernel
+from tellwise.models.policy.network import ACTIVATIONS, EMBEDDING, Floats, Network, embed, forward_at
+from tellwise.models.policy.node import nearest_raises
 from tellwise.models.policy.parameters import Policy
 from tellwise.models.policy.strategy import STRATEGY, weigh_choices, weigh_sizes
 
@@ -48,12 +50,16 @@ def _fill(
     reads: Reads,
     decisions: Decisions,
     board: Record,
+    combos: NDArray[np.uint16],
     embeddings: Floats,
     activations: Record,
     strategy: Record,
     out: Floats,
 ) -> None:
     weights = np.ones(len(embeddings))
+    for place, combo in enumerate(combos):
+        if COMBO_MASKS[combo] & board.mask == 0:
+            embed(network, activations, board, as_int(combo), embeddings[place])
     for index in range(len(decisions.bettings)):
         rows = decisions.rows[index]
         forward_at(network, activations, decisions.bettings[index], board, reads)
@@ -75,7 +81,12 @@ def chances_at(
     policy: Policy, reads: Reads, decisions: Decisions, cards: Sequence[Card], combos: NDArray[np.uint16]
 ) -> Floats:
     """Return ``chances[row, combo]`` on a board. Those of combos that it blocks mean nothing."""
-    board, out = board_of(policy, tuple(cards)), np.zeros((decisions.n_rows, len(combos)), np.float32)
-    scratch = np.zeros(1, ACTIVATIONS)[0], np.zeros(1, STRATEGY)[0]
-    _fill(policy.network, reads, decisions, board.features, board.embeddings[combos], *scratch, out)
+    board, out = np.zeros(1, BOARD)[0], np.zeros((decisions.n_rows, len(combos)), np.float32)
+    read_board(board, np.array(cards, np.int8), len(cards), True)
+    scratch = (
+        np.zeros((len(combos), EMBEDDING), np.float32),
+        np.zeros(1, ACTIVATIONS)[0],
+        np.zeros(1, STRATEGY)[0],
+    )
+    _fill(policy.network, reads, decisions, board, combos, *scratch, out)
     return out

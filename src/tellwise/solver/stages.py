@@ -1,0 +1,55 @@
+"""Solving an exact game by way of its coarse one, whose iterations cost about a fifth.
+
+A coarse strategy is a strategy of the exact game too, and mostly good enough. The exact best response says
+whether it is. If not, the iterations go on in the exact game, from the same regrets.
+"""
+
+import contextlib
+from collections.abc import Callable
+
+from tellwise.solver.carrying import carry
+from tellwise.solver.cfr import Goal, Minimiser, Progress
+from tellwise.solver.engine import Engine
+from tellwise.solver.layout import Layout
+
+_AIMS = (0.75, 0.4)  # shares of the accuracy, to leave room for what the families lose
+_WITHIN_REACH = 0.003  # of the pot: they lose less than this, unless the turn has two flush draws
+_HEAD_START = 0.015  # else they serve only so far, since strategies that have settled are slow to change
+
+
+def solve_in_stages(
+    layout: Layout, goal: Goal, threads: int | None = None, go_on: Callable[[Progress], bool] | None = None
+) -> Minimiser:
+    """Iterate until the goal is met in the layout's own game, ``go_on`` says no, or Ctrl-C is pressed."""
+    exact = Minimiser(layout.build(threads))
+    if not layout.may_be_coarse or _solve_coarsely(layout, exact, goal, threads, go_on):
+        with contextlib.suppress(KeyboardInterrupt):
+            exact.run(goal, go_on)
+    return exact
+
+
+def _solve_coarsely(
+    layout: Layout,
+    exact: Minimiser,
+    goal: Goal,
+    threads: int | None,
+    go_on: Callable[[Progress], bool] | None,
+) -> bool:
+    """Give ``exact`` the coarse game's strategies, and tell whether it has to go on from them."""
+    coarse = Minimiser(layout.coarse().build(threads))
+    may_do = goal.accuracy >= _WITHIN_REACH and not layout.deal.root.has_two_draws
+    for aim in [share * goal.accuracy for share in _AIMS] if may_do else [max(goal.accuracy, _HEAD_START)]:
+        reached = False
+        with contextlib.suppress(KeyboardInterrupt):
+            reached = coarse.run(goal._replace(accuracy=aim), go_on)
+        _carry(coarse.engine, exact.engine, "averages")
+        exact.go_on_from(coarse)
+        if not reached or (may_do and exact.distance(goal.accuracy) <= goal.accuracy):
+            return False
+    _carry(coarse.engine, exact.engine, "regrets")
+    return True
+
+
+def _carry(coarse: Engine, exact: Engine, table: str) -> None:
+    for player, (source, target) in enumerate(zip(coarse.tables, exact.tables, strict=True)):
+        carry(coarse, getattr(source, table), coarse.tree.root, exact, getattr(target, table), player)
