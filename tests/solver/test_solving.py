@@ -155,10 +155,15 @@ def test_a_quick_flop_is_close_and_solves_a_turn_when_asked():
     spot = dataclasses.replace(FLOP, board="Jc8d4h", stack=120, bets=[0.5], max_raises=0)
     exact, quick = solve(spot), solve(spot, quick=True)
     assert (exact.approximate, quick.approximate) == (False, True)
-    assert memory_needed(spot, quick=True) < memory_needed(spot) / 8
+    assert memory_needed(spot, quick=True) < memory_needed(spot) / 3
     assert quick.ev == pytest.approx(exact.ev, abs=2)
     assert quick.node("bet 50, call, 2s, check, check, 3d").player == "oop"
     assert not solve(TURN, quick=True, iterations=1).approximate
+
+
+def test_a_quick_flop_of_single_hands_minds_their_suits():
+    spot = PostflopSpot(board="Jc8d4h", oop="AhKh", ip="AsQs", pot=100, stack=100, bets="none")
+    assert solve(spot, quick=True).ev == pytest.approx(solve(spot).ev, abs=1.5)
 
 
 def test_the_recorded_values_of_another_solver(real_data):

@@ -19,7 +19,8 @@ MAX_ITERATIONS = 10_000
 # paper's exponents of 1.5 and 2.
 _REGRET_DELAY, _AVERAGE_POWER = 5, 6
 # Every hand reaches every node a little. So the other player learns an answer to lines that nobody takes, and
-# a hand's average in such a line goes on improving. After so many iterations this fades, lest it cost accuracy.
+# a hand's average in such a line goes on improving. After so many iterations it fades, or it would cost
+# accuracy.
 _TREMBLE, _TREMBLING = 3e-4, 50
 _GOLDEN_STEP = 40503  # 2**16 / φ: its multiples spread evenly
 # By the number of players. Exploitability falls about as this power of the iterations.

@@ -51,9 +51,14 @@ def meeting(*rivals: NDArray[Any]) -> Weights:
     return np.maximum(deals.sum() / 2 - with_card[high] - with_card[low] + deals + one_each, 0)
 
 
+def breadth(weights: Weights) -> float:
+    """Return how many equally likely combos a range is like."""
+    return float(weights.sum() ** 2 / (weights @ weights))
+
+
 def are_wide(ranges: Sequence[Weights]) -> bool:
     """Tell whether so many combos are held that it matters little which cards exactly clash."""
-    return bool(min(each.sum() ** 2 / (each @ each) for each in ranges) >= _WIDE_RANGE)
+    return min(map(breadth, ranges)) >= _WIDE_RANGE
 
 
 @functools.lru_cache(6)

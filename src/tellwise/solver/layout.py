@@ -15,10 +15,12 @@ from tellwise.cards.runouts import symmetries
 from tellwise.errors import InputError
 from tellwise.parallel import cores
 from tellwise.solver.boards import ALL_COARSE, SWAPPED_CARDS, Deal, Sample, deal_boards
-from tellwise.solver.engine import Engine, are_wide, meeting
+from tellwise.solver.engine import Engine, are_wide, breadth, meeting
 from tellwise.solver.seating import Seating
 from tellwise.solver.tree import Tree, TreeNode
 
+# Between two ranges of a few combos it matters which cards exactly clash, so their rivers are never coarse.
+_FEW_COMBOS, _RIVERS_FOR_FEW = 12, 13
 _SURELY_FREE = 50e6  # bytes
 
 
@@ -111,4 +113,6 @@ def lay_out(
     swaps = set.intersection(*(set(symmetries(row, card_mask(board), 0)) for row in rows))
     named = {card for lock in locks for card in lock.dealt}
     kept = [swap for swap in sorted(swaps) if all(SWAPPED_CARDS[swap][card] == card for card in named)]
+    if sample and sample.coarse and sorted(map(breadth, weights))[1] < _FEW_COMBOS:
+        sample = Sample(sample.turns, _RIVERS_FOR_FEW) if len(board) == 3 else None
     return Layout(tree, deal_boards(board, kept, sample), weights, locks, sample)

@@ -81,6 +81,11 @@ class _Ending(NamedTuple):
     """How much of a usual bet could still have been made."""
 
 
+def _largest_bet(node: TreeNode) -> int:
+    """Return the most that anyone can bet on the way to a checked-down showdown."""
+    return max([*(play.to for play in node.plays), *map(_largest_bet, node.children[:1])], default=0)
+
+
 class Schedule:
     """The root's reach and values are the first rows.
 
@@ -164,17 +169,15 @@ class Schedule:
     def _show_down(self, roots: list[_Start]) -> None:
         start = len(self._steps)
         for node, reach, value in roots:
-            self._end(node, reach, value)
+            self._end(node, reach, value, 0 if self._is_settled(node) else _largest_bet(node))
         self._sweep(self._tree.to_come)
         self._spans[-1, SHOWDOWN] = start, len(self._steps)
 
-    def _end(self, node: TreeNode, reach: tuple[int, ...], value: int) -> None:
-        """End the hand at a node, as if nobody put in more."""
+    def _end(self, node: TreeNode, reach: tuple[int, ...], value: int, bet: int = 0) -> None:
+        """End the hand at a node, as if nobody put in more, where they might have ``bet`` so much."""
         if len(self._endings) == LANES:
             self._sweep(node.dealt)
-        bet = 0
         while node.children:
-            bet = max([bet, *(play.to for play in node.plays)])
             node = node.children[0]
         left_out = bet and min(1.0, bet / int(node.state["pot"]) / _USUAL_BET)
         self._endings.append(_Ending(reach, value, node.row, left_out))
