@@ -67,6 +67,18 @@ def hands_by_id(library: Library, keys: Iterable[tuple[str, str]], player: Playe
     ]
 
 
+def ids_of(library: Library, hands: Sequence[Found]) -> list[str]:
+    """Return the ids that find these hands on their sites: ``ID~2`` for the second of several with one id."""
+    alike: dict[tuple[str, str], list[int]] = {}
+    for each in hands_by_id(library, ((each.hand.site, each.hand.hand_id) for each in hands), None)[::-1]:
+        alike.setdefault((each.hand.site, each.hand.hand_id), []).append(each.position)
+    places = [alike[each.hand.site, each.hand.hand_id] for each in hands]
+    return [
+        each.hand.hand_id + f"~{shared.index(each.position) + 1}" * (len(shared) > 1)
+        for each, shared in zip(hands, places, strict=True)
+    ]
+
+
 def hands_at(library: Library, seats: Sequence[tuple[int, int]]) -> list[Found]:
     """Return the hands at these positions in the time order, each told from the seat given with it."""
     found: dict[int, Found] = {}

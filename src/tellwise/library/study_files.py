@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 QUESTIONS, DRILL_SPOTS, DRILL_DAYS = "questions.json", "drill-spots.json", "drill-days.json"
+VERDICTS = "verdicts"
+"""The folder in the cache that has review's verdicts. They quote no hand, so they outlast a removal."""
 
 
 def _reader(name: str) -> Callable[[dict[str, Any]], object]:

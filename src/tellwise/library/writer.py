@@ -43,6 +43,7 @@ from tellwise.library.parts import (
     write_part,
 )
 from tellwise.library.side_tables import SIDE_TABLES, SideTable
+from tellwise.library.study_files import VERDICTS
 
 PART_HANDS = 16_000
 """The most hands in a part. All but the last hold at least half as many."""
@@ -196,7 +197,7 @@ class Writer:
         self.change(retired={})
         self.commit(**changes)
         for folder in (self.root / "cache").glob("*/"):
-            if folder.name not in self._committed:
+            if folder.name not in (*self._committed, VERDICTS):
                 shutil.rmtree(folder, ignore_errors=True)
 
     def _parts_sharing_ids(

@@ -6,9 +6,10 @@ from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
 from tellwise.analysis.advice.records import Option
-from tellwise.analysis.review import kept, review as reviewing
+from tellwise.analysis.review import judging, kept
+from tellwise.analysis.review.basis import Basis
 from tellwise.analysis.review.grader import grade_among
-from tellwise.analysis.review.review import Basis, kept_mistakes, review
+from tellwise.analysis.review.review import kept_mistakes, review
 from tellwise.cards.card import parse_cards
 from tellwise.cli.app import app
 from tellwise.errors import NotFoundError
@@ -58,18 +59,18 @@ def test_mistakes_are_listed_by_cost_and_totalled_whatever_the_limit(library):
 
 
 def test_a_second_run_judges_only_what_is_new_or_has_changed(library, hands, monkeypatch):
-    judged = []
-    monkeypatch.setattr(reviewing, "judge_hand", lambda spot, *_: judged.append(spot.hand.hand_id))
     assert review(library, last=2).new_hands == 2
     assert review(library, last=3).new_hands == 1
     library.add([folding("QhQd", hands[-1], "queens")])
     assert review(library, last=4).new_hands == 1
-    assert judged == ["junk", "kings", "aces", "queens"]
-    library.add(hands[20:22])  # earlier hands, which change the read
-    assert review(library, last=2).new_hands == 2
-    assert review(library, last=2, model=always(fold=True)).new_hands == 2
-    (library.path / "cache" / "review" / "verdicts.json").write_text('[[1, 2], "half a fi')
-    assert review(library, last=2).new_hands == 2
+    in_full, judge = [], judging.judge_in_full
+    monkeypatch.setattr(judging, "judge_in_full", lambda *given: in_full.append(1) or judge(*given))
+    assert review(library, last=2).new_hands == 0 and not in_full
+    library.add(hands[20:22])  # earlier hands, which change the read behind the two findings
+    assert review(library, last=2).new_hands == 0 and len(in_full) == 2
+    assert review(library, last=1, model=always(fold=True)).new_hands == 1
+    (path := library.path / "cache" / "verdicts" / "verdicts.arrow").write_bytes(path.read_bytes()[:-99])
+    assert review(library, last=3, trust=0).new_hands == 3
 
 
 def test_kept_mistakes_are_those_of_hands_that_are_still_there(library):
@@ -78,8 +79,7 @@ def test_kept_mistakes_are_those_of_hands_that_are_still_there(library):
     assert tuple(kept_mistakes(library)) == found
     assert kept_mistakes(library, library.player("Sim Maniac")) == []
     library.remove(where=StatFilter(cards="AA"))
-    assert "aces" not in [each.hand_id for each in kept_mistakes(library)]
-    review(library, last=2)
+    assert review(library, last=2).new_hands == 0
     assert [each.hand_id for each in kept_mistakes(library)] == ["kings"]
 
 

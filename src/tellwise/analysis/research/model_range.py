@@ -1,6 +1,6 @@
 """The range that the model gives players on a line. It covers the hands that were never shown too."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,16 +8,14 @@ import numpy as np
 from tellwise.analysis.research.findings import by_class, matches_of
 from tellwise.analysis.research.matches import WHOLE, Matches
 from tellwise.analysis.research.question import LineQuestion, kinds_called, split_line, street_of
-from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.spots.own_hands import spots_at
 from tellwise.cards.classes import KINDS, NO_KIND, kinds_on
 from tellwise.cards.combos import COMBO_CLASS, N_CLASSES
 from tellwise.cards.range import Range
 from tellwise.game.hand import Player
 from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
-from tellwise.library.search import players_in
 from tellwise.models.model import Model
-from tellwise.models.timeline import moments_at
 
 SAMPLE = 100
 
@@ -39,7 +37,7 @@ def range_of(matches: Matches, model: Model, *, sample: int = SAMPLE) -> LineRan
     allowed = Range(question.cards).weights > 0 if question.cards else True
     starting, kinds = np.zeros(N_CLASSES), np.zeros(len(KINDS))
     for spot, (_, seat, step) in zip(
-        spots_at(matches.library, [case[0] for case in cases], model), cases, strict=True
+        spots_at(matches.library, [case[0] for case in cases], model, exact=False), cases, strict=True
     ):
         follower = spot.start().seek(step)
         if split_line(question)[1]:
@@ -70,10 +68,3 @@ def line_range(
     """Return the model's range over the latest ``sample`` decisions that ``research_line`` counts."""
     matches = matches_of(library, question, players, where)
     return range_of(matches, model or Model.of(library), sample=sample)
-
-
-def spots_at(library: Library, positions: Sequence[int], model: Model) -> Iterator[Spot]:
-    """Yield the spots of the hands at rising positions. Their corrections are up to 500 hands old."""
-    moments = moments_at(library, positions, model, exact=False)
-    for position, (batch, row, history) in zip(positions, moments, strict=True):
-        yield Spot.of(batch[row], history, model, players=players_in(batch, row), position=position)

@@ -40,14 +40,10 @@ def grade_among(
     options: Sequence[Option], option: int, *, trust: float, pot_bb: float, noise: float = CLEAR
 ) -> Grade:
     """``noise`` is how far off a value can be, as a share of the pot."""
-    best, sound = options[most_played(options)], max(options, key=lambda each: each.sound_frequency)
-    call_bb = max((each.paid_bb for each in options if each.action == "call"), default=0)
+    best, sound = options[most_played(options)], soundest(options)
 
     def judged(taken: Option) -> tuple[Kind | None, float, float]:
-        # A raise is valued by the play that follows it, in a pot that it has grown. None follows an all-in.
-        at_stake = pot_bb + max(call_bb, 0 if taken.all_in else taken.paid_bb)
-        sizes = 2 if taken.action == best.action else 1  # a tree has few, so it is least sure of them
-        margin = sizes * noise * at_stake
+        margin = noise * _at_stake(options, taken, best, pot_bb)
         loss = max(0.0, best.worth_bb(trust) - taken.worth_bb(trust))
         unsound = taken.sound_frequency < PLAYED and sound.sound_ev_bb - taken.sound_ev_bb > margin
         if loss > margin and unsound and taken.frequency < PLAYED:
@@ -66,3 +62,26 @@ def grade_among(
         margin_bb=margin,
         losses_bb=tuple(each for _, each, _ in every),
     )
+
+
+def soundest(options: Sequence[Option]) -> Option:
+    return max(options, key=lambda each: each.sound_frequency)
+
+
+def sound_loss(options: Sequence[Option], option: int, *, pot_bb: float, noise: float) -> float:
+    """Return what an option loses against sound play, whatever the read.
+
+    A solver's inaccuracy would add up to a loss over many decisions. So that of an option which sound play
+    mixes in is 0, and so is one within the ``noise``.
+    """
+    taken, best = options[option], soundest(options)
+    loss = best.sound_ev_bb - taken.sound_ev_bb
+    counts = taken.sound_frequency < PLAYED and loss > noise * _at_stake(options, taken, best, pot_bb)
+    return loss if counts else 0.0
+
+
+def _at_stake(options: Sequence[Option], taken: Option, best: Option, pot_bb: float) -> float:
+    """A raise is valued by the play that follows it, in a pot that it has grown. None follows an all-in."""
+    call_bb = max((each.paid_bb for each in options if each.action == "call"), default=0)
+    sizes = 2 if taken.action == best.action else 1  # a tree has few, so it is least sure of them
+    return sizes * (pot_bb + max(call_bb, 0 if taken.all_in else taken.paid_bb))

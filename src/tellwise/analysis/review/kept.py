@@ -1,47 +1,31 @@
-"""Each hand's latest verdict, kept in the library's cache with a digest of all that it rests on."""
+"""Each hand's latest verdicts, kept in the library's cache."""
 
 import contextlib
-import dataclasses
 import functools
-import json
+import io
 import time
+import typing
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
+import polars as pl
 from numpy.lib.recfunctions import repack_fields
 
-from tellwise.analysis.review.verdict import Mistake, judge_hand
+from tellwise.analysis.review.verdict import Verdict, judge_hand
 from tellwise.analysis.spots.spot import Spot
 from tellwise.errors import StorageError
 from tellwise.files import digest, write_whole
-from tellwise.game.hand import Hand
 from tellwise.jit import source_digest
 from tellwise.library.library import Library
+from tellwise.library.study_files import VERDICTS
 from tellwise.models.model import Model, digest_of
 
-_MOST_KEPT = 200_000  # hands, in about 25 MB
+_MOST_KEPT = 2_000_000  # decisions, in about 60 MB
 _SECONDS_UNSAVED = 20
 _PACKAGE = Path(__file__).parents[2]
 _TABLES = ("solver/**/bundled/*", "analysis/strategy/**/bundled/*")
-
-
-class Case(NamedTuple):
-    """One player's part in one hand. Some sites use an id twice, so the time counts too."""
-
-    site: str
-    hand_id: str
-    time: str
-    seat: int
-
-    @classmethod
-    def of(cls, hand: Hand, seat: int) -> "Case":
-        return cls(hand.site, hand.hand_id, str(hand.time), seat)
-
-
-class Verdict(NamedTuple):
-    grounds: str
-    charge: Mistake | None
+_FIELDS = typing.get_type_hints(Verdict) | {"money_per_bb": float}
+_SCHEMA = pl.Schema({"key": int, "grounds": int, "thinning": float, **_FIELDS})
 
 
 @functools.cache
@@ -55,49 +39,70 @@ def model_digest(model: Model) -> str:
     return digest(digest_of(model).encode())
 
 
-def grounds_of(spot: Spot, setting: str) -> str:
-    """Digest the hand, what it is played for, the read of its players, and the review's ``setting``."""
-    payoff = [np.asarray(each).tolist() for each in spot.payoff()]
-    facts = repr((method_digest(), setting, dataclasses.astuple(spot.hand), payoff)).encode()
+def read_digest(spot: Spot) -> str:
+    """Digest what is known of a hand's players."""
     habits = repack_fields(spot.reads.habits.take(spot.reads.rows))  # padding may hold anything
-    return digest(facts + habits.tobytes() + spot.reads.pool.tobytes())
+    return digest(habits.tobytes() + spot.reads.pool.tobytes())
 
 
 class KeptVerdicts:
-    """One file for the whole library: the cache of a segment would be lost whenever hands join it."""
+    """A row for each ``Verdict``, with its hand's ``key``, ``grounds`` and ``thinning``.
+
+    A hand without a decision has one row with no verdict. There is one file for the whole library, since the
+    cache of a segment would be lost whenever hands join it.
+    """
 
     def __init__(self, library: Library) -> None:
-        self._path = library.path / "cache" / "review" / "verdicts.json"
+        self._path = library.path / "cache" / VERDICTS / "verdicts.arrow"
         self._saved_at = time.monotonic()
-        self._unsaved: dict[Case, Verdict] = {}
-        self.found = _read(self._path)
+        self._unsaved: dict[int, list[tuple[object, ...]]] = {}
+        self._saved = _read(self._path)
 
-    def add(self, case: Case, verdict: Verdict) -> None:
-        """Keep a verdict. The file is written now and then, so that a run that is killed loses little."""
-        self.found[case] = self._unsaved[case] = verdict
+    @property
+    def table(self) -> pl.DataFrame:
+        return self._with_unsaved(self._saved)
+
+    def put(self, key: int, grounds: int, thinning: float, verdicts: Sequence[Verdict]) -> None:
+        """Keep a hand's verdicts. The file is written now and then, so a run that is killed loses little."""
+        rows: Sequence[tuple[object, ...]] = verdicts or [(None,) * len(_FIELDS)]
+        self._unsaved[key] = [(key, grounds, thinning, *each) for each in rows]
         if time.monotonic() - self._saved_at > _SECONDS_UNSAVED:
             self.save()
+
+    def replace(self, key: int, verdict: Verdict) -> None:
+        """Put a better verdict in place of one of a hand's."""
+        rows = self.table.filter(key=key)
+        old = (Verdict(*row) for row in rows.select(*_FIELDS).rows())
+        verdicts = [
+            verdict._replace(chance=each.chance) if each.step == verdict.step else each for each in old
+        ]
+        self.put(key, rows["grounds"][0], rows["thinning"][0], verdicts)
 
     def save(self) -> None:
         if not self._unsaved:
             return
-        latest = [*(_read(self._path) | self._unsaved).items()]  # another review may have added to the file
-        rows = [
-            (case, grounds, charge and dataclasses.asdict(charge))
-            for case, (grounds, charge) in latest[-_MOST_KEPT:]
-        ]
+        on_disk = _read(self._path)  # another review may have added to it
+        known = self._saved.join(on_disk, on="key", how="anti")
+        self._saved, self._unsaved = self._with_unsaved(pl.concat([known, on_disk])), {}
+        self._saved.tail(_MOST_KEPT).write_ipc(buffer := io.BytesIO(), compression="zstd")
+        content = buffer.getvalue()
         with contextlib.suppress(StorageError):  # a library that is read-only or full works without
-            write_whole(self._path, json.dumps(rows).encode(), durable=False)
+            write_whole(self._path, content + _check(content), durable=False)
         self._saved_at = time.monotonic()
-        self._unsaved = {}
+
+    def _with_unsaved(self, table: pl.DataFrame) -> pl.DataFrame:
+        new = pl.DataFrame([row for rows in self._unsaved.values() for row in rows], _SCHEMA, orient="row")
+        return pl.concat([table.join(new, on="key", how="anti", maintain_order="left"), new])
 
 
-def _read(path: Path) -> dict[Case, Verdict]:
-    with contextlib.suppress(
-        OSError, ValueError, TypeError
-    ):  # absent, damaged, or of another version's shape
-        return {
-            Case(*case): Verdict(grounds, Mistake(**charge) if charge else None)
-            for case, grounds, charge in json.loads(path.read_bytes())
-        }
-    return {}
+def _check(content: bytes) -> bytes:
+    return digest(content + repr(_SCHEMA).encode()).encode()
+
+
+def _read(path: Path) -> pl.DataFrame:
+    """A file that is absent, damaged or of another version's shape holds nothing."""
+    with contextlib.suppress(OSError):
+        whole, size = path.read_bytes(), len(_check(b""))
+        if whole[-size:] == _check(whole[:-size]):
+            return pl.read_ipc(whole[:-size])
+    return pl.DataFrame(schema=_SCHEMA)

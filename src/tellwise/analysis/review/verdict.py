@@ -1,88 +1,227 @@
-"""The verdict on one hand: whether a decision was a mistake or a missed exploit, and what it cost."""
+"""The verdicts on one seat's decisions in one hand: what each loses, and whether it is a mistake."""
 
-from dataclasses import dataclass
-from typing import Literal
+import dataclasses
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tellwise.analysis.advice.advise import most_played, weigh
+from tellwise.analysis.advice.options import play_fields
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.advice.reasons import CLEAR
-from tellwise.analysis.review.grader import Kind, grade_among
+from tellwise.analysis.advice.records import Option
+from tellwise.analysis.advice.trust import Dial
+from tellwise.analysis.review.grader import grade_among, sound_loss, soundest
+from tellwise.analysis.review.labels import CHOICES, Setting, error_of, setting_of
 from tellwise.analysis.spots.spot import Spot
-from tellwise.analysis.strategy.before_flop import routine_steps
-from tellwise.cards.card import format_cards
-from tellwise.game.hand import Street
+from tellwise.analysis.strategy.menu import legal_play
+from tellwise.analysis.strategy.sketch import Sketch
+from tellwise.analysis.strategy.sound import SoundPlay
+from tellwise.cards.combos import COMBO_CLASS, COMBO_INDEX
+from tellwise.game.batch import Record
+from tellwise.game.hand import Move
+from tellwise.game.play import CALL, FOLD, RAISE, Play, play_of
 
 LEAST_LOSS = 0.25
-"""In big blinds. Smaller losses are not listed."""
-QUICK_NOISE = {Street.PREFLOP: 0.05, Street.FLOP: 0.06, Street.TURN: 0.05, Street.RIVER: 0.04}
-"""How far off a quick solve can be, as a share of the pot. On the flop it samples runouts."""
+"""In big blinds. A smaller loss counts in the totals, but is no mistake."""
+NOISE = (0.01, 0.03, 0.03, 0.03)
+"""By street, the share of the pot within which a loss against sound play is not told from none."""
+_ROUGH_MARGIN = (0.05, 0.06, 0.05, 0.04)  # what a mistake must clear in a rough solve
+_READ_PER_BB = (0.1, 0.1, 0.5, 1.0)  # of the pot: the chance that the read is asked. It is dearer early on
+_ROUTINE = 0.1  # of the pot: before the flop, no read or prize is asked to make up for more
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Mistake:
-    """A decision at which another option was worth more, by what was known then."""
+class Verdict(NamedTuple):
+    """On one decision. Amounts are in big blinds. It names no hand, player or card."""
 
-    site: str
-    hand_id: str
     step: int
+    spot: str
     street: str
-    cards: str
-    board: str
+    position: str
+    pot: str
+    depth: str
+    holding: str
     pot_bb: float
+    money_per_bb: float | None
     taken: str
-    best: str
-    """What the plan does most often with these cards."""
-    loss_bb: float
-    """The ``loss_bb`` of its ``Grade``."""
-    error_bb: float
-    """The margin that the loss had to clear."""
-    kind: Kind = "mistake"
-    """A mistake loses against sound play too; a missed exploit, against the read alone."""
-    unit: Literal["chips", "prizes"] = "chips"
-    loss_money: float | None = None
-    """In prizes, the money that the loss stands for."""
+    choice: int
+    sound_fold: float
+    sound_call: float
+    sound_raise: float
+    soundest: str
+    loss: float
+    """Against sound play."""
+    error: str
+    """A key of ``ERRORS``, if there is a loss."""
+    kind: str = ""
+    """From here on, the grade by the plan, if it is a mistake or a missed exploit."""
+    best: str = ""
+    plan_error: str = ""
+    cost: float = 0.0
+    margin: float = 0.0
+    chance: float = 1.0
+    """That it was found: the read is asked at only some decisions."""
+    read: str = ""
+    """If the full plan gave the verdict, a digest of what it knew of the players."""
 
 
-def judge_hand(spot: Spot, seat: int, seed: int, trust: float | None = None) -> Mistake | None:
-    """Return a seat's costliest mistake, or else their costliest missed exploit.
+class Weighed(NamedTuple):
+    state: Record
+    options: list[Option]
+    taken: int
 
-    A hand is charged once, since its later errors mostly follow from an earlier one or repeat it. The quick
-    plan finds the suspects, and the full one judges them, so the cost is the one that the advice shows.
+    @property
+    def pot_bb(self) -> float:
+        return int(self.state["pot"]) / int(self.state["big_blind"])
+
+    @property
+    def is_routine(self) -> bool:
+        least = self.options[self.taken].sound_ev_bb - _ROUTINE * self.pot_bb
+        return sum(each.sound_ev_bb >= least for each in self.options) == 1
+
+
+def judge_hand(
+    spot: Spot, seat: int, *, trust: float | None = None, thinning: float = 1, seed: int = 0
+) -> list[Verdict]:
+    """Weigh all of a seat's decisions against sound play, by rough solves.
+
+    Some are graded by the plan too, since they may miss an exploit: the larger the pot the more, and
+    ``thinning`` times fewer. The others are graded as at trust 0.
     """
-    routine = routine_steps(spot, seat)
-    steps = [
-        step for step, each in enumerate(spot.hand.decisions) if each.seat == seat and step not in routine
-    ]
-    suspects = [found for step in steps if (found := _judge(spot.at(step), seed, trust, quick=True))]
-    suspects.sort(key=lambda each: (each.kind == "mistake", each.loss_bb), reverse=True)
-    return next(
-        filter(None, (_judge(spot.at(each.step), seed, trust, quick=False) for each in suspects)), None
-    )
+    hand, cards, random = spot.hand, spot.hand.seats[seat].cards, np.random.default_rng(seed)
+    if not (steps := [step for step, each in enumerate(hand.decisions) if each.seat == seat]):
+        return []
+    if folded := _plain_fold(spot, seat, steps[0]):
+        return [verdict_on(spot, steps[0], folded)]
+    sketch, verdicts = Sketch(spot, seat, steps[-1], cards), []
+    for step in steps:
+        street = hand.decisions[step].street
+        sound = sketch.sound(step) if street else None
+        weighed = _after_flop(spot, sketch, step, sound) if sound else _before_flop(spot, sketch, step)
+        verdict, margin = verdict_on(spot, step, weighed), _ROUGH_MARGIN[street]
+        chance = min(1.0, _READ_PER_BB[street] * weighed.pot_bb / thinning)
+        if trust != 0 and (street or not weighed.is_routine) and random.random() < chance:
+            setting, weighed = _with_the_read(spot, sketch, step, sound or sketch.sound(step), trust)
+            verdict = _graded(verdict, weighed, setting, margin)
+        elif verdict.loss:
+            verdict = _graded(verdict, weighed, 0, margin)
+        verdicts.append(verdict._replace(chance=chance) if verdict.kind == "missed_exploit" else verdict)
+    return verdicts
 
 
-def _judge(spot: Spot, seed: int, asked: float | None, *, quick: bool) -> Mistake | None:
-    hand, node = spot.hand, spot.node
-    cards = hand.seats[int(node.state["actor"])].cards
-    planning = Planning(spot, cards=cards, quick=quick, seed=seed)
+def judge_in_full(spot: Spot, trust: float | None = None) -> Verdict:
+    """Judge a spot's decision by the full plan, so that the cost is the one that the advice shows."""
+    state = spot.node.state
+    cards = spot.hand.seats[int(state["actor"])].cards
+    planning = Planning(spot, cards=cards)
     assert planning.played is not None and spot.step is not None
-    trust, taken = planning.dial.setting(asked), planning.plays.index(planning.played)
-    options, noise = weigh(planning, trust, cards), QUICK_NOISE[Street(node.street)] if quick else CLEAR
-    graded = grade_among(options, taken, trust=trust, pot_bb=node.pot_bb, noise=noise)
-    if graded.kind is None or graded.loss_bb <= LEAST_LOSS:
-        return None
-    return Mistake(
-        site=hand.site,
-        hand_id=hand.hand_id,
-        step=spot.step,
-        street=Street(node.street).name.lower(),
-        cards=format_cards(cards),
-        board=format_cards(node.board.cards),
-        pot_bb=node.pot_bb,
+    setting = planning.dial.setting(trust)
+    weighed = Weighed(state, weigh(planning, setting, cards), planning.plays.index(planning.played))
+    return _graded(verdict_on(spot, spot.step, weighed), weighed, setting, CLEAR)
+
+
+def verdict_on(spot: Spot, step: int, weighed: Weighed) -> Verdict:
+    """Return the part of a verdict that rests on sound play alone."""
+    state, options, taken = weighed
+    setting, best = setting_of(spot.hand, step, state), soundest(options)
+    loss = sound_loss(options, taken, pot_bb=weighed.pot_bb, noise=NOISE[state["street"]])
+    shares = np.bincount([CHOICES[each.action] for each in options], [e.sound_frequency for e in options], 3)
+    return Verdict(
+        step,
+        *setting,
+        pot_bb=weighed.pot_bb,
+        money_per_bb=spot.money(),
         taken=options[taken].label,
-        best=options[most_played(options)].label,
-        loss_bb=graded.loss_bb,
-        error_bb=graded.margin_bb,
-        kind=graded.kind,
-        unit=spot.payoff().unit,
-        loss_money=spot.money(graded.loss_bb),
+        choice=CHOICES[options[taken].action],
+        sound_fold=shares[FOLD],
+        sound_call=shares[CALL],
+        sound_raise=shares[RAISE],
+        soundest=best.label,
+        loss=loss,
+        error=error_of(setting, options[taken], best) if loss else "",
     )
+
+
+def _graded(verdict: Verdict, weighed: Weighed, trust: float, noise: float) -> Verdict:
+    _, options, taken = weighed
+    graded = grade_among(options, taken, trust=trust, pot_bb=weighed.pot_bb, noise=noise)
+    if graded.kind is None or graded.loss_bb <= LEAST_LOSS:
+        return verdict
+    best = options[most_played(options)]
+    return verdict._replace(
+        kind=graded.kind,
+        best=best.label,
+        plan_error=error_of(Setting(*verdict[1:7]), options[taken], best),
+        cost=graded.loss_bb,
+        margin=graded.margin_bb,
+    )
+
+
+def _plain_fold(spot: Spot, seat: int, step: int) -> Weighed | None:
+    """Most hands end in a fold that needs no solve of its own."""
+    action = spot.hand.decisions[step]
+    if action.move != Move.FOLD or action.street:
+        return None
+    line = Sketch(spot, seat, step).preflop
+    if line.is_plain_fold(step, COMBO_CLASS[_combo_at(spot, step)]):
+        return _weighed(spot, step, line.state(step), [Play(FOLD)], *np.array([[1.0], [0], [1], [0]]))
+    # Solves in prizes are never shared. A clear fold in chips stays one, unless a bounty can be won.
+    entered = any(each.move != Move.FOLD for each in spot.hand.decisions[:step])
+    if spot.prizes is None or (entered and spot.prizes.bounties.any()):
+        return None
+    in_chips = dataclasses.replace(spot, prizes=None)
+    weighed = _before_flop(in_chips, Sketch(in_chips, seat, step), step)
+    return weighed if weighed.is_routine else None
+
+
+def _before_flop(spot: Spot, sketch: Sketch, step: int) -> Weighed:
+    decision = sketch.preflop.decision(step, with_played=True, beside=True)
+    own = COMBO_CLASS[COMBO_INDEX[spot.hand.seats[decision.seat].cards]]
+    sound = decision.frequencies[:, own], decision.values[:, own]
+    return _weighed(spot, step, sketch.preflop.state(step), decision.plays, *sound, *sound)
+
+
+def _after_flop(spot: Spot, sketch: Sketch, step: int, sound: SoundPlay) -> Weighed:
+    own = _combo_at(spot, step)
+    figures = sound.frequencies[:, own], sound.values[:, own]
+    return _weighed(spot, step, sketch.steps[step].node.state, sound.plays, *figures, *figures)
+
+
+def _with_the_read(
+    spot: Spot, sketch: Sketch, step: int, sound: SoundPlay, asked: float | None
+) -> tuple[float, Weighed]:
+    dial, own = Dial(spot.at(step), sketch.steps[:step], lambda: sound), _combo_at(spot, step)
+    response = dial.respond(trust := dial.setting(asked))
+    tables = sound.frequencies, sound.values, response.frequencies, response.values
+    state = sketch.steps[step].node.state
+    return trust, _weighed(spot, step, state, sound.plays, *(each[:, own] for each in tables))
+
+
+def _combo_at(spot: Spot, step: int) -> int:
+    return int(COMBO_INDEX[spot.hand.seats[spot.hand.decisions[step].seat].cards])
+
+
+def _weighed(
+    spot: Spot, step: int, state: Record, plays: Sequence[Play], *figures: NDArray[np.float64]
+) -> Weighed:
+    """``figures`` are each play's frequency and value in sound play, and then in the plan."""
+    action, blind = spot.hand.decisions[step], spot.hand.big_blind
+    played = legal_play(state, play_of(action.move, action.to))
+    rows = dict(zip(plays, np.nan_to_num(figures).T.tolist(), strict=True))
+    rows.setdefault(played, [0.0] * len(figures))  # a fold where checking is free
+    options = [
+        Option(
+            **play_fields(state, play),
+            familiar=True,
+            sound_frequency=sound,
+            sound_ev_bb=sound_value / blind,
+            frequency=frequency,
+            ev_bb=value / blind,
+            ev_money=None,
+            close=False,
+        )
+        for play, (sound, sound_value, frequency, value) in rows.items()
+    ]
+    return Weighed(state, options, list(rows).index(played))

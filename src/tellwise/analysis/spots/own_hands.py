@@ -1,6 +1,6 @@
 """The hands in which a player's cards are on record, and what was known before each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -40,18 +40,10 @@ def _own_seats(batch: HandBatch, player: Player | None, where: StatFilter) -> ND
     return own & (batch.seats["cards"][:, 1] >= 0)
 
 
-def rows_and_seats(batch: HandBatch, seats: NDArray[np.intp]) -> Iterator[tuple[int, int]]:
-    """Turn rows of the batch's seats into rows of its hands, each with the seat within that hand."""
-    rows = batch.hand_of_seats()[seats]
-    return zip(rows.tolist(), (seats - batch.hands["first_seat"][rows]).tolist(), strict=True)
-
-
-def spots_of(library: Library, chosen: Seats, model: Model) -> Iterator[tuple[Spot, int]]:
-    """Yield each chosen hand with the read from before it, and the seat. The history is walked only once."""
-    for segment, seats in chosen:
-        rows, own = zip(*rows_and_seats(segment.load(), seats), strict=True)
-        positions = [segment.start + row for row in rows]
-        for (batch, row, history), position, seat in zip(
-            moments_at(library, positions, model), positions, own, strict=True
-        ):
-            yield Spot.of(batch[row], history, model, players=players_in(batch, row), position=position), seat
+def spots_at(
+    library: Library, positions: Sequence[int], model: Model, *, exact: bool = True
+) -> Iterator[Spot]:
+    """Yield the hands at rising positions, each with the read from before it. See ``moments_at``."""
+    moments = moments_at(library, positions, model, exact=exact)
+    for position, (batch, row, history) in zip(positions, moments, strict=True):
+        yield Spot.of(batch[row], history, model, players=players_in(batch, row), position=position)

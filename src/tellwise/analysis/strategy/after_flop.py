@@ -20,6 +20,7 @@ from tellwise.parallel import cores
 from tellwise.solver.response import KnownRivals, Subgame
 from tellwise.solver.traversal import EVALUATE, Pass
 from tellwise.solver.tree import DEAL, TreeNode
+from tellwise.solver.walk import Place
 
 _CLEARLY_WORSE = 0.04  # of the pot: a play that loses so much is left over from early iterations
 _LEFT_SOUND_PLAY = (0.55, 0.85)
@@ -32,11 +33,13 @@ class AfterFlop:
 
     method: ClassVar[str] = "solver"
 
-    def __init__(self, question: Question) -> None:
-        self._spot, street = question.spot, self._street(question)
+    def __init__(self, question: Question, solved: tuple[StreetSoFar, Place] | None = None) -> None:
+        """``solved`` is the street up to the decision and its place in a solution, if there is one."""
+        self._spot, street = question.spot, solved[0] if solved else self._street(question)
         self._start = question.steps[-len(street.line)].node if street.line else self._spot.node
         self._effort = question.effort.for_players(street.players)
-        self._place = place = street.solve(question.effort, question.totals, question.cards)
+        place = solved[1] if solved else street.solve(question.effort, question.totals, question.cards)
+        self._place = place
         self.plays = place.node.plays
         self.values = place.values(Pass(place.node.turn, EVALUATE))
         self.frequencies = _settled(place.strategy, self.values / int(place.node.state["pot"]))

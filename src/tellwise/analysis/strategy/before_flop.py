@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.analysis.spots.spot import Spot
-from tellwise.analysis.strategy.menu import legal_play, with_totals
+from tellwise.analysis.strategy.menu import with_totals
 from tellwise.analysis.strategy.sound import Question, Response
-from tellwise.cards.combos import COMBO_CLASS, COMBO_INDEX
+from tellwise.cards.combos import COMBO_CLASS
 from tellwise.features.betting import advance_play
 from tellwise.game.batch import Record
 from tellwise.game.play import CALL, FOLD, RAISE, Play
-from tellwise.game.rules import call_price
 from tellwise.models.policy.tree_strategy import Decisions, chances_at
 from tellwise.solver.preflop.options import situation, usual_plays
 from tellwise.solver.preflop.response import LockableGame, PreflopResponse, RivalNode
@@ -21,11 +20,9 @@ from tellwise.solver.preflop.sound import PreflopLine
 from tellwise.solver.preflop.tables import ONE_COMBO
 
 _WORTH_ASKING = 0.001  # the chance of a node; at rarer ones the others play soundly
-_NEAR = 1.6  # times a usual size, or a part of it: such a raise counts as the usual one
-_CLOSE = 0.1  # of the pot: no read is asked to make up for more
 
 
-def preflop_line(spot: Spot) -> PreflopLine:
+def preflop_line(spot: Spot, kind: type[PreflopLine] = PreflopLine) -> PreflopLine:
     """Return sound play along the hand. A play that it hardly makes is read as the pool makes it."""
 
     def strays(step: int) -> NDArray[np.float64]:
@@ -33,7 +30,7 @@ def preflop_line(spot: Spot) -> PreflopLine:
         after = node.strategy.range_after(line.played(step) or Play(FOLD))
         return (after / node.ranges[node.state["actor"]].clip(1e-30))[ONE_COMBO]
 
-    line = PreflopLine(spot.hand, spot.payoff(), strays)
+    line = kind(spot.hand, spot.payoff(), strays)
     return line
 
 
@@ -52,40 +49,16 @@ def preflop_totals(spot: Spot) -> list[int]:
     return [play.to for play in preflop_plays(spot) if play.choice == RAISE]
 
 
-def routine_steps(spot: Spot, seat: int) -> set[int]:
-    """Return a seat's steps before the flop at which it plainly did the one sound thing with its cards.
-
-    This reads solutions that many hands share, so it is far quicker than a plan.
-    """
-    line, steps = preflop_line(spot), set()
-    own = COMBO_CLASS[COMBO_INDEX[spot.hand.seats[seat].cards]]
-    for step, action in enumerate(spot.hand.decisions[: len(line)]):
-        state, play = line.state(step), line.played(step)
-        if action.seat != seat or play is None:
-            continue
-        # Below, the size that was played is the only one on offer, and would be mixed in however absurd.
-        to = legal_play(state, play).to
-        if not any(
-            usual.choice == play.choice and usual.to / _NEAR <= to <= usual.to * _NEAR
-            for usual in line.usual_plays(step)
-        ):
-            continue
-        decision = line.decision(step, with_played=True)
-        values = decision.values[:, own]
-        close = values >= values[decision.played] - _CLOSE * (state["pot"] + call_price(state))
-        if close.sum() == 1:
-            steps.add(step)
-    return steps
-
-
 class BeforeFlop:
     """A ``SoundPlay``."""
 
     method: ClassVar[str] = "preflop solver"
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, line: PreflopLine | None = None) -> None:
+        """With a ``line`` of the caller's, a response does not work out the most that could be gained."""
         self._spot, step = question.spot, len(question.steps)
-        line = preflop_line(self._spot)
+        self._all_out = line is None
+        line = line or preflop_line(self._spot)
         usual = line.usual_plays(step)
         plain = {play for play in (*usual, *question.extra) if play.choice != RAISE}
         totals = with_totals([play.to for play in usual if play.choice == RAISE], question.totals)
@@ -104,7 +77,7 @@ class BeforeFlop:
         return chance
 
     def respond(self, trust: float, anchor: float) -> Response:
-        answer = self._respond(self._spot, trust)
+        answer = self._respond(self._spot, trust, all_out=self._all_out)
         return Response(
             frequencies=answer.frequencies[:, COMBO_CLASS],
             values=answer.model_values[:, COMBO_CLASS],
@@ -114,13 +87,13 @@ class BeforeFlop:
         ).anchored(self.frequencies, anchor)
 
     def values_against(self, other: Spot, trust: float) -> NDArray[np.float64]:
-        return self._respond(other, trust).model_values[:, COMBO_CLASS]
+        return self._respond(other, trust, all_out=False).model_values[:, COMBO_CLASS]
 
     @functools.cached_property
     def _nodes(self) -> list[RivalNode]:
         return self._game.rival_nodes(least=_WORTH_ASKING)
 
-    def _respond(self, spot: Spot, trust: float) -> PreflopResponse:
+    def _respond(self, spot: Spot, trust: float, *, all_out: bool) -> PreflopResponse:
         node = spot.node
 
         @functools.cache
@@ -139,4 +112,4 @@ class BeforeFlop:
         for each, plays in zip(self._nodes, offered, strict=True):
             chances = {play: next(rows) for play in plays}
             locks[each.node] = np.array([chances[play] for play in each.plays])
-        return self._game.respond(locks, trust=trust, ranges=node.ranges[:, ONE_COMBO])
+        return self._game.respond(locks, trust=trust, ranges=node.ranges[:, ONE_COMBO], all_out=all_out)

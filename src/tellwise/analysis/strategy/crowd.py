@@ -30,10 +30,12 @@ class Crowd(AfterFlop):
 
     method: ClassVar[str] = "estimate"
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, ranges: NDArray[np.float64] | None = None) -> None:
+        """``ranges`` are each seat's in sound play, if they are known already."""
         node = question.spot.node
         self._teams = teams_at(node)
-        self._each_range = sound_ranges(question.spot, question.steps) * ~node.board.blocked
+        ranges = sound_ranges(question.spot, question.steps) if ranges is None else ranges
+        self._each_range = ranges * ~node.board.blocked
         against = self._each_range[node.rivals].sum(axis=0)
         self._strengths = np.nan_to_num(
             against_one(np.where(node.board.blocked, 0.0, 1.0), against, node.board.cards)

@@ -62,13 +62,22 @@ class StreetSoFar:
             count_players(first), first.state.tobytes(), first.board.cards, line, payoff, held, trembles
         )
 
-    def solve(self, effort: Effort, asked: Sequence[int] = (), cards: tuple[Card, ...] = ()) -> Place:
-        """Return the place at the end of the line. The player to act there can hold the ``cards``."""
+    def solve(
+        self,
+        effort: Effort,
+        asked: Sequence[int] = (),
+        cards: tuple[Card, ...] = (),
+        judged: int | None = None,
+    ) -> Place:
+        """Return the place at the end of the line.
+
+        The player to act there can hold the ``cards``, or else the seat that is ``judged``.
+        """
         effort = effort.for_players(self.players)
         state: Record = np.frombuffer(bytearray(self.state), STATE)[0]
         street = Street(state["street"])
         raises = int(state["n_bets"]) + sum(play.choice == RAISE for play in self.line)
-        menu = Menu(street, self.line, tuple(asked), effort.rich, raises, self.players)
+        menu = Menu(street, self.line, tuple(asked), effort.rich, raises, self.players, judged)
         tree = Tree(state, menu, self.payoff)
         node, locks, path = tree.root, [], []
         for play, trembles in zip(self.line, self.trembles, strict=True):
@@ -81,10 +90,11 @@ class StreetSoFar:
         ranges = [live_range(each, self.board) for each in held]
         if street < Street.RIVER or self.players > 2:  # else it is cheap to keep what they could really hold
             ranges = list(map(trimmed, ranges))
-        if cards and not ranges[node.turn][COMBO_INDEX[cards]]:
+        holder = node.turn if judged is None else tree.seats.index(judged)
+        if cards and not ranges[holder][COMBO_INDEX[cards]]:
             # With the same cards in all other suits, so that suits stay alike.
             wanted = COMBO_CLASS[COMBO_INDEX[cards]] == COMBO_CLASS
-            ranges[node.turn] = np.maximum(ranges[node.turn], _TRACE * wanted)
+            ranges[holder] = np.maximum(ranges[holder], _TRACE * wanted)
         layout = lay_out(tree, self.board, ranges, sample=effort.samples[street - 1], locks=locks)
         engine = layout.build(effort.threads)
         Minimiser(engine).run(effort.sound[street - 1])
@@ -126,17 +136,33 @@ def sound_ranges(spot: Spot, steps: Sequence[Step]) -> NDArray[np.float64]:
     """
     payoff = spot.payoff()
     ranges = preflop_ranges(spot, len(steps))
-    for (street, players), stretch in itertools.groupby(steps, lambda step: _stretch(step.node)):
-        if street == Street.PREFLOP:
-            continue
-        if players > MOST_PLAYERS:
-            for node, play in stretch:
-                if play.choice != FOLD:
-                    ranges[node.actor] = as_strong(node, ranges).strategy.range_after(play)
+    for taken in stretches(steps):
+        if count_players(first := taken[0].node) > MOST_PLAYERS:
+            ranges = as_strong_players(ranges, taken)
         else:
-            first, *_ = taken = list(stretch)
-            after = _ranges_after(StreetSoFar.of(first.node, taken, ranges, payoff))
-            ranges[_seats(first.node)] = after + _TRACE * after.max(axis=1, keepdims=True)
+            ranges = carried(ranges, first, _ranges_after(StreetSoFar.of(first, taken, ranges, payoff)))
+    return ranges
+
+
+def stretches(steps: Sequence[Step]) -> list[list[Step]]:
+    """Split the steps after the flop into those that one solve covers."""
+    groups = itertools.groupby(steps, lambda step: _stretch(step.node))
+    return [list(taken) for (street, _), taken in groups if street]
+
+
+def as_strong_players(ranges: NDArray[np.float64], steps: Sequence[Step]) -> NDArray[np.float64]:
+    """Return the ranges after some steps, by the model of strong players."""
+    ranges = ranges.copy()
+    for node, play in steps:
+        if play.choice != FOLD:
+            ranges[node.actor] = as_strong(node, ranges).strategy.range_after(play)
+    return ranges
+
+
+def carried(ranges: NDArray[np.float64], first: Node, after: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return every seat's range, where a solve from the ``first`` node left its players with ``after``."""
+    ranges = ranges.copy()
+    ranges[_seats(first)] = after + _TRACE * after.max(axis=1, keepdims=True)
     return ranges
 
 

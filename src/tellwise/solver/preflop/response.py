@@ -97,12 +97,14 @@ class LockableGame:
         *,
         trust: float,
         ranges: NDArray[np.floating] | None = None,
+        all_out: bool = True,
     ) -> PreflopResponse:
         """Find the plan.
 
         ``locks[node]`` is ``[play, hand]``: the model's chances of that node's plays, which are scaled to sum
         to 1. Elsewhere the model plays soundly. ``ranges[seat, hand]`` are the model's for the other seats at
-        the root, by default the sound ones.
+        the root, by default the sound ones. Without ``all_out``, which takes half the time, ``max_gain`` is
+        only a lower bound.
         """
         if not 0 <= trust <= 1:
             raise InputError(f"Trust is from 0 to 1, not {trust:g}.")
@@ -110,10 +112,11 @@ class LockableGame:
         model, read = self._locked(locks), self._read_ranges(ranges)
         in_model, in_free = new_sweep(game, read), new_sweep(game, self.ranges)
         # The value of a flop depends on the hero's own range, so the most to gain is that of trust 1.
-        if (key := model.tobytes() + read.tobytes()) not in self._all_out:
+        if (all_out or trust == 1) and (key := model.tobytes() + read.tobytes()) not in self._all_out:
             self._all_out = {key: self._learn(model, in_model, in_free, 1.0)}
-        all_out = self._all_out[key]
-        plan = self._learn(model, in_model, in_free, trust) if 0 < trust < 1 else all_out if trust else sound
+        plan = self._learn(model, in_model, in_free, trust) if 0 < trust < 1 else sound
+        boldest = self._all_out[key] if all_out or trust == 1 else plan
+        plan = boldest if trust == 1 else plan
         chosen = plan[self._first]
 
         def root_values(
@@ -127,7 +130,7 @@ class LockableGame:
             return float(np.average(values, weights=hedge.dealt(sweep, self.seat, len(read))))
 
         against_model, against_free = root_values(model, plan, in_model), root_values(plan, plan, in_free)
-        best = root_values(model, all_out, in_model, best=True)
+        best = root_values(model, boldest, in_model, best=True)
         usual = (root_values(model, self._strategy, in_model) * sound[self._first]).sum(axis=0)
         safe = (root_values(self._strategy, self._strategy, in_free) * sound[self._first]).sum(axis=0)
         return PreflopResponse(
@@ -169,7 +172,7 @@ class LockableGame:
             game.parent[own],
             model.copy(),
         )
-        for iteration in range(1, iterations_for(game) + 1):
+        for iteration in range(1, iterations_for(game, self._sound.work) + 1):
             model[own] = learner.strategy[own]
             hedge.evaluate(game, model, in_model)
             hedge.evaluate(game, learner.strategy, in_free)

@@ -27,7 +27,6 @@ from tellwise.solver.preflop.sweep import PreflopGame, new_sweep
 from tellwise.solver.preflop.tables import COMBOS, Matchups, bundled_matchups
 from tellwise.solver.preflop.tree import PreflopTree, betting_goes_on, grow
 
-_WORK, _ITERATIONS = 60_000, (80, 320)  # nodes times iterations; the fewest and the most of those
 KEPT_SOLUTIONS = 4096
 """At about 15 kB each."""
 _NOISE = 0.02  # a smaller frequency is what is left of the first iterations
@@ -36,6 +35,17 @@ _SOFTNESS = 0.08  # in pots: a hand that loses this much more by a play strays i
 
 Strays: TypeAlias = Callable[[int], NDArray[np.floating]]
 """Given a step, returns each of the 169 hands' chance that real players make the play on record there."""
+
+
+class Work(NamedTuple):
+    """How long to solve: a ``budget`` of nodes times iterations, with the fewest and the most of those."""
+
+    budget: int
+    fewest: int
+    most: int
+
+
+USUAL = Work(60_000, 80, 320)
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,7 @@ class SolvedDecision(NamedTuple):
     """``[node, hand]``: the chance of the play that leads to the node."""
     unit: float
     """The payoff's units in one of the game's."""
+    work: Work = USUAL
 
     def root(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Return the ``frequencies`` and ``values`` of a ``SoundDecision``."""
@@ -72,8 +83,8 @@ class SolvedDecision(NamedTuple):
         return without_noise(self.strategy[first]), values * self.unit
 
 
-def iterations_for(game: PreflopGame) -> int:
-    return int(np.clip(_WORK // len(game.actor), *_ITERATIONS))
+def iterations_for(game: PreflopGame, work: Work = USUAL) -> int:
+    return int(np.clip(work.budget // len(game.actor), work.fewest, work.most))
 
 
 def solve_decision(
@@ -83,11 +94,12 @@ def solve_decision(
     ranges: Floats,
     payoff: Payoff,
     matchups: Matchups | None = None,
+    work: Work = USUAL,
 ) -> SolvedDecision:
     tree = grow(state, blind, plays, after_fold=payoff.unit == "prizes")
     game = hedge.game_of(tree, payoff, matchups or bundled_matchups(), blind=blind)
     return SolvedDecision(
-        tree, game, ranges, hedge.solve(game, ranges, iterations=iterations_for(game)), blind
+        tree, game, ranges, hedge.solve(game, ranges, iterations=iterations_for(game, work)), blind, work
     )
 
 

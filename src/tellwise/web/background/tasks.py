@@ -14,7 +14,9 @@ from pydantic import TypeAdapter
 
 from tellwise.analysis.backtest.backtest import Backtest, backtest
 from tellwise.analysis.results.rows import money_of
-from tellwise.analysis.review.review import Basis, Review, review
+from tellwise.analysis.review.basis import Basis
+from tellwise.analysis.review.records import Review
+from tellwise.analysis.review.review import review
 from tellwise.analysis.stats.store import counts_of
 from tellwise.files import digest, write_whole
 from tellwise.game.hand import Player
