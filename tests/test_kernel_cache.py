@@ -61,7 +61,7 @@ def test_each_signature_has_its_own_entry(start):
 
 def test_a_kernel_that_another_process_is_compiling_is_waited_for(start):
     assert compiles(start())
-    (entry,) = jit.CACHE.rglob("*.nbc")
+    (entry,) = (path for path in jit.CACHE.rglob("*.nbc") if "callee" not in path.name)
     content, kernel = entry.read_bytes(), start()
     entry.unlink()
     with filelock.FileLock(entry.with_suffix("").with_suffix(".lock")):

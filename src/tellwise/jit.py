@@ -15,10 +15,11 @@ import platformdirs
 from numba.core import event
 
 from tellwise.kernel_cache import keep_on_disk
+from tellwise.kernel_compiler import Kernel
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Numba compiles a kernel again for each width of integer, and for each constant, that is passed to it.
+# Numba compiles a kernel again for each width of integer that is passed to it.
 # In a kernel these casts make such arguments alike.
 as_int: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 as_bool: Callable[[Any], bool] = np.bool_  # type: ignore[assignment]
@@ -55,12 +56,13 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     """
     if function is None:
         return functools.partial(kernel, **options)
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy", **options)
     if numba.config.DISABLE_JIT:
-        return dispatcher
+        return function
+    dispatcher = Kernel(function, {"nopython": True, "nogil": True, "error_model": "numpy", **options})
     digest = source_digest(function.__module__)
     try:
         keep_on_disk(dispatcher, folder=CACHE / digest, stamp=digest)
+        keep_on_disk(dispatcher.callee, folder=CACHE / digest, stamp=digest, suffix="-callee")
     except RuntimeError:
         _notice.outlook = "No cache folder can be written, so every run does: set NUMBA_CACHE_DIR to one."
     return dispatcher

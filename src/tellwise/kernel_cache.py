@@ -17,26 +17,28 @@ import filelock
 import numba
 from numba.core import caching, serialize
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
 
 _CHECKSUM_BYTES = 32
 _PATIENCE = 180
 """Seconds to wait for another process that is compiling the same kernel."""
 
 
-def keep_on_disk(dispatcher: Any, *, folder: Path, stamp: str) -> None:
+def keep_on_disk(dispatcher: Any, *, folder: Path, stamp: str, suffix: str = "") -> None:
     """Cache what a dispatcher compiles, for as long as ``stamp`` stays; without one, while its file does.
 
+    The ``suffix`` keeps apart the files of two dispatchers of one function.
     Raises ``RuntimeError`` if neither ``folder`` nor any of Numba's own can be written.
     """
     # Numba reads the folder once, while it makes the cache.
     before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        cache: Any = caching.FunctionCache(dispatcher.py_func)
+        cache: Any = _Cache(dispatcher.py_func)
     finally:
         numba.config.CACHE_DIR = before
     # A stamp says all about the source, so copies of it in other places share what is compiled.
     place = Path(cache.cache_path)
-    stem = (folder if stamp and folder in place.parents else place) / cache._impl.filename_base
+    stem = (folder if stamp and folder in place.parents else place) / (cache._impl.filename_base + suffix)
     entries = _Entries(stem, stamp or cache._impl.locator.get_source_stamp())
     cache._cache_file, dispatcher._cache = entries, cache
     load_or_compile = dispatcher.compile
@@ -46,6 +48,13 @@ def keep_on_disk(dispatcher: Any, *, folder: Path, stamp: str) -> None:
             return load_or_compile(signature)
 
     dispatcher.compile = in_turn
+
+
+class _Cache(caching.FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba would first import its whole compiler, which takes longer than many a command."""
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
 
 
 class _Entries:

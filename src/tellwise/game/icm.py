@@ -53,7 +53,8 @@ def race_values(stacks: Amounts, times: Amounts, prizes: Amounts, values: Amount
         for player in range(count):
             home[player] = -np.expm1(-stacks[player] * times[2 * span + 1])
         # later[player, k]: the prize with k of the earlier seats ahead, over what the later seats do
-        later[count - 1] = prizes[span, :count]
+        for k in range(count):
+            later[count - 1, k] = prizes[span, k]
         for player in range(count - 1, 0, -1):
             for k in range(player):
                 later[player - 1, k] = later[player, k] + home[player] * (
