@@ -224,6 +224,10 @@ def branch(page):
     expect(page.locator(".verdict").get_by_label("2 of clubs")).to_be_visible()
     assert page.locator(".options").inner_text() != values
 
+    page.get_by_label("BB", exact=True).fill("recreational (Group)")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**player=group*recreational*")
+    expect(page.get_by_label("BB", exact=True)).to_have_value("Recreational (group)")
     page.get_by_label("BB", exact=True).fill("Sim Station")
     page.keyboard.press("Enter")
     expect(page.locator(".holding h3")).to_contain_text("Sim Station")

@@ -54,7 +54,7 @@ def test_a_group_takes_several_seats_in_the_lab(client):
         return client.get(url("/api/spot", seats=4, hero=0, player=["", *names])).json()["forecast"]["p_call"]
 
     assert abs(limps("group:sticky", "GROUP:sticky ") - limps("group:sticky", FEATURED)) < 1e-4
-    assert "group:sticky" in page(client, "/lab?seats=4").xpath("//datalist/option/@value")
+    assert "Sticky (group)" in page(client, "/lab?seats=4").xpath("//datalist/option/@value")
 
 
 def test_the_commands(library):

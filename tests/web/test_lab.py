@@ -1,6 +1,7 @@
 """The spot lab and the replayer tell what happened, and only that."""
 
 import dataclasses
+import re
 
 import pytest
 
@@ -178,4 +179,4 @@ def test_a_found_hand_opens_at_the_move(client):
         step = client.get(f"/api/hand?id={row['hand_id']}").json()["steps"][row["step"]]
         assert (step["seat"], step["action"]) == (row["seat"], "call")
     controls = text(page(client, "/hand?id=1&step=2"), "//*[@aria-live]")[0]
-    assert controls.startswith("Decision 3 of") and controls.endswith("step 2")
+    assert re.fullmatch(r"Decision 3 of \d+", controls)

@@ -69,3 +69,10 @@ def test_the_currency_of_the_latest_tournament_is_shown_first(client):
     give(library, late=summary(74, day=9).replace("$", "£").replace("USD", "GBP"))
     assert "GBP" in page(client, "/tournaments").xpath("string(//*[@aria-label='Currency']/a[@aria-current])")
     assert "$" in page(client, "/tournaments?account=0").xpath("string(//*[@class='tile'])")
+
+
+def test_the_plan_leads_to_its_tournament(client):
+    (hand, *_) = page(client, EVENT).xpath("//*[@id='key-hands']//a/@href")
+    panels = (page(client, f"{hand}&step={step}").xpath("//@data-address") for step in range(3))
+    link = page(client, next(filter(None, panels))[0]).get_element_by_id("tournament").get("href")
+    assert page(client, link).xpath("string(//h1)") == page(client, EVENT).xpath("string(//h1)")

@@ -21,6 +21,7 @@ from tellwise.solver.layout import in_bytes
 from tellwise.web.library.imports import skip_groups
 from tellwise.web.navigation import SECTIONS, pages_beside
 from tellwise.web.queries import FilterQuery, url
+from tellwise.web.wording import in_name_box
 from tellwise.web.workspace import Workspace
 
 # Windows takes these from its registry, where other programs often spoil them.
@@ -63,6 +64,7 @@ def _environment() -> jinja2.Environment:
         "SECTIONS": SECTIONS,
         "pages_beside": pages_beside,
         "seat_title": seat_title,
+        "in_name_box": in_name_box,
         "spoken_name": spoken_name,
         "strategy": strategy,
         "in_bytes": in_bytes,

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from tellwise.analysis.stats.groups import PREFIX
+
 _LABELS = {
     "min_pot": "smallest pot",
     "max_pot": "largest pot",
@@ -29,6 +31,7 @@ _ADVICE: dict[str, str | Callable[[re.Match[str]], str]] = {
     r", as `min_bet`": "",
     r"no range for `mid`": "no range for the middle player",
     r"(There is no statistic .*?\.) There are: .*": r"\1",
+    r"\bStep (\d+) is not a decision": lambda step: f"Decision {int(step[1]) + 1} is not",
     r"`(\w+)`": lambda name: _label(name[1]),
 }
 
@@ -37,6 +40,13 @@ def for_the_app(message: str) -> str:
     for pattern, advice in _ADVICE.items():
         message = re.sub(pattern, advice, message)
     return message
+
+
+def in_name_box(name: str | None) -> str:
+    """Return a name as a box shows it. ``app.js`` turns a group's back when the form is sent."""
+    name = name or ""
+    group = name.removeprefix(PREFIX)
+    return name if group == name else f"{group.capitalize()} (group)"
 
 
 def invalid_field(error: Mapping[str, Any]) -> str:

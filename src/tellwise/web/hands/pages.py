@@ -15,8 +15,9 @@ from tellwise.cards.card import format_cards
 from tellwise.cards.classes import range_classes
 from tellwise.errors import NotFoundError
 from tellwise.game.games import game_name
-from tellwise.game.hand import Structure
+from tellwise.game.hand import Hand, Structure
 from tellwise.library.hand_notes import HandNotes
+from tellwise.library.tournaments.listing import tournaments_of
 from tellwise.report.grades import played_words
 from tellwise.report.moments import moment
 from tellwise.web.hands import plans, seating, spots
@@ -25,7 +26,7 @@ from tellwise.web.library import api as library_api
 from tellwise.web.players import groups, lists
 from tellwise.web.queries import HandsParams, HandStepQuery, PlanQuery, SpotQuery, url
 from tellwise.web.rendering import render
-from tellwise.web.workspace import Work
+from tellwise.web.workspace import Work, Workspace
 
 router = APIRouter()
 
@@ -177,4 +178,16 @@ def advice(work: Work, request: Request, query: Annotated[_PanelQuery, Query()])
         callers=callers,
         played=played,
         evidence=evidence,
+        tournament=plan.pressure and _tournament_link(work, decision.lab.hand),
     )
+
+
+def _tournament_link(work: Workspace, hand: Hand) -> str | None:
+    """Only a tournament that the user played has a page."""
+    hero = next((seat.name for seat in hand.seats if seat.hero), None)
+    played = [
+        url("/tournaments/event", id=each.tournament_id, site=each.site, player=each.player)
+        for each in sorted(tournaments_of(work.library), key=lambda each: each.player != hero)
+        if (each.site, each.tournament_id) == (hand.site, hand.tournament_id)
+    ]
+    return next(iter(played), None)

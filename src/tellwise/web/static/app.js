@@ -133,10 +133,17 @@ async function copy({ copy: address, field }) {
   }
 }
 
+// A name box shows "Regulars (group)" for what an address calls "group:regulars". A player of that name comes first.
+function asSent(name, value) {
+  const group = ["name", "player"].includes(name) && value.match(/^\s*(.+?)\s*\(group\)\s*$/i);
+  if (!group || $(`#names [value="${CSS.escape(value)}"]:not([data-group])`)) return value;
+  return `group:${group[1].toLowerCase()}`;
+}
+
 function submit(form, options) {
   // A blank among the seats' names stands for a stranger. Other blanks only lengthen the address.
   const fields = [...new FormData(form)].filter(([name, value]) => value || name === "player");
-  go(`${form.action}?${new URLSearchParams(fields)}`, options);
+  go(`${form.action}?${new URLSearchParams(fields.map(([name, value]) => [name, asSent(name, value)]))}`, options);
 }
 
 async function importFiles(files) {
