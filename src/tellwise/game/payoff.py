@@ -121,7 +121,8 @@ def baseline(state: Record, payoff: Payoff, seat: int) -> float:
     total, rivals = 0.0, 0
     for rival in range(state.n_seats):
         if rival != seat and (is_live(state, rival) or not state.live & ~(1 << seat)):
-            after[:] = state.stack[: state.n_seats]
+            for each in range(state.n_seats):
+                after[each] = state.stack[each]
             after[rival] += state.pot
             _value_stacks(before, after, payoff, values)
             total += values[seat]
