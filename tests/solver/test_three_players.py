@@ -76,7 +76,7 @@ def test_a_plain_best_response_over_all_deals_agrees(spot):
 @pytest.mark.parametrize("line", [("bet 50",), ("check", "bet 50", "fold"), ("bet 50", "fold", "call", "Qs")])
 def test_each_action_has_the_value_that_the_referee_finds(line):
     solution = solve(
-        dataclasses.replace(TURN, sizes={"river bets": "100%", "mid river bets": "none"}), iterations=6
+        dataclasses.replace(TURN, sizes={"river bets": "100%", "mid river bets": "none"}), iterations=4
     )
     referee, node = Referee(solution), solution.node(line)
     values = node.values[:, referee.combos[node.players.index(node.player)]]

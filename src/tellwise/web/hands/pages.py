@@ -178,7 +178,7 @@ def advice(work: Work, request: Request, query: Annotated[_PanelQuery, Query()])
         callers=callers,
         played=played,
         evidence=evidence,
-        tournament=plan.pressure and _tournament_link(work, decision.lab.hand),
+        tournament=decision.lab.hand.tournament and _tournament_link(work, decision.lab.hand),
     )
 
 
