@@ -43,6 +43,7 @@ COMMANDS = {
         "review": "review",
         "preflop": "preflop",
         "solve": "solve",
+        "flops": "flops",
         "equity": "equity",
     },
     "Tournaments": {"icm": "icm", "pushfold": "pushfold"},

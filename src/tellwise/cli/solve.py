@@ -1,84 +1,27 @@
 """``tellwise solve``: sound play for two or three players after the flop."""
 
 import dataclasses
-import math
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from tellwise.cli import terminal
+from tellwise.cli.spot_options import SpotOptions, offered, option
 from tellwise.errors import InputError
 
 if TYPE_CHECKING:
     from tellwise.cards.range import Range
     from tellwise.solver import PostflopSpot, Progress, Solution, SolvedNode
 
-_DOUBTFUL = 0.1  # an accuracy from here up was probably meant in percent, and a rake up to here as a share
 
-
-class Limit(StrEnum):
-    NO_LIMIT = "no-limit"
-    POT_LIMIT = "pot-limit"
-    FIXED_LIMIT = "fixed-limit"
-
-
-def _option(panel: str, text: str, **settings: Any) -> Any:
-    return typer.Option(help=text, rich_help_panel=panel, **settings)
-
-
+@offered
 def run(
-    board: Annotated[
-        str | None, _option("Spot", "Three to five cards, like Ks7d2c.", metavar="CARDS")
-    ] = None,
-    oop: Annotated[
-        str | None, _option("Spot", "The range that acts first, or a .txt file of it.", metavar="RANGE")
-    ] = None,
-    ip: Annotated[str | None, _option("Spot", "The range in position, likewise.", metavar="RANGE")] = None,
-    mid: Annotated[
-        str | None, _option("Spot", "A third player's range, who acts between the two.", metavar="RANGE")
-    ] = None,
-    pot: Annotated[float | None, _option("Spot", "In any unit.")] = None,
-    stack: Annotated[float | None, _option("Spot", "The smaller stack, in the pot's unit.")] = None,
-    game: Annotated[Limit, _option("Spot", "The betting limit.", case_sensitive=False)] = Limit.NO_LIMIT,
-    min_bet: Annotated[float | None, _option("Spot", "The big blind; in fixed limit the flop's bet.")] = None,
-    chip: Annotated[
-        float | None, _option("Spot", "Round to this; 1, or 0.01 if amounts have decimals.")
-    ] = None,
-    rake: Annotated[float, _option("Spot", "Of the final pot.", min=0, max=50, metavar="PERCENT")] = 0,
-    rake_cap: Annotated[float | None, _option("Spot", "In the pot's unit.", min=0, metavar="CHIPS")] = None,
-    payouts: Annotated[
-        str, _option("Spot", "Value by ICM: the prizes left, like 50,30,20.", metavar="LIST")
-    ] = "",
-    stacks: Annotated[
-        str, _option("Spot", "Each stack, in the order of acting; for ICM, then all others.", metavar="LIST")
-    ] = "",
-    bounties: Annotated[
-        str, _option("Spot", "For ICM: those on the players in the pot.", metavar="LIST")
-    ] = "",
-    bets: Annotated[str, _option("Tree", "Shares of the pot: 0.33,0.75,all-in.", metavar="SIZES")] = "0.5",
-    raises: Annotated[str, _option("Tree", "Of the pot after calling, or like 3x.", metavar="SIZES")] = "1",
-    size: Annotated[
-        list[str] | None,
-        _option("Tree", 'An exception, like "ip river bets=0.75,all-in"; repeatable.', metavar="WHERE=SIZES"),
-    ] = None,
-    all_in_above: Annotated[float, _option("Tree", "A bet past this share of the stack is all-in.")] = 1,
-    add_all_in_below: Annotated[float, _option("Tree", "Offer all-in up to this share of the pot.")] = 0,
-    max_raises: Annotated[int | None, _option("Tree", "On each street.", min=0)] = None,
-    lock: Annotated[
-        list[str] | None,
-        _option(
-            "Tree", 'Fix the chances of all hands after a line: "bet 500=0.6,0.4,0".', metavar="LINE=CHANCES"
-        ),
-    ] = None,
-    accuracy: Annotated[
-        float, _option("Solving", "Stop at this exploitability, a share of the pot.")
-    ] = 0.005,
-    seconds: Annotated[float | None, _option("Solving", "Or after about this long.")] = None,
-    iterations: Annotated[int, _option("Solving", "Or after so many.", min=1, max=10**6)] = 10_000,
+    *,
+    board: Annotated[str | None, option("Spot", "Three to five cards, like Ks7d2c.", metavar="CARDS")] = None,
+    options: SpotOptions,
     quick: Annotated[bool, typer.Option("--quick", help="Solve a flop on a sample of boards.")] = False,
-    threads: Annotated[int | None, _option("Solving", "By default one a core.", min=1)] = None,
+    threads: Annotated[int | None, option("Solving", "By default one a core.", min=1)] = None,
     line: Annotated[
         str, typer.Option(help='Show the node after this, like "check, bet 330, call, Qh".')
     ] = "",
@@ -91,50 +34,21 @@ def run(
 ) -> None:
     """Solve a flop, turn or river for two or three. Ctrl-C stops, and keeps the result so far."""
     from tellwise.cards.range import Range
-    from tellwise.formats.number_list import read_numbers
-    from tellwise.game.hand import Structure
-    from tellwise.solver import PostflopSpot, Solution
+    from tellwise.solver import Solution
 
     # A slip in these two must not cost a solve.
     listed = None if hands is None else Range(hands)
     if save and (save.is_dir() or not save.parent.is_dir()):
         raise InputError(f"--save needs the name of a file in a folder that exists, not {save}.")
-    behind = read_numbers(stacks, "stacks")
-    if stack is None and behind:
-        stack = min(behind[:2]) if mid is None else max(behind[:3])
     if load:
-        if any(each is not None for each in (board, oop, mid, ip, pot, stack, size, lock)):
+        if board or {"oop", "mid", "ip", "pot", "stack", "stacks", "size", "lock"} & set(options.given()):
             raise InputError("A kept solution brings its own spot: give --load or a spot, not both.")
         solution = Solution.load(load)
-    elif board is None or oop is None or ip is None or pot is None or stack is None:
+    elif board is None or (spot := options.spot(board)) is None:
         raise InputError("Give --board, --oop, --ip, --pot and --stack, or --load FILE.")
     else:
-        spot = PostflopSpot(
-            board=board,
-            oop=_range_text(oop),
-            ip=_range_text(ip),
-            mid=None if mid is None else _range_text(mid),
-            pot=pot,
-            stack=stack,
-            bets=bets,
-            raises=raises,
-            sizes=dict(_halves(each, "--size") for each in size or ()),
-            all_in_above=all_in_above,
-            add_all_in_below=add_all_in_below,
-            max_raises=max_raises,
-            structure=Structure[game.name],
-            min_bet=min_bet,
-            chip=chip,
-            rake=rake / 100,
-            rake_cap=math.inf if rake_cap is None else rake_cap,
-            payouts=read_numbers(payouts, "payouts"),
-            stacks=behind,
-            bounties=read_numbers(bounties, "bounties"),
-        )
-        _warn_of_units(accuracy, rake)
-        tree = {"quick": quick, "locks": dict(map(_lock, lock or ()))}
-        limits = {"seconds": math.inf if seconds is None else seconds, "iterations": iterations}
-        solution = _solve(spot, line, tree, accuracy, threads=threads, **limits)
+        tree = {"quick": quick, "locks": options.locks()}
+        solution = solve_showing(spot, line, tree, threads=threads, **options.goal()._asdict())
     if save:
         solution.save(save)
     if as_json:
@@ -143,44 +57,7 @@ def run(
         _show(solution, solution.node(line), listed)
 
 
-def _range_text(given: str) -> str:
-    """A range with a weight for each combo is too long for a command on Windows, so it may be a file."""
-    from tellwise.formats.readers import decode
-
-    if not given.lower().endswith(".txt"):
-        return given
-    if not Path(given).is_file():
-        raise InputError(f"There is no range file {given}.")
-    return decode(Path(given).read_bytes())
-
-
-def _warn_of_units(accuracy: float, rake: float) -> None:
-    if accuracy >= _DOUBTFUL:
-        meant = f"For {accuracy:g}% write {accuracy / 100:g}."
-        terminal.note(f"--accuracy {accuracy:g} is {accuracy:.0%} of the pot. {meant}", style="yellow")
-    if 0 < rake <= _DOUBTFUL:
-        terminal.note(f"--rake {rake:g} is {rake:g}%. For {rake:.1%} write {100 * rake:g}.", style="yellow")
-
-
-def _halves(text: str, flag: str) -> tuple[str, str]:
-    before, sign, after = text.partition("=")
-    if not sign:
-        raise InputError(f"{flag} {text!r} lacks its = sign. See tellwise solve --help.")
-    return before, after
-
-
-def _lock(text: str) -> tuple[str, list[float]]:
-    line, chances = _halves(text, "--lock")
-    try:
-        words = chances.replace(",", " ").split()
-        return line, [float(word[:-1]) / 100 if word.endswith("%") else float(word) for word in words]
-    except ValueError as error:
-        raise InputError(
-            f"A lock's chances are numbers such as 0.6,0.4 or 60%,40%, not {chances!r}."
-        ) from error
-
-
-def _solve(
+def solve_showing(
     spot: "PostflopSpot", line: str, tree: dict[str, Any], accuracy: float, **limits: Any
 ) -> "Solution":
     from tellwise.solver import memory_needed, solve

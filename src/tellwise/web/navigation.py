@@ -21,7 +21,12 @@ SECTIONS = {
         Page("/hands", "Hands"),
     ),
     "Opponents": (Page("/players", "Players"), Page("/research", "Line research")),
-    "Study a spot": (Page("/lab", "Spot lab"), Page("/preflop", "Preflop"), Page("/solver", "Solver")),
+    "Study a spot": (
+        Page("/lab", "Spot lab"),
+        Page("/preflop", "Preflop"),
+        Page("/solver", "Solver"),
+        Page("/flops", "Flop reports"),
+    ),
     "Practise": (Page("/drills", "Drills"),),
     "Library": (
         Page("/import", "Import"),

@@ -25,6 +25,7 @@ from tellwise.web import api, pages
 from tellwise.web.background.rehearsals import REHEARSALS
 from tellwise.web.background.warming import keep_warm
 from tellwise.web.drills import api as drill_api, pages as drill_pages
+from tellwise.web.flops import api as flop_api, pages as flop_pages
 from tellwise.web.guards import Guard, is_loopback
 from tellwise.web.hands import pages as hand_pages
 from tellwise.web.library import api as library_api, pages as library_pages, upkeep
@@ -64,6 +65,7 @@ def create_app(
         finally:
             workspace.compiling.close()
             workspace.jobs.close()
+            workspace.studies.close()
             app.state.solves.close()
 
     app = FastAPI(
@@ -84,6 +86,7 @@ def create_app(
         tournament_api,
         library_api,
         solver_api,
+        flop_api,
         preflop_api,
         push_fold_api,
         research_api,
@@ -99,6 +102,7 @@ def create_app(
         results_pages,
         library_pages,
         solver_pages,
+        flop_pages,
         preflop_pages,
         push_fold_pages,
         research_pages,

@@ -36,6 +36,8 @@ _OFFERED = 300
 class Workspace:
     def __init__(self, library: Library) -> None:
         self.library, self.jobs = library, Jobs()
+        self.studies = Jobs()
+        """Reports across flops and game plans. They have their own queue, so no import waits for them."""
         self.compiling = Compiling()
         self.sites: list[str] = []
         """Those with most hands first, roughly."""

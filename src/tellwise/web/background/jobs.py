@@ -17,7 +17,7 @@ from tellwise.progress import Progress, portion
 from tellwise.web.background.queue import Queue, Ticket, failure_words
 from tellwise.web.wording import for_the_app
 
-Kind: TypeAlias = Literal["import", "train", "evaluate", "backtest", "review"]
+Kind: TypeAlias = Literal["import", "train", "evaluate", "backtest", "review", "flops", "gameplan"]
 
 
 class NextStage(Protocol):

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
+from tellwise.analysis.flops.planned import varied_at
 from tellwise.analysis.spots.street_game import suits_the_solver
 from tellwise.cards.card import format_cards
 from tellwise.cards.classes import range_classes
@@ -148,6 +149,7 @@ def lab_page(work: Work, request: Request, query: Annotated[_LabQuery, Query()])
         advice=now.actor == lab.hero and now.forecast and lab.link("/lab/advice", quick=True),
         has_cards=not missing,
         solver=suits_the_solver(lab.hand) and lab.link("/solver"),
+        across=varied_at(lab.hand),
         range_url=lambda seat: lab.link(f"/api/spot/ranges/{seat}"),
     )
 

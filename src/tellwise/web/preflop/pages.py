@@ -29,6 +29,7 @@ def preflop_page(work: Work, query: api.BesideParams) -> Response:
         typed=typed,
         chart=chart,
         now=charting.step,
+        to_the_flop=bool(spot.node.street) and spot.node.actor is not None and len(spot.node.rivals) < 3,
         hands=_as_range(charting),
         here=lambda line, path="/preflop", **changes: url(
             path, **query.given(line=line, step=None, **changes)

@@ -113,5 +113,11 @@ def form_of(order: Order) -> SolveForm:
     return SolveForm(**fields, quick=order.quick, accuracy=order.accuracy, cards=order.cards)
 
 
+def solved_as(order: Order) -> SolveForm:
+    """Return a form that is equal for orders with the same solution, however their ranges are written."""
+    ranges = {player: Range(getattr(order.spot, player)).to_text() for player in players_of(order.spot)}
+    return form_of(order).model_copy(update=ranges | {"cards": ""})
+
+
 def _text(hands: Range | str) -> str:
     return hands if isinstance(hands, str) else hands.to_text()

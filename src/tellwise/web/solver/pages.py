@@ -7,11 +7,13 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
+from tellwise.analysis.flops.solved import after_preflop
 from tellwise.errors import InputError
 from tellwise.game import notation
 from tellwise.report.words import percent, short
 from tellwise.solver import Solution, SolvedAction, SolvedNode
 from tellwise.web.hands import spots
+from tellwise.web.preflop.api import ChartParams, charting_of
 from tellwise.web.queries import SpotParams, url
 from tellwise.web.rendering import render
 from tellwise.web.solver import api as solver_api
@@ -53,6 +55,14 @@ def solver(work: Work, solves: AppSolves, request: Request, query: SpotParams) -
     return _form(work, solves, form=found.form, line=", ".join(found.line), found=found, back=lab.link())
 
 
+@router.get("/solver/after-preflop")
+def after_preflop_page(work: Work, solves: AppSolves, query: ChartParams) -> Response:
+    spot = after_preflop(charting_of(work, query).spot, EXAMPLE, EXAMPLE_OF_THREE)
+    return _form(
+        work, solves, form=form_of(Order(spot=spot, quick=True)), chart=url("/preflop", **query.given())
+    )
+
+
 @router.get("/solver/{solve_id}/spot")
 def change_spot(work: Work, solves: AppSolves, solve_id: str, line: str = "") -> Response:
     run = solves.get(solve_id)
@@ -60,7 +70,7 @@ def change_spot(work: Work, solves: AppSolves, solve_id: str, line: str = "") ->
 
 
 def _form(work: Work, solves: AppSolves, **context: object) -> Response:
-    blanks = {"line": "", "found": None, "locked": False}
+    blanks = {"line": "", "found": None, "locked": False, "chart": None}
     third = form_of(Order(spot=EXAMPLE_OF_THREE))
     kept = solver_api.get_solves(solves)
     return render("solver.html", work, tab=_TAB, solves=kept, third=third, **blanks | context)

@@ -17,7 +17,7 @@ from tellwise.errors import InputError, NotFoundError, StorageError
 from tellwise.solver import Progress, Solution, solve
 from tellwise.solver.solution import locks_of
 from tellwise.web.background.queue import Queue, Ticket
-from tellwise.web.solver.form import form_of
+from tellwise.web.solver.form import form_of, solved_as
 from tellwise.web.solver.order import Order
 from tellwise.web.solver.shelf import FOLDER, Label, Result, Shelf
 
@@ -83,6 +83,14 @@ class Solves:
         self._keep(run := Run(order, order.need().memory, list(order.locks)))
         self._queue.add(run, functools.partial(self._solve, run))
         return run
+
+    def find_or_start(self, order: Order) -> Run:
+        """Return a solve of the same spot that has no locks and was not stopped, or else a new one."""
+        wanted = solved_as(order)
+        for run in () if order.locks else self.all():
+            if run.state not in ("stopped", "failed") and not run.locked and solved_as(run.order) == wanted:
+                return run
+        return self.start(order)
 
     def add(self, solution: Solution) -> Run:
         order = Order(spot=solution.spot, quick=solution.approximate, locks=locks_of(solution))

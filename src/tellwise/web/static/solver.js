@@ -37,7 +37,10 @@ class Handler extends HTMLElement {
 class SolverForm extends Handler {
   connectedCallback() {
     this.form = this.querySelector("form");
-    this.handle("submit", async () => open(await post("/api/solves", this.read()), this.dataset.line));
+    this.handle("submit", async ({ submitter }) => {
+      if (submitter?.value !== "flops") return open(await post("/api/solves", this.read()), this.dataset.line);
+      location.assign((await post("/api/flops", { ...this.read(), flops: Number(this.querySelector("#flop-count").value) })).page);
+    });
     this.addEventListener("input", () => this.check(TYPING));
     this.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && this.form.requestSubmit());
     this.form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);

@@ -1,0 +1,1 @@
+"""One decision across many flops, or across the next card."""

@@ -1,0 +1,1 @@
+"""Reports across boards in the app."""
