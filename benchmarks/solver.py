@@ -1,10 +1,10 @@
 """The solver against a peer, to 0.5% of the pot: python benchmarks/solver.py DATA --peer COMMAND
 
-The peer is a command of yours around another solver; give --peer again for another mode of it. It is given, in
-this order: board, OOP's range, IP's range, pot, stack, bets, raises, rake as a share, its cap, accuracy and
-threads. It prints one JSON object with ``ev``, ``iterations``, ``bytes`` and ``seconds`` by the clock, which
-count from before it reads its ranges. Each solve has a process of its own. Tellwise's has loaded its kernels
-before the clock starts. ``--boards N`` plays each spot on N random boards instead of its own.
+The peer is a command of yours around another solver; give --peer again for another mode of it. It is given,
+in this order: board, OOP's range, IP's range, pot, stack, bets, raises, rake as a share, its cap, accuracy
+and threads. It prints one JSON object with ``ev``, ``iterations``, ``bytes`` and ``seconds`` by the clock,
+which count from before it reads its ranges. Each solve has a process of its own. Tellwise's has loaded its
+kernels before the clock starts. ``--boards N`` plays each spot on N random boards instead of its own.
 """
 
 import argparse
@@ -68,7 +68,9 @@ def compare(record: dict[str, Any], peers: list[str], threads: int) -> list[floa
         peer = apart(theirs, command, record, threads)
         off = max(abs(one - other) for one, other in zip(own["ev"], peer["ev"], strict=True)) / record["pot"]
         ratios.append(peer[key] / own[key])
-        cells.append(f"{peer[key]:.3g} s = {ratios[-1]:.1f}x, {peer['bytes'] / 1e6:.0f} MB, value {off:.2%} apart")
+        cells.append(
+            f"{peer[key]:.3g} s = {ratios[-1]:.1f}x, {peer['bytes'] / 1e6:.0f} MB, value {off:.2%} apart"
+        )
     if len(record["board"]) == 6:
         cells.append(f"quick {apart(ours, record, threads, True)[key]:.3g} s")
     print(record["name"], record["board"], *cells, sep=" | ", flush=True)
@@ -86,7 +88,9 @@ def main() -> None:
     for record in json.loads((arguments.data / "solved-spots.json").read_text(encoding="utf-8")):
         if arguments.spots and record["name"] not in arguments.spots.split(","):
             continue
-        boards = ["".join(deck.sample(CARD_NAMES, len(record["board"]) // 2)) for _ in range(arguments.boards)]
+        boards = [
+            "".join(deck.sample(CARD_NAMES, len(record["board"]) // 2)) for _ in range(arguments.boards)
+        ]
         ratios = [
             compare(record | {"board": board}, arguments.peer, arguments.threads)
             for board in boards or [record["board"]]

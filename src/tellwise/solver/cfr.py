@@ -24,7 +24,7 @@ _REGRET_DELAY, _AVERAGE_POWER = 5, 6
 _TREMBLE, _TREMBLING = 3e-4, 50
 _GOLDEN_STEP = 40503  # 2**16 / φ: its multiples spread evenly
 # By the number of players. Exploitability falls about as this power of the iterations.
-_USUAL_RATE, _FIRST_MEASURE = {2: 1.7, 3: 2.3}, {2: 16, 3: 28}
+_USUAL_RATE, _FIRST_MEASURE = {2: 2.0, 3: 2.3}, {2: 20, 3: 28}
 _ROUGH_ITERATIONS = 200  # by then the rough sweep's own error is most of what is left
 
 

@@ -67,6 +67,16 @@ def _schedule(tree: Tree, player: int, blocks: tuple[int, ...], unit: float) -> 
     return Schedule(tree, player, blocks, unit)
 
 
+def _compiled(traversal: Any) -> Any:
+    """Skip Numba's look at the arguments, which takes longer than a small pass. Their types never vary."""
+    return _only_overload(traversal) if getattr(traversal, "overloads", None) else traversal
+
+
+@functools.cache
+def _only_overload(traversal: Any) -> Any:
+    return traversal.get_overload(traversal.signatures[0])
+
+
 class _Memory(NamedTuple):
     """What one thread works in."""
 
@@ -192,40 +202,47 @@ class Engine:
         return int(self.hands[node.turn].places[board.index]["first_row"]) + node.row
 
     def _run(self, task: Pass, visits: list[Records]) -> NDArray[np.float32]:
-        first, *others = self._scratch[task.player]
-        running = []
+        """Return the values at the root, which last until the player's next pass."""
+        first = self._scratch[task.player][0]
+        first.work.values[: self.width(task.player)] = 0
         try:
             self._traverse(visits[0], first, task)
             if len(visits) > 1:
-                _, own_share, *shares, last = visits
-                for share, other in zip(shares, others, strict=True):
-                    other.work.reach[:] = first.work.reach
-                    running.append(_THREADS.submit(self._traverse, share, other, task))
-                self._traverse(own_share, first, task)
-                for other, future in zip(others, running, strict=True):
-                    future.result()
-                    first.work.values[:] += other.work.values
-                self._traverse(last, first, task)
+                self._share(task, visits[1:-1])
+                self._traverse(visits[-1], first, task)
         except BaseException:  # after Ctrl-C too, the next pass must find its rows clear
-            wait(running)
             first.work.values[:] = 0
             raise
+        return first.work.values[: len(self.combos[task.player])]
+
+    def _share(self, task: Pass, shares: list[Records]) -> None:
+        """Make each thread's visits, from the first one's reach and into its values."""
+        first, *others = self._scratch[task.player]
+        running = []
+        try:
+            for share, other in zip(shares[1:], others, strict=True):
+                other.work.reach[:], other.work.values[:] = first.work.reach, 0
+                running.append(_THREADS.submit(self._traverse, share, other, task))
+            self._traverse(shares[0], first, task)
         finally:
-            for each in others:
-                each.work.values[:] = 0
-        root = first.work.values[: self.width(task.player)]
-        values, root[:] = root[: len(self.combos[task.player])].copy(), 0
-        return values
+            wait(running)
+        for other, future in zip(others, running, strict=True):
+            future.result()
+            first.work.values[:] += other.work.values
 
     def _traverse(self, visits: Records, memory: _Memory, task: Pass) -> None:
         player, hands, tables = task.player, self.hands, self.tables
         own = visits, self._schedules[player].arrays, hands[player], tables[player]
         if memory.room is None:
-            traverse(*own, hands[1 - player], tables[1 - player], *self._against[player], memory.work, task)
+            _compiled(traverse)(
+                *own, hands[1 - player], tables[1 - player], *self._against[player], memory.work, task
+            )
         else:
             first, second = self.tree.rivals(player)
             rivals = (hands[first], hands[second]), (tables[first], tables[second])
-            traverse_three_way(*own, *rivals, *self._against[player], memory.room, memory.work, task)
+            _compiled(traverse_three_way)(
+                *own, *rivals, *self._against[player], memory.room, memory.work, task
+            )
 
     def _describe_rivals(self, player: int) -> tuple[Any, Any]:
         """Return what the player's kind of pass needs to know of the others' hands."""

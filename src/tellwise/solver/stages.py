@@ -12,7 +12,7 @@ from tellwise.solver.cfr import Goal, Minimiser, Progress
 from tellwise.solver.engine import Engine
 from tellwise.solver.layout import Layout
 
-_AIMS = (0.75, 0.4)  # shares of the accuracy, to leave room for what the families lose
+_AIMS = (0.85, 0.5)  # shares of the accuracy, to leave room for what the families lose
 _WITHIN_REACH = 0.003  # of the pot: they lose less than this, unless the turn has two flush draws
 _HEAD_START = 0.015  # else they serve only so far, since strategies that have settled are slow to change
 
