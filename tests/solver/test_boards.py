@@ -84,3 +84,17 @@ def test_threads_share_the_branches_of_coarse_rivers(monkeypatch):
     layout = lay_out_spot(spot, {}, Sample(49, 4, coarse=True))
     alone, shared = (layout.build(threads).root_values(Pass(0, EVALUATE)) for threads in (1, 3))
     np.testing.assert_allclose(shared, alone, atol=1e-3)
+
+
+@pytest.mark.parametrize("moment", ["step", "go_on_from"])
+def test_ctrl_c_in_the_coarse_stage_keeps_the_strategies_so_far(monkeypatch, moment):
+    method, calls = getattr(Minimiser, moment), iter(range(10**6))
+
+    def interrupted(*arguments):
+        method(*arguments)
+        if next(calls) == (25 if moment == "step" else 0):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Minimiser, moment, interrupted)
+    solution = solve(PostflopSpot(board="Qh8h3c6d", **WIDE, pot=100, stack=200, bets="70%"), threads=1)
+    assert solution.iterations > 25 and solution.exploitability < 2

@@ -9,7 +9,9 @@ from tellwise.cards.combos import COMBO_NAMES
 from tellwise.cards.strategy_classes import class_names
 from tellwise.errors import NotFoundError, StorageError
 from tellwise.solver import PostflopSpot, Solution, solution_file, solve
+from tellwise.solver.cfr import Minimiser
 from tellwise.solver.solution import locks_of
+from tellwise.solver.traversal import RESPOND
 from tests.solver.plain import Referee
 
 STORED = Path(__file__).with_name("stored")
@@ -91,6 +93,12 @@ def test_a_save_that_fails_leaves_the_earlier_file(tmp_path, monkeypatch):
     with pytest.raises(StorageError, match="No space"):
         solve(SPOT, iterations=2, quick=True).save(path)
     assert (Solution.load(path).iterations, list(tmp_path.iterdir())) == (1, [path])
+
+
+def test_format_2_holds_coarse_rivers_in_the_order_that_they_have_now():
+    solution = Solution.load(STORED / "2-quick.tws")
+    values = solution._engine.from_root(Minimiser(solution._engine).values(RESPOND))
+    assert solution.approximate and values == pytest.approx(solution.best_response(), abs=1e-3)
 
 
 def test_format_2_holds_three_players():

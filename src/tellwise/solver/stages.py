@@ -38,15 +38,22 @@ def _solve_coarsely(
     """Give ``exact`` the coarse game's strategies, and tell whether it has to go on from them."""
     coarse = Minimiser(layout.coarse().build(threads))
     may_do = goal.accuracy >= _WITHIN_REACH and not layout.deal.root.has_two_draws
-    for aim in [share * goal.accuracy for share in _AIMS] if may_do else [max(goal.accuracy, _HEAD_START)]:
-        reached = False
-        with contextlib.suppress(KeyboardInterrupt):
-            reached = coarse.run(goal._replace(accuracy=aim), go_on)
+    aims = [share * goal.accuracy for share in _AIMS] if may_do else [max(goal.accuracy, _HEAD_START)]
+
+    def hand_over() -> None:
         _carry(coarse.engine, exact.engine, "averages")
         exact.go_on_from(coarse)
-        if not reached or (may_do and exact.distance(goal.accuracy) <= goal.accuracy):
-            return False
-    _carry(coarse.engine, exact.engine, "regrets")
+
+    try:
+        for aim in aims:
+            reached = coarse.run(goal._replace(accuracy=aim), go_on)
+            hand_over()
+            if not reached or (may_do and exact.distance(goal.accuracy) <= goal.accuracy):
+                return False
+        _carry(coarse.engine, exact.engine, "regrets")
+    except KeyboardInterrupt:
+        hand_over()
+        return False
     return True
 
 
