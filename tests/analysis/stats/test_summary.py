@@ -188,3 +188,16 @@ def test_results_do_not_depend_on_how_hands_fall_into_parts(tmp_path, monkeypatc
     assert [read(cut, player) for player in (None, "Newcomer")] == [
         read(whole, each) for each in (None, "Newcomer")
     ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("30 Jul 2021", "2021-07-30"),
+        ("August 2nd, 2021 20:15", "2021-08-02T20:15"),
+        ("2-Sept-2021", "2021-09-02"),
+        ("July 2021", "2021-07"),
+    ],
+)
+def test_a_date_may_name_its_month(typed, plain):
+    assert StatFilter.parse(since=typed, until=typed) == StatFilter.parse(since=plain, until=plain)
