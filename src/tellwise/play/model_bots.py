@@ -98,8 +98,7 @@ class PlanBot:
         return decision_of(view, planning.sound.plays[_draw(view, chances)])
 
     def _planning(self, view: View) -> Planning:
-        seed = int(view.random.integers(2**62))
-        return Planning(self._observer.spot(view), cards=view.cards, quick=True, seed=seed)
+        return Planning(self._observer.spot(view), cards=view.cards, quick=True)
 
     def _frequencies(self, planning: Planning) -> NDArray[np.float64]:
         trust = planning.dial.setting(self._trust)

@@ -17,12 +17,13 @@ from tellwise.solver.lanes import aligned_zeros
 from tellwise.solver.layout import live_range
 from tellwise.solver.traversal import DIFFERENTIATE, EVALUATE, RESPOND, Pass
 from tellwise.solver.tree import Tree
-from tellwise.solver.walk import Place
+from tellwise.solver.walk import Place, meeting
 
 Chances = Callable[[int, Runout, NDArray[np.uint16]], NDArray[Any]]
 """For a rival, a board and some combos: a row for each of their plays there, with each combo's chance."""
 
 _USUAL_CALLS = 0.25  # of a whole flop range, on the river
+_WORSE_EITHER_WAY, _FINE = (0.02, 0.04), 0.5  # in pots: from a rounding error to a clear loss, and its fine
 _LEFT_OUT = 0.005  # of a range: its least likely combos, which would cost as much time as any others
 
 
@@ -56,10 +57,19 @@ class Answer(NamedTuple):
 class Subgame:
     """The game from a place on the first street, with the ranges that get there. Its actor is the hero.
 
-    ``frequencies`` are the hero's sound play at the place, by default the solution's own.
+    ``frequencies`` are the hero's sound play at the place, by default the solution's own. With the
+    ``values`` of the plays against sound play, an answer shuns any that does worse than another both by those
+    and against the known rivals. Such a play could only guard against a rival whom nobody expects.
     """
 
-    def __init__(self, place: Place, *, threads: int, frequencies: NDArray[np.float64] | None = None) -> None:
+    def __init__(
+        self,
+        place: Place,
+        *,
+        threads: int,
+        frequencies: NDArray[np.float64] | None = None,
+        values: NDArray[np.float64] | None = None,
+    ) -> None:
         whole = place.engine
         self.hero, self._threads = place.node.turn, threads
         self.tree = Tree.from_node(whole.tree, place.node)
@@ -71,6 +81,7 @@ class Subgame:
             carry(whole, whole.tables[player].averages, place.node, self._engine, averages, player)
         self._root = Place.root(self._engine)
         self._frequencies = place.strategy if frequencies is None else frequencies
+        self._sound_values = values
 
     def know(self, weights: Sequence[Weights], chances: Chances) -> KnownRivals:
         """Work out what is to be gained from rivals with these ranges and these strategies."""
@@ -106,8 +117,14 @@ class Subgame:
         if not trust:
             return Answer(self._frequencies, self.values(known), 0.0, most - usual, 0.0)
         conceded = self._conceded_by_sound_play
+        gains = engine.rows(known.gradient, hero, self._root.board)[
+            : len(node.plays), : len(engine.combos[hero])
+        ]
+        true_gains = gains.copy()
+        gains -= self._fines(known) / trust
         engine.lock(self._root.board, node, anchor * self._frequencies)
         Minimiser(engine, hero=hero, trust=trust).run(goal)
+        gains[:] = true_gains
         self._play_soundly(self.rivals)
         return Answer(
             frequencies=engine.strategy(self._root.board, node),
@@ -121,6 +138,17 @@ class Subgame:
         """Return what each play gains from known rivals, with later play by the latest answer."""
         self._meet(known)
         return self._root.values(Pass(self.hero, EVALUATE, 0.0, 1.0), known.reach)
+
+    def _fines(self, known: KnownRivals) -> NDArray[np.float64] | float:
+        """Return what to take off the gradient of the plays that are to be shunned."""
+        if self._sound_values is None:
+            return 0.0
+        engine, pot = self._engine, int(self.tree.root.state["pot"])
+        against_them = self._root.values(Pass(self.hero, RESPOND, 0.0, 1.0), known.reach)
+        both = np.nan_to_num([against_them, self._sound_values]) / pot
+        behind = (both[:, :, None] - both[:, None]).min(axis=0).max(axis=0)
+        fines = np.interp(behind, _WORSE_EITHER_WAY, (0, _FINE * pot)) * meeting(*known.reach) / engine.unit
+        return fines[:, engine.combos[self.hero]]
 
     def _river_calls(self, rival: int, weights: Weights, chances: Chances) -> float:
         """Return about how much of a range goes on against a bet on a sampled river.

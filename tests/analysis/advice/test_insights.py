@@ -8,6 +8,7 @@ import numpy as np
 from fastapi.testclient import TestClient
 
 import tellwise as tw
+from tellwise.analysis.advice.insights import _named
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.strategy.after_flop import _towards
 from tellwise.web.server import create_app
@@ -28,17 +29,25 @@ def test_a_draw_is_told_its_outs_and_the_nuts_are_not():
 
 def test_the_habit_that_pays_is_named_only_where_the_plan_leaves_sound_play():
     line, board = "r3 c c c c c c", "Kh9d4c2s7h"
-    assert "as p1 folds more than sound play" in told(line, board, "3s3d", model=always(fold=True), trust=0.9)
+    assert "because p1 folds more than sound play" in told(
+        line, board, "3s3d", model=always(fold=True), trust=0.9
+    )
     assert "departs" not in told(line, board, "3s3d", model=always(fold=True), trust=0)
 
 
 def test_blockers_are_named_by_how_far_they_move_the_range():
-    line, board = "r3 c c r4 c c r10 c c r25", "Kh9h4c2s7h"
+    line, board = "r3 c c r4 c c r10 c c r45", "Kh9h4c2s7h"
     held, usual = map(
-        int, re.search(r"block their value hands: (\d+)%.*?(\d+)%", told(line, board, "AhKd")).groups()
+        int, re.search(r"block their better hands: (\d+)%.*?(\d+)%", told(line, board, "AhKd")).groups()
     )
     assert held < usual
-    assert "block their value" not in told(line, board, "3c3d")
+    assert "block their better" not in told(line, board, "3c3d")
+
+
+def test_a_rank_is_named_only_if_all_its_cards_count():
+    aces, deck = tw.parse_cards("AcAdAs"), range(52)
+    assert _named(aces, deck) == "As, Ad, Ac"
+    assert _named(aces, set(deck) - set(tw.parse_cards("Ah"))) == "any A"
 
 
 def test_only_a_player_who_has_left_sound_play_is_guarded_against_with_another_range():
@@ -47,6 +56,14 @@ def test_only_a_player_who_has_left_sound_play_is_guarded_against_with_another_r
     small_pairs = tw.Range("22-33").weights
     guard = _towards(sound, small_pairs / small_pairs.sum(), alike) * sound
     assert guard @ small_pairs / guard.sum() > 0.75 > 2 * sound @ small_pairs / sound.sum()
+
+
+def test_a_plan_shuns_what_loses_both_by_the_read_and_against_sound_play():
+    planning = Planning(spot("c c c r2 c r5 c r11", "Th6c6hKd6s", stacks=(72, 100, 100)), quick=True)
+    plan = planning.plan()
+    values = np.nan_to_num([plan.values_bb, planning.sound_values]) / plan.pot_bb
+    behind = (values[:, :, None] - values[:, None]).min(axis=0).max(axis=0)
+    assert np.average((plan.strategy * (behind > 0.05)).sum(axis=0), weights=plan.range.weights) < 0.005
 
 
 def test_a_stranger_gets_the_trust_that_a_regular_gets():

@@ -47,10 +47,11 @@ def plan(
     ``trust`` runs from 0, sound play, to 1, the best response to the read. By default the evidence sets it.
     ``quick`` gives a rougher answer in about a fifth of the time. ``payouts``, from first place down, value
     the hand in prizes by ICM. By default they are those of its stored tournament; ``()`` asks for chips.
+    No ``seed`` changes the answer.
     """
     spot = find_decision(library, hand, step, site, rake, model, payouts)
     extra = plays_asked(spot, sizes)
-    return Planning(spot, extra=extra, quick=quick, seed=seed).plan(trust)
+    return Planning(spot, extra=extra, quick=quick).plan(trust)
 
 
 def advise(
@@ -81,7 +82,7 @@ def advise(
             raise InputError(
                 f"{seat.name} is to act, and their cards are not on record. Give them with `cards`."
             )
-    planning = Planning(spot, cards=cards or (), extra=plays_asked(spot, sizes), quick=quick, seed=seed)
+    planning = Planning(spot, cards=cards or (), extra=plays_asked(spot, sizes), quick=quick)
     return advice_from(planning, trust)
 
 

@@ -4,7 +4,7 @@ Each sentence is said only where its figures are large enough to matter, and poi
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -49,21 +49,22 @@ def _habit(
     spot: Spot, sound: SoundPlay, cards: tuple[Card, ...], options: Sequence[Option], chosen: Option
 ) -> str:
     """Name the departure from sound play that pays, where the plan leaves sound play for it."""
-    usual = max(options, key=lambda each: each.sound_frequency)
+    shares = {
+        one.action: sum(each.sound_frequency for each in options if each.action == one.action)
+        for one in options
+    }
+    usual = max(options, key=lambda each: (shares[each.action], each.sound_frequency))
     if usual.action == chosen.action or chosen.ev_bb <= usual.ev_bb:
         return ""
     node, habit = spot.node, ""
     (rival,) = node.rivals
+    read, if_sound = (_ahead(cards, node.board.cards, each[rival]) for each in (node.ranges, sound.ranges))
     bet = next((each for each in (chosen, usual) if each.fold_chance is not None), None)
-    if bet is None:
-        read, if_sound = (
-            _ahead(cards, node.board.cards, each[rival]) for each in (node.ranges, sound.ranges)
-        )
-        if chosen.action == "call" and read - if_sound > _HABIT:
-            habit = "bets more hands that this one beats"
-        elif chosen.action == "fold" and if_sound - read > _HABIT:
-            habit = "bets fewer hands that this one beats"
-    elif (folds := sound.folds(sound.plays.index(Play(RAISE, bet.to)))) is not None:
+    if chosen.action in ("fold", "call") and chosen.to < usual.to and if_sound - read > _HABIT:
+        habit = "bets stronger hands"
+    elif bet is None and chosen.action == "call" and read - if_sound > _HABIT:
+        habit = "bets weaker hands"
+    elif bet and (folds := sound.folds(sound.plays.index(Play(RAISE, bet.to)))) is not None:
         # A bluff likes folds and a value bet likes calls. The plan may be making the bet, or giving it up.
         extra, for_value = (bet.fold_chance or 0) - folds, (bet.equity_when_called or 0) > 0.5
         if abs(extra) > _HABIT and ((extra > 0) != for_value) == (bet is chosen):
@@ -71,7 +72,9 @@ def _habit(
     if not habit:
         return ""
     name = spoken_name(spot.hand.seats[rival].name)
-    return f'Sound play prefers "{usual.label}". The plan departs as {name} {habit} than sound play does.'
+    return (
+        f'Sound play prefers "{usual.label}". The plan departs because {name} {habit} than sound play does.'
+    )
 
 
 def _size(options: Sequence[Option], chosen: Option) -> str:
@@ -106,12 +109,18 @@ def _blockers(spot: Spot, cards: tuple[Card, ...], chosen: Option) -> str:
             folds = f"{chosen.fold_chance:.0%} of the time, and {usual:.0%} without blockers"
             return f"Your cards block their calls: they fold {folds}."
     elif chosen.action in ("call", "fold"):
-        held, usual = (_value_share(each, spot) for each in (live_weights(Range(theirs), cards), theirs))
+        board = node.board.cards
+        ranks = np.zeros(N_COMBOS, np.uint16)
+        order_combos(card_mask(board), _COMBOS, ranks)
+        better = ranks > ranks[COMBO_INDEX[cards]]
+        held, usual = (
+            np.average(better, weights=each) for each in (live_weights(Range(theirs), cards), theirs)
+        )
         if (usual - held if chosen.action == "call" else held - usual) >= _BLOCKING:
-            blocked = "value hands" if chosen.action == "call" else "weaker hands"
+            blocked = "better hands" if chosen.action == "call" else "weaker hands"
             return (
-                f"Your cards block their {blocked}: {held:.0%} of their range is top pair or better, "
-                f"and {usual:.0%} without blockers."
+                f"Your cards block their {blocked}: {held:.0%} of their range beats you, "
+                f"and {usual:.0%} would without blockers."
             )
     return ""
 
@@ -143,7 +152,7 @@ def _later_cards(spot: Spot, cards: tuple[Card, ...]) -> str:
         [card for card, share in after.items() if sign * (share - now) >= _SWING] for sign in (1, -1)
     )
     changes = [
-        f"{len(some)} {street} card{'s' * (len(some) > 1)} ({_named(some)}) "
+        f"{len(some)} {street} card{'s' * (len(some) > 1)} ({_named(some, after)}) "
         f"{verb}{'s' * (len(some) == 1)} that to "
         f"about {np.mean([after[card] for card in some]):.0%}"
         for some, verb in ((good, "lift"), (bad, "cut"))
@@ -152,12 +161,12 @@ def _later_cards(spot: Spot, cards: tuple[Card, ...]) -> str:
     return f"This hand is ahead of {now:.0%} of their range now; {', and '.join(changes)}." * bool(changes)
 
 
-def _named(cards: Sequence[Card]) -> str:
-    """Name a suit or a rank of which most cards are there, and the rest one by one."""
+def _named(cards: Sequence[Card], deck: Collection[Card]) -> str:
+    """Name a suit of which most cards are there, a rank of which all are, and the rest one by one."""
     suits = [suit for suit, count in Counter(card % 4 for card in cards).items() if count >= 7]
     rest = sorted((card for card in cards if card % 4 not in suits), reverse=True)
-    ranks = Counter(card // 4 for card in rest)
-    names = (f"any {CARD_NAMES[card][0]}" if ranks[card // 4] >= 3 else CARD_NAMES[card] for card in rest)
+    partly = {card // 4 for card in deck if card not in cards}
+    names = (CARD_NAMES[card] if card // 4 in partly else f"any {CARD_NAMES[card][0]}" for card in rest)
     return ", ".join([*(_SUITS[suit] for suit in suits), *dict.fromkeys(names)])
 
 

@@ -44,7 +44,7 @@ class Planning:
     """
 
     def __init__(
-        self, spot: Spot, *, cards: Cards = (), extra: Sequence[Play] = (), quick: bool = False, seed: int = 0
+        self, spot: Spot, *, cards: Cards = (), extra: Sequence[Play] = (), quick: bool = False
     ) -> None:
         if spot.node.actor is None:
             raise InputError("The betting is over, so there is nothing to decide.")
@@ -57,7 +57,7 @@ class Planning:
         self.guesses = [play for play in asked if not is_familiar(spot, play)]
         """Plays that are valued, but that the plan never makes."""
         planned = tuple(play for play in asked if play not in self.guesses)
-        self.question = Question(spot, steps_to(spot), QUICK if quick else FULL, planned, held, seed)
+        self.question = Question(spot, steps_to(spot), QUICK if quick else FULL, planned, held)
         self.dial = Dial(spot, self.question.steps, lambda: self.sound)
         self._against_the_pool: dict[float, NDArray[np.float64]] = {}
 
@@ -75,7 +75,7 @@ class Planning:
         if cards == question.cards or self._weights[COMBO_INDEX[cards]]:
             return self
         extra, quick = (*question.extra, *self.guesses), question.effort is QUICK
-        return Planning(self.spot, cards=cards, extra=extra, quick=quick, seed=question.seed)
+        return Planning(self.spot, cards=cards, extra=extra, quick=quick)
 
     def figures(self, trust: float) -> Figures:
         return Figures(

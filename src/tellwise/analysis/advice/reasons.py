@@ -114,7 +114,7 @@ def hand_notes(options: Sequence[Option], best: int, pool_best: int | None, pot_
     notes, chosen = [], options[best]
 
     def is_level(option: Option) -> bool:
-        return abs(option.ev_bb - chosen.ev_bb) <= max(CLEAR * pot_bb, option.error_bb + chosen.error_bb)
+        return abs(option.ev_bb - chosen.ev_bb) <= CLEAR * pot_bb
 
     if level := ", ".join(f'"{each.label}"' for each in options if each.close and is_level(each)):
         notes.append(f'The plan mixes "{chosen.label}" with {level}: any of them is fine.')
@@ -243,10 +243,9 @@ def _evidence(spot: Spot, decision: Node) -> str:
         return "no earlier hand is known, so that is how strangers play"
     chances = round(decisions_seen(reads.habits["spots"][reads.rows[seat]], spot_of(decision.betting)))
     # Habits are counted by kind of spot, whatever the size. The page counts the hands with this size.
-    times = f"{chances:,} time{'s' * (chances != 1)} in this kind of spot"
-    seen = (
-        times
-        + ", against any size" * bool(call_price(decision.state))
-        + f", in {hands:,} hand{'s' * (hands != 1)}"
-    )
+    hands_seen = f"{hands:,} hand{'s' * (hands != 1)}"
+    if not chances:
+        return f"from players like them: never in this kind of spot in {hands_seen}"
+    any_size = ", against any size" * bool(call_price(decision.state))
+    seen = f"{chances:,} time{'s' * (chances != 1)} in this kind of spot{any_size}, in {hands_seen}"
     return f"from {seen}" if chances >= _FEW_CHANCES else f"mostly from players like them: {seen}"

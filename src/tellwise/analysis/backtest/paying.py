@@ -69,7 +69,7 @@ def pay_call(spot: Spot, trust: float | None, seed: int) -> Payment:
     called = node.after(Play(CALL), narrowing=False)
     ranges = node.ranges[node.rivals[0]], _real_hand(spot)
     sums = [(showdowns.gains(called, each), showdowns.met(each)) for each in ranges]
-    return _payment(spot, trust, seed, (CALL, RAISE), *sums)
+    return _payment(spot, trust, (CALL, RAISE), *sums)
 
 
 def pay_bet(spot: Spot, trust: float | None, seed: int) -> Payment:
@@ -88,7 +88,7 @@ def pay_bet(spot: Spot, trust: float | None, seed: int) -> Payment:
         return betting - showdowns.gains(checked, weights), showdowns.met(weights)
 
     by_the_read = sums(node.ranges[reply.seat], facing.strategy.choices[:, FOLD].astype(np.float64))
-    return _payment(spot, trust, seed, (RAISE,), by_the_read, sums(_real_hand(spot), reply.move == Move.FOLD))
+    return _payment(spot, trust, (RAISE,), by_the_read, sums(_real_hand(spot), reply.move == Move.FOLD))
 
 
 def meet_caller(spot: Spot) -> tuple[float, float]:
@@ -114,13 +114,12 @@ def _real_hand(spot: Spot) -> Weights:
 def _payment(
     spot: Spot,
     trust: float | None,
-    seed: int,
     choices: tuple[int, ...],
     by_the_read: tuple[Weights, Weights],
     really: tuple[Weights, Weights],
 ) -> Payment:
     """The two pairs are the sums of what the ``choices`` gain over the other one, and of the weight met."""
-    planning = Planning(spot, quick=spot.node.street < Street.RIVER, seed=seed)
+    planning = Planning(spot, quick=spot.node.street < Street.RIVER)
     figures, held = planning.figures(planning.dial.setting(trust)), planning.sound.ranges[planning.seat]
     taking = [play.choice in choices for play in planning.plays]
     held = held * (figures.frequencies.sum(axis=0) > 0)

@@ -25,7 +25,7 @@ from tellwise.game.payoff import Rake
 from tellwise.game.play import CALL, FOLD, RAISE, Play, make_play
 from tellwise.models.model import Model
 from tellwise.solver.preflop.dealing import deal, payoff_for
-from tellwise.solver.preflop.options import situation, usual_plays
+from tellwise.solver.preflop.sound import plays_at
 from tellwise.solver.preflop.tables import COMBOS
 from tellwise.solver.preflop.tree import betting_goes_on
 
@@ -208,19 +208,16 @@ class Charting:
         turns = [self._turn(line.state(step), moves[:step], line.played(step)) for step in range(len(line))]
         if self.state is not None:
             state = self.state.copy()
-            while self._plays(state)[0].choice == FOLD:
+            while plays_at(state, self._line.blind)[0].choice == FOLD:
                 make_play(state, FOLD, 0)
                 if not betting_goes_on(state):
                     break
                 turns.append(self._turn(state, moves := [*moves, "f"], None))
         return tuple(turns)
 
-    def _plays(self, state: Record) -> list[Play]:
-        return usual_plays(state, situation(state, self._line.blind))
-
     def _turn(self, state: Record, before: list[str], played: Play | None) -> ChartTurn:
         hand, seat = self.spot.hand, int(state["actor"])
-        plays = sorted({*self._plays(state), *([played] if played else [])})
+        plays = sorted({*plays_at(state, self._line.blind), *([played] if played else [])})
         frequencies: list[float | None] = [None] * len(plays)
         if len(before) == self.step:
             shares = self.ranges[seat] * COMBOS

@@ -85,7 +85,8 @@ class AfterFlop:
                 engine.weights[rival], read[engine.tree.seats[rival]], alike
             )
         guarded = dataclasses.replace(place, reach=tuple(reach))
-        return Subgame(guarded, threads=self._effort.threads or cores(), frequencies=self.frequencies)
+        threads = self._effort.threads or cores()
+        return Subgame(guarded, threads=threads, frequencies=self.frequencies, values=self.values)
 
     @functools.cached_property
     def _read(self) -> KnownRivals:

@@ -14,9 +14,8 @@ from tellwise.features.betting import advance_play
 from tellwise.game.batch import Record
 from tellwise.game.play import CALL, FOLD, RAISE, Play
 from tellwise.models.policy.tree_strategy import Decisions, chances_at
-from tellwise.solver.preflop.options import situation, usual_plays
 from tellwise.solver.preflop.response import LockableGame, PreflopResponse, RivalNode
-from tellwise.solver.preflop.sound import PreflopLine
+from tellwise.solver.preflop.sound import PreflopLine, plays_at
 from tellwise.solver.preflop.tables import ONE_COMBO
 
 _WORTH_ASKING = 0.001  # the chance of a node; at rarer ones the others play soundly
@@ -41,8 +40,7 @@ def preflop_ranges(spot: Spot, step: int) -> NDArray[np.float64]:
 
 def preflop_plays(spot: Spot) -> list[Play]:
     """Return the plays that sound play chooses among."""
-    state = spot.node.state
-    return usual_plays(state, situation(state, max(spot.hand.bring_in, spot.hand.big_blind)))
+    return plays_at(spot.node.state, max(spot.hand.bring_in, spot.hand.big_blind))
 
 
 def preflop_totals(spot: Spot) -> list[int]:

@@ -73,7 +73,7 @@ class Sketch:
         """Before the flop this is a solve of its own, which can respond. ``preflop`` is far quicker."""
         node, play = self.steps[step]
         extra = (legal_play(node.state, play),) * (play.choice != FOLD)
-        question = Question(self._spot.at(step), self.steps[:step], ROUGH, extra, self._cards, 0)
+        question = Question(self._spot.at(step), self.steps[:step], ROUGH, extra, self._cards)
         if not node.street:
             return BeforeFlop(question, self.preflop)
         index = next(

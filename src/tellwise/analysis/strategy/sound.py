@@ -43,7 +43,6 @@ class Question:
     """Legal plays that must be among the options."""
     cards: tuple[Card, ...]
     """None, or two for which there must be an answer, even if sound play never holds them here."""
-    seed: int
 
     @property
     def totals(self) -> list[int]:

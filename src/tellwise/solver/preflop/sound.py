@@ -87,6 +87,11 @@ def iterations_for(game: PreflopGame, work: Work = USUAL) -> int:
     return int(np.clip(work.budget // len(game.actor), work.fewest, work.most))
 
 
+def plays_at(state: Record, blind: int) -> list[Play]:
+    """Return the ``usual_plays`` where the big blind, or the last straddle, is ``blind``."""
+    return usual_plays(state, situation(state, blind))
+
+
 def solve_decision(
     state: Record,
     blind: int,
@@ -187,7 +192,7 @@ class PreflopLine:
         )
 
     def usual_plays(self, step: int) -> list[Play]:
-        return usual_plays(self.state(step), situation(self.state(step), self.blind))
+        return plays_at(self.state(step), self.blind)
 
     def ranges(self, step: int | None = None) -> NDArray[np.float64]:
         """Return ``[seat, hand]`` just before a step; by default, or for a later step, at the flop.
