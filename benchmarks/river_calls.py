@@ -10,6 +10,7 @@ from pathlib import Path
 from public_sets import add_arguments, open_set
 
 from tellwise import Model, backtest
+from tellwise.analysis.backtest.backtest import SHARES
 from tellwise.features.decisions import describe
 from tellwise.features.history import Game, History
 from tellwise.library.library import batches_of
@@ -33,7 +34,9 @@ def main() -> None:
     parser.add_argument("model", type=Path)
     parser.add_argument("sets", nargs="*", default=[*FITTED, "bovada-2019"])
     parser.add_argument("--bets", type=int, default=600)
+    parser.add_argument("--all-ins", type=float, default=SHARES["all_ins"], help="as a share of the bets")
     given = parser.parse_args()
+    SHARES["all_ins"] = given.all_ins
     if not given.model.exists():
         fit(given).save(given.model)
     for name in given.sets:

@@ -12,7 +12,7 @@ import tempfile
 from decimal import Decimal
 from pathlib import Path
 
-from tellwise import Library
+from tellwise import Library, Tournament
 from tellwise.library.tournaments.event import Event
 from tellwise.library.tournaments.listing import events_of, tournaments_of
 
@@ -69,6 +69,10 @@ def from_text(folder: Path) -> Sums:
     return sums
 
 
+def _has_no_price(result: Tournament) -> bool:
+    return bool(result.ticket) and not re.search(r"[$€]", result.ticket or "")
+
+
 def main() -> None:
     titles = (f"{title:>9}" for title in ("buy-ins", "in text", "prizes", "in text"))
     print(f"{'folder':28} {'finished':>8} {'equal':>6}", *titles)
@@ -79,10 +83,13 @@ def main() -> None:
             library = Library(place)
             library.import_paths(folder)
             results, events = tournaments_of(library), events_of(library)
+        summarised = [each for each in results if each.source == "summary" and each.currency != "play"]
+        lacking = {each.tournament_id for each in summarised if each.notes or _has_no_price(each)}
+        expected = {number: result for number, result in expected.items() if number not in lacking}
         ours = {
             each.tournament_id: (Decimal(f"{each.cost:.2f}"), Decimal(f"{each.prize:.2f}"))
-            for each in results
-            if each.source == "summary" and each.currency != "play"
+            for each in summarised
+            if each.tournament_id not in lacking
         }
         equal = sum(ours.get(number) == result for number, result in expected.items())
         totals = [sum(each[part] for each in sums.values()) for part in (0, 1) for sums in (ours, expected)]

@@ -29,7 +29,7 @@ from tellwise.progress import Progress, portion
 
 MOST_BETS = 600
 """Of river calls, by default. That pins their gain to about 1% of the pot."""
-_SHARES: dict[Part, float] = {"calls": 1, "all_ins": 0.25, "bets": 1}  # of that: all-ins cost more to plan
+SHARES: dict[Part, float] = {"calls": 1, "all_ins": 0.25, "bets": 1}  # of that: all-ins cost more to plan
 _MANY_UNSHOWN = 0.05
 _ALL_CARDS = 0.95  # of the seats, on a site that records them whatever happens
 
@@ -143,7 +143,7 @@ def _choose(
         position += len(batch)
     chosen = defaultdict[int, list[tuple[Part, int]]](list)
     for part, places in found.items():
-        count = min(len(places), math.ceil(most * _SHARES[part])) if part in _SHARES else len(places)
+        count = min(len(places), math.ceil(most * SHARES[part])) if part in SHARES else len(places)
         for position, step in random.Random(seed).sample(places, count):
             chosen[position].append((part, step))
     biased = unshown > _MANY_UNSHOWN * len(found["calls"])
