@@ -124,7 +124,10 @@ def player(work: Work, asked: ProfileParams) -> Response:
 def player_report(work: Work, query: ProfileParams) -> Response:
     found = work.player(query.name or "", query.site)
     where = of_one_kind(query, hands_by_kind(work, found, query)).where()
-    page = report(work.library, found, model=work.model, where=where, against=query.against)
+    page = work.kept(
+        ("report", found, where, query.against),
+        lambda: report(work.library, found, model=work.model, where=where, against=query.against),
+    )
     return HTMLResponse(page, headers=attachment(file_name(found)))
 
 
@@ -146,6 +149,13 @@ def player_section(
         case "stories":
             found = api.get_stories(work, query)
     return render("section.html", work, section=section, found=found, who=query.given())
+
+
+@router.get("/reading")
+def reading(work: Work) -> Response:
+    """Answers once the players have been read, so that a provisional page can draw itself again."""
+    work.read_players()
+    return Response()
 
 
 @router.get("/model")

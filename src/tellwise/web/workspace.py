@@ -1,5 +1,7 @@
 """What the app's requests share: the library, its jobs, and results that hold until the library changes."""
 
+import contextlib
+import copy
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
@@ -12,7 +14,7 @@ from fastapi import Depends, Request
 from tellwise.analysis.results.nights import home_hands
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.stand_ins import history_of
-from tellwise.errors import InputError, NotFoundError
+from tellwise.errors import InputError, NotFoundError, TellwiseError
 from tellwise.game.hand import Hand, Player
 from tellwise.library.check import CheckReport
 from tellwise.library.labels import LABELS
@@ -21,7 +23,9 @@ from tellwise.library.manifest import read_manifest
 from tellwise.library.players import PlayerSummary
 from tellwise.library.search import Found, hand_by_id
 from tellwise.library.tournaments.facts import FACTS
+from tellwise.models.corrections import CorrectedHistory
 from tellwise.models.model import Model, model_path
+from tellwise.models.timeline import history_at
 from tellwise.web.background.compiling import Compiling
 from tellwise.web.background.jobs import Job, Jobs, Kind
 from tellwise.web.background.tasks import ModelState, model_state
@@ -31,6 +35,10 @@ Result = TypeVar("Result")
 
 _KEPT = 400
 _OFFERED = 300
+_READ_AT_ONCE = 5000
+"""So many hands are read in about a second."""
+_PATIENCE = 0.7
+"""Seconds that a page waits for the reads before it goes without."""
 
 
 class Workspace:
@@ -45,6 +53,8 @@ class Workspace:
         self.changed = threading.Event()
         self.starting = False
         """The first count of the library is still under way."""
+        self.provisional = False
+        """Everyone is read as a stranger; see ``so_far``."""
         self.repair: CheckReport | None = None
         """The latest since the app began."""
         self._state: object = None
@@ -171,8 +181,36 @@ class Workspace:
     def hand(self, hand_id: str, site: str | None) -> Found:
         return self.kept(("hand", hand_id, site), lambda: hand_by_id(self.library, hand_id, site))
 
+    def read_players(self) -> None:
+        """Have the model read the hands that it has not. After a large import that takes a while."""
+        self.kept("reads", lambda: history_at(self.library, players=(), model=self.model))
+
+    def so_far(self) -> "Workspace":
+        """Return this workspace or, while the players are being read, a provisional copy."""
+        if self.hands <= _READ_AT_ONCE:
+            return self
+        reader = self.kept("reader", self._start_reading)
+        reader.join(_PATIENCE)
+        if not reader.is_alive():
+            return self
+        provisional = copy.copy(self)
+        with self._lock:
+            provisional._results, provisional.provisional = self._results.copy(), True
+        return provisional
+
+    def _start_reading(self) -> threading.Thread:
+        def read() -> None:
+            with contextlib.suppress(TellwiseError):  # the page meets it again, and tells of it
+                self.read_players()
+
+        (reader := threading.Thread(target=read, daemon=True)).start()
+        return reader
+
     def spot(self, hand: Hand, players: Sequence[Player], position: int | None) -> Spot:
         """Return the end of a hand, with what was known before ``position``; by default, with all that is."""
+        if self.provisional:
+            blank = CorrectedHistory(self.model)
+            return Spot.of(hand, blank, self.model, players=players, position=position)
         key = "history", position, frozenset(players)
         history = self.kept(key, lambda: history_of(self.library, players, position, model=self.model))
         return Spot.of(hand, history.only(players), self.model, players=players, position=position)
@@ -184,3 +222,11 @@ def _of_request(request: Request) -> Workspace:
 
 
 Work = Annotated[Workspace, Depends(_of_request)]
+
+
+def _so_far(work: Work) -> Workspace:
+    return work.so_far()
+
+
+WorkSoFar = Annotated[Workspace, Depends(_so_far)]
+"""For a page that is of use before the players have been read."""

@@ -13,6 +13,7 @@ from tellwise.web.workspace import Workspace
 
 # A player's page costs time in proportion to their hands, so those with very many are worked out ahead.
 PREPARED_PLAYERS, PREPARED_FROM_HANDS = 40, 10_000
+_SPOT = SpotQuery(seats=2, cards="AsKd")
 
 
 def keep_warm(work: Workspace) -> None:
@@ -24,16 +25,23 @@ def keep_warm(work: Workspace) -> None:
         work.changed.clear()
         with contextlib.suppress(TellwiseError):  # the pages will tell of it
             if work.refresh().hands:
-                _warm_up(work)
+                for stage in STAGES:
+                    stage(work)
                 adapt_if_due(work)
 
 
-def _warm_up(work: Workspace) -> None:
-    spot = SpotQuery(seats=2, cards="AsKd")
+def _count(work: Workspace) -> None:
     api.get_players(work, PlayersQuery())
     results_api.latest_session(work)
     work.starting = False
-    api.get_spot(work, spot)
+
+
+def _read_players(work: Workspace) -> None:
+    work.read_players()
+    api.get_spot(work, _SPOT)
+
+
+def _prepare_pages(work: Workspace) -> None:
     for rank, (player, summary) in enumerate(islice(work.roster.items(), PREPARED_PLAYERS)):
         if work.changed.is_set():
             return
@@ -41,4 +49,7 @@ def _warm_up(work: Workspace) -> None:
             api.get_player(work, ProfileQuery(site=player.site, name=player.name))
     for player in islice(work.roster, 1):
         api.get_rules(work, player.name, player.site)
-    api.get_advice(work, PlanQuery(**spot.given(), quick=True))
+    api.get_advice(work, PlanQuery(**_SPOT.given(), quick=True))
+
+
+STAGES = (_count, _read_players, _prepare_pages)

@@ -27,7 +27,7 @@ from tellwise.web.library import api as library_api
 from tellwise.web.players import groups, lists
 from tellwise.web.queries import HandsParams, HandStepQuery, PlanQuery, SpotQuery, url
 from tellwise.web.rendering import render
-from tellwise.web.workspace import Work, Workspace
+from tellwise.web.workspace import Work, WorkSoFar, Workspace
 
 router = APIRouter()
 
@@ -70,7 +70,7 @@ def hands(work: Work, query: HandsParams) -> Response:
 
 
 @router.get("/hand")
-def hand(work: Work, query: Annotated[_ReplayQuery, Query()]) -> Response:
+def hand(work: WorkSoFar, query: Annotated[_ReplayQuery, Query()]) -> Response:
     try:
         record = work.hand(query.id, query.site).hand
     except NotFoundError:
@@ -115,7 +115,7 @@ def hand(work: Work, query: Annotated[_ReplayQuery, Query()]) -> Response:
 
 
 @router.get("/lab")
-def lab_page(work: Work, request: Request, query: Annotated[_LabQuery, Query()]) -> Response:
+def lab_page(work: WorkSoFar, request: Request, query: Annotated[_LabQuery, Query()]) -> Response:
     plain = SpotQuery(**query.model_dump(include=set(SpotQuery.model_fields)))
     if not request.query_params.keys() - {"site", "against"}:
         players = ("", query.against) if query.against else ()

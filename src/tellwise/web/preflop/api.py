@@ -86,7 +86,8 @@ def get_beside_chart(work: Work, query: BesideParams) -> BesideChart:
     """The hero's own hands from a chart's spot, or a player's read there, with the differences priced."""
     charting = charting_of(work, query)
     if not query.player:
-        return own_hands_beside(work.library, charting, tournament=in_tournaments(charting.spot, query))
+        kind = in_tournaments(charting.spot, query)
+        return work.kept(query, lambda: own_hands_beside(work.library, charting, tournament=kind))
     return read_beside(charting, spot_of(work, query, seated(work, query.player, query.site)))
 
 

@@ -11,13 +11,13 @@ from tellwise.report.strategy import RangeStrategy, range_strategy
 from tellwise.web.preflop import api
 from tellwise.web.queries import url
 from tellwise.web.rendering import render
-from tellwise.web.workspace import Work
+from tellwise.web.workspace import Work, WorkSoFar
 
 router = APIRouter()
 
 
 @router.get("/preflop")
-def preflop_page(work: Work, query: api.BesideParams) -> Response:
+def preflop_page(work: WorkSoFar, query: api.BesideParams) -> Response:
     charting = api.charting_of(work, query)
     spot, chart = charting.spot, charting.chart
     typed = api.ChartQuery(**typed_table(spot.hand, spot.payoff())) if query.hand else query
