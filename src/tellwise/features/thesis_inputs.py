@@ -1,7 +1,21 @@
 """The kernels that compute the 22 inputs of Goebels (2008), section 5.2.3.
 
 Like the thesis, they use no single amounts: stacks are those at the start of the hand, and the pot is that at
-the start of the street.
+the start of the street. All lie between 0 and 1:
+
+Stage: 0, 0.5 and 1 for flop, turn and river.
+Queen, King, Ace, PairOnBoard: whether the board shows one.
+Colour: the most cards of one suit, over 5. Straight: whether three board ranks lie within five.
+PlayersDealtCards, PCActive: the players dealt in, and those who have not folded, over 10.
+NumberBets: 0, 0.5 and 1 for no, one and more bets on this street. Potsize: the pot over all stacks.
+Position: the share of the other active players who act before this one.
+Blind, BetLastRound: whether the player posted a blind; whether they bet or raised on the street before.
+Bankroll, BankrollActiveChipleader: their stack over the largest, and over the largest active one.
+BankrollActiveLowstack: the smallest active stack over theirs.
+ChipleaderInGame, PlayerChipleader: whether the largest stack is active; whether it is this player's.
+Playfrequency: the share of earlier hands in which the player saw the flop.
+Betfrequency: the share of earlier flops, turns and rivers played on which the player bet or raised.
+AggressivePlayerBehind: whether an active player who acts later has a bet frequency above the threshold.
 """
 
 import numpy as np
