@@ -1,8 +1,9 @@
-"""The app's first start: how soon it answers, what compiling costs, and what is left for a first review.
+"""What the first start costs: in the app, or with the commands beside another release.
 
-python benchmarks/first_start.py
+python benchmarks/first_start.py [--beside CHECKOUT]
 """
 
+import argparse
 import json
 import os
 import secrets
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from urllib.request import Request, urlopen
@@ -35,8 +37,25 @@ def run_job(app: str, path: str, body: bytes = b"") -> None:
     assert job["state"] == "done", job
 
 
-def main() -> None:
-    hands = "".join(format_phhs(simulated_hands(300, seed=1))).encode()
+def commands(hands: bytes, checkout: Path) -> float:
+    """Return the CPU time of an import, a report and a short review, with nothing compiled."""
+    lines = ["import", "hands.phhs"], ["report", HERO], ["review", HERO, "--last", "10", "--jobs", "1"]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "hands.phhs").write_bytes(hands)
+        environment = os.environ | {"NUMBA_CACHE_DIR": folder, "PYTHONPATH": str(checkout.resolve() / "src")}
+        times = [sum(os.times()[2:4])]
+        for line in lines:
+            command = [sys.executable, "-m", "tellwise", "--library", "library", *line]
+            subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
+            times.append(sum(os.times()[2:4]))
+    costs = (
+        f"{line[0]} {end - start:.1f} s" for line, (start, end) in zip(lines, pairwise(times), strict=True)
+    )
+    print(f"{checkout}:", ", ".join(costs), flush=True)
+    return times[-1] - times[0]
+
+
+def in_the_app(hands: bytes) -> None:
     with tempfile.TemporaryDirectory() as folder:
         cache, began = Path(folder, "kernels"), time.perf_counter()
         command = [sys.executable, "-m", "tellwise", "--library", f"{folder}/library", "serve", "--json"]
@@ -48,8 +67,7 @@ def main() -> None:
             def tell(stage: str) -> None:
                 """CPU time counts the server and those of its processes that have ended."""
                 cpu, clock = sum(server.cpu_times()[:4]), time.perf_counter() - began
-                kernels = len(list(cache.rglob("*.nbc")))
-                print(f"{stage:<24}{clock:8.1f} s clock{cpu:8.1f} s CPU{kernels:6} kernels", flush=True)
+                print(f"{stage:<24}{clock:8.1f} s clock{cpu:8.1f} s CPU", flush=True)
 
             try:
                 ask(app := json.loads(server.stdout.readline())["url"].partition("?")[0])
@@ -65,4 +83,10 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--beside", type=Path, help="the folder of another release")
+    other, some = parser.parse_args().beside, "".join(format_phhs(simulated_hands(300, seed=1))).encode()
+    if other:
+        print(f"ratio {commands(some, Path(__file__).parents[1]) / commands(some, other):.2f}")
+    else:
+        in_the_app(some)
