@@ -12,12 +12,12 @@ from tellwise.cards.combos import N_COMBOS, Weights
 from tellwise.solver.boards import Runout
 from tellwise.solver.carrying import carry
 from tellwise.solver.cfr import Goal, Minimiser
-from tellwise.solver.engine import Engine
+from tellwise.solver.engine import Engine, meeting
 from tellwise.solver.lanes import aligned_zeros
 from tellwise.solver.layout import live_range
 from tellwise.solver.traversal import DIFFERENTIATE, EVALUATE, RESPOND, Pass
 from tellwise.solver.tree import Tree
-from tellwise.solver.walk import Place, meeting
+from tellwise.solver.walk import Place
 
 Chances = Callable[[int, Runout, NDArray[np.uint16]], NDArray[Any]]
 """For a rival, a board and some combos: a row for each of their plays there, with each combo's chance."""
@@ -52,6 +52,8 @@ class Answer(NamedTuple):
     max_gain: float
     risk: float
     """What a rival's best response gains, beyond what it gains from sound play. Two rivals' are added."""
+    adapted_values: NDArray[np.float64] | None = None
+    """If asked for: like ``values``, but against the rivals who adapt."""
 
 
 class Subgame:
@@ -105,10 +107,19 @@ class Subgame:
         one, *other = (ranges[rival] for rival in self.rivals)
         return KnownRivals(gradient, [one * engine.deals / fixed.deals, *other])
 
-    def answer(self, known: KnownRivals, trust: float, anchor: float, goal: Goal) -> Answer:
+    def answer(
+        self,
+        known: KnownRivals,
+        trust: float,
+        anchor: float,
+        goal: Goal,
+        *,
+        held: NDArray[np.float64] | None = None,
+        adapted: bool = False,
+    ) -> Answer:
         """Find the best strategy if the rivals are the known ones with chance ``trust``, and else adapt.
 
-        With chance ``anchor`` the decision itself is taken as in the solved game.
+        With chance ``anchor`` the decision itself is taken as in the solved game; or always as ``held``.
         """
         engine, hero, node = self._engine, self.hero, self.tree.root
         self._meet(known)
@@ -122,9 +133,10 @@ class Subgame:
         ]
         true_gains = gains.copy()
         gains -= self._fines(known) / trust
-        engine.lock(self._root.board, node, anchor * self._frequencies)
+        engine.lock(self._root.board, node, anchor * self._frequencies if held is None else held)
         Minimiser(engine, hero=hero, trust=trust).run(goal)
         gains[:] = true_gains
+        adapted_values = self._root.values(Pass(hero, EVALUATE)) if adapted else None
         self._play_soundly(self.rivals)
         return Answer(
             frequencies=engine.strategy(self._root.board, node),
@@ -132,6 +144,7 @@ class Subgame:
             gain=engine.run(Pass(hero, EVALUATE, 0.0, 1.0)) - usual,
             max_gain=most - usual,
             risk=max(0.0, self._conceded() - conceded),
+            adapted_values=adapted_values,
         )
 
     def values(self, known: KnownRivals) -> NDArray[np.float64]:
