@@ -17,7 +17,7 @@ from tellwise.analysis.flops.study import BoardDecision, SolvedBoard
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.stand_ins import spoken_name
 from tellwise.analysis.spots.what_if import fit_of, what_if, write_line
-from tellwise.analysis.strategy.effort import QUICK
+from tellwise.analysis.strategy.effort import QUICK, Effort
 from tellwise.analysis.strategy.line import MOST_PLAYERS
 from tellwise.analysis.strategy.menu import legal_total
 from tellwise.analysis.strategy.solvers import solver_for
@@ -145,13 +145,15 @@ class PlanStudy:
 class BoardPlan:
     """The quick plan on one board, with a small and a large bet."""
 
-    def __init__(self, spot: Spot, trust: float | None, solver: type[SoundPlay] | None = None) -> None:
+    def __init__(
+        self, spot: Spot, trust: float | None, effort: Effort = QUICK, solver: type[SoundPlay] | None = None
+    ) -> None:
         node = spot.node
         self.spot, self.seat, state = spot, int(node.state["actor"]), node.state
         betting = can_raise(state) and not state["bet"] and node.street < Street.RIVER
         bets = {Play(RAISE, legal_total(state, Size(share).total(state))) for share in _BETS if betting}
         steps = steps_to(spot)
-        question = Question(spot, steps, QUICK, tuple(sorted(bets)), (), 0)
+        question = Question(spot, steps, effort, tuple(sorted(bets)), ())
         self.sound = (solver or solver_for(node))(question)
         self.dial, self._asked = Dial(spot, steps, lambda: self.sound), trust
         self.read = node.ranges[node.rivals]

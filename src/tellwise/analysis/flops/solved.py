@@ -27,19 +27,21 @@ from tellwise.game.hand import Structure
 from tellwise.game.notation import read_tokens
 from tellwise.game.rules import NOBODY
 from tellwise.solver.boards import Sample
-from tellwise.solver.cfr import Goal, Minimiser
+from tellwise.solver.cfr import Goal
 from tellwise.solver.equities import equities_of
 from tellwise.solver.layout import Layout, lay_out
 from tellwise.solver.line import amount, follow_line, moves_at, steps_at
 from tellwise.solver.locks import lay_out_spot
 from tellwise.solver.solution import Solution, locks_of, values_of
 from tellwise.solver.spot import PostflopSpot, cards_of, chip_of, players_of, ranges_of, tree_of
+from tellwise.solver.stages import solve_in_stages
 from tellwise.solver.traversal import EVALUATE
 from tellwise.solver.tree import Tree, TreeNode
 from tellwise.solver.walk import Place
 
-SAMPLES = {2: Sample(26, 3, 13), 3: Sample(13, 1, 13)}
+SAMPLES = {2: Sample(13, 7, coarse=True), 3: Sample(13, 4, coarse=True)}
 """By the number of players. ``benchmarks/flops.py`` gives the cost and the error."""
+_LOOSER = 2  # on the accuracy of a sampled flop: beyond that, the sample is the larger error
 _HELD = 0.005  # of the likeliest hand's weight: the others are in a sound range by a slip alone
 
 
@@ -117,7 +119,7 @@ class SolverStudy:
             reach=tuple(map(np.array, recipe["reach"])),
         )
 
-    @functools.cached_property
+    @property
     def recipe(self) -> dict[str, Any]:
         spot, players = self.spot, players_of(self.spot)
         fields = {each.name: getattr(spot, each.name) for each in dataclasses.fields(spot)}
@@ -127,7 +129,13 @@ class SolverStudy:
         text = json.dumps(kept, default=lambda value: np.asarray(value).tolist())
         return dict(json.loads(text, parse_constant=lambda _: None))
 
-    @property
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SolverStudy) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    @functools.cached_property
     def key(self) -> str:
         rough = [(each / each.max()).round(2).tolist() for each in self.reach]  # threads differ in rounding
         return digest(json.dumps(self.recipe | {"reach": rough}, sort_keys=True).encode())
@@ -144,28 +152,29 @@ class SolverStudy:
         later = [CARD_NAMES.index(step) for step in self.before if step in CARD_NAMES]
         return (*cards_of(self.spot), *later) if self.before else ()
 
-    @property
+    @functools.cached_property
     def ranges(self) -> list[Weights]:
         return list(self.reach) or ranges_of(self.spot)
 
     def steps(self, line: str) -> tuple[str, ...]:
         """Spell a line from the start of the street as the tree does. A decision must follow it."""
-        root, chip = self._tree().root, chip_of(self.spot)
+        root, chip = _shared_tree(self).root, chip_of(self.spot)
         path = follow_line(root, self.dealt, line, chip)
         if not all(node.plays and node.children[choice].plays for node, choice in path):
             raise InputError(f"Nobody is left to act on this street after {line!r}.")
         return tuple(steps_at(node, chip)[choice] for node, choice in path)
 
     def lay_out(self, board: Board) -> Layout:
-        if self.before:
-            return lay_out(self._tree(), board, self.reach)
-        sample = None if self.exact else SAMPLES[len(players_of(self.spot))]
-        return lay_out_spot(dataclasses.replace(self.spot, board=board), self.locks, sample)
+        sample = None if self.exact or self.before else SAMPLES[len(players_of(self.spot))]
+        if self.locks and not self.before:
+            return lay_out_spot(dataclasses.replace(self.spot, board=board), self.locks, sample)
+        return lay_out(_shared_tree(self), board, self.ranges, sample=sample)
 
     def solve(self, board: Board) -> SolvedBoard:
-        engine, chip = self.lay_out(board).build(threads=1), chip_of(self.spot)
-        minimiser, root, players = Minimiser(engine), Place.root(engine), players_of(self.spot)
-        minimiser.run(self.goal)
+        accuracy = self.goal.accuracy * (1 if self.exact or self.before else _LOOSER)
+        minimiser = solve_in_stages(self.lay_out(board), self.goal._replace(accuracy=accuracy), threads=1)
+        engine, chip = minimiser.engine, chip_of(self.spot)
+        root, players = Place.root(engine), players_of(self.spot)
         values = values_of(engine, minimiser.values(EVALUATE), chip)
         left = [player for player in engine.tree.players if engine.tree.is_in(root.node, player)]
         equities = dict(zip(left, equities_of([root.reach[each] for each in left], board), strict=True))
@@ -178,14 +187,6 @@ class SolverStudy:
             ),
             decisions=dict(self._decisions(root, (), 1.0)),
         )
-
-    def _tree(self) -> Tree:
-        """Return the betting from the start of the street."""
-        tree = tree_of(self.spot)
-        if not self.before:
-            return tree
-        path = follow_line(tree.root, cards_of(self.spot), self.before, chip_of(self.spot))
-        return Tree.from_node(tree, _end_of(path).children[0])
 
     def _decisions(
         self, place: Place, line: tuple[str, ...], chance: float
@@ -203,6 +204,17 @@ class SolverStudy:
         for index, each in enumerate(actions):
             if node.children[index].plays:
                 yield from self._decisions(place.after(index), (*line, each.step), chance * each.frequency)
+
+
+@functools.lru_cache(2)
+def _shared_tree(study: SolverStudy) -> Tree:
+    """Return the betting from the start of the street. A worker grows it once for all its boards."""
+    spot = study.spot
+    if not study.before:
+        return tree_of(spot, quick=not study.exact)
+    tree = tree_of(spot)
+    path = follow_line(tree.root, cards_of(spot), study.before, chip_of(spot))
+    return Tree.from_node(tree, _end_of(path).children[0])
 
 
 def _end_of(path: list[tuple[TreeNode, int]]) -> TreeNode:
