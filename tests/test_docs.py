@@ -30,6 +30,7 @@ SHRINKING = {
     "advise": "--quick",
     "arena": "--hands 6 --jobs 1",
     "demo": "--hands 100",
+    "flops": "--flops 1 --jobs 1",
     "import": "--jobs 1",
     "plan": "--quick",
     "review": "--last 1",

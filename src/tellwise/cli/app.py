@@ -34,6 +34,7 @@ COMMANDS = {
         "report": "report",
         "stats": "stats",
         "explain": "explain",
+        "gameplan": "gameplan",
         "range": "ranges",
     },
     "Your results": {"results": "results", "tournaments": "tournaments"},

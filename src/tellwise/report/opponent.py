@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from tellwise.analysis.gameplan.gameplan import Opponent, kept_game_plan
 from tellwise.analysis.players.explain import explain
 from tellwise.analysis.players.tendencies import tendencies
 from tellwise.analysis.stats.groups import POOL
@@ -18,6 +19,7 @@ from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 from tellwise.library.search import hands_by_id
 from tellwise.models.model import Model
+from tellwise.report import gameplan_words
 from tellwise.report.hands import hand_row, stories
 from tellwise.report.page import render_page
 from tellwise.report.profile import spot_views, trends
@@ -60,6 +62,8 @@ def _counted_sections(
         "tendencies": found,
         "evidence": [[rows[key] for key in keys if key in rows] for keys in examples],
         "explanation": explain(library, who, where=StatFilter(**KIND_FILTERS.get(kind.kind or "", {}))),
+        "game_plan": kept_game_plan(library, Opponent(who, who, kind)),
+        "gameplan_words": gameplan_words,
         "trends": trends(library, who, where),
     }
 

@@ -1,0 +1,1 @@
+"""Game plans in the app."""
