@@ -55,6 +55,7 @@ from .analysis.results.tournaments import (
 from .analysis.review.grader import Grade as Grade
 from .analysis.review.records import Leak as Leak, Mistake as Mistake, Review as Review, SpotLoss as SpotLoss
 from .analysis.review.review import review as review
+from .analysis.review.sound_line import SoundLine as SoundLine, sound_line as sound_line
 from .analysis.spots.pressure import BubbleFactor as BubbleFactor, Pressure as Pressure
 from .analysis.spots.range_read import RangeRead as RangeRead, read_range as read_range
 from .analysis.spots.tracker import Tracker as Tracker, track as track

@@ -176,7 +176,7 @@ def test_a_job_that_fails_says_why_and_one_can_be_stopped(empty_client, finished
 def test_a_review_is_kept_and_shown(client, finished):
     job = finished(client, client.post("/api/jobs/review", params={"name": HERO, "last": 3}))
     assert get(client, "player/review", name=HERO)["result"] == job["result"]
-    assert "in your last 3 hands" in client.get("/me").text
+    assert "in 3 hands, reviewed" in client.get("/leaks").text
 
 
 def test_the_manual_lists_every_route(empty_client):

@@ -13,7 +13,7 @@ from tellwise.web.background import tasks
 from tellwise.web.queries import url
 from tests.library import histories
 
-TABS = ("/import", "/players", "/hands", "/lab", "/me", "/model", "/api")
+TABS = ("/import", "/players", "/hands", "/lab", "/me", "/leaks", "/model", "/api")
 ODD_NAMES = (
     "<script>alert(1)</script>",
     "a/b?c&d=e#f",
@@ -105,7 +105,7 @@ def test_any_name_is_text_and_has_a_page(client, library, name):
     (link,) = (a for a in page(client, "/players?site=odd").xpath("//td/a") if a.text_content() == name)
     player = page(client, link.get("href"))
     assert player.xpath("string(//h1/bdi)") == name
-    others = [url(path, name=name) for path in ("/hands", "/me", "/player/report")]
+    others = [url(path, name=name) for path in ("/hands", "/me", "/leaks", "/player/report")]
     others += [url("/lab", site="odd", against=name), url("/hand", site="odd", id="3")]
     for tree in (player, *(page(client, address) for address in others)):
         assert name in tree.text_content()

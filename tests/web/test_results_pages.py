@@ -77,7 +77,7 @@ def test_a_players_cash_games_and_tournaments_are_never_added_up(empty_client):
     assert [shown_kind(each) for each in (first, other)] == ["Tournaments 9 hands", "Cash 3 hands"]
     assert [each.xpath("string(//header/div/p/a)") for each in (first, other)] == ["9 hands", "3 hands"]
     assert "Only these hands: tournaments" in empty_client.get("/player/report?name=Both").text
-    assert "In tournaments alone" in empty_client.get("/me").text
+    assert 'kind=tournament" aria-current' in empty_client.get("/leaks").text
     for search, hands in (("Both", "9"), ("Cash", "3")):
         assert page(empty_client, f"/players?search={search}").xpath("string(//tbody/tr/td[2])") == hands
 
@@ -99,7 +99,7 @@ def test_the_app_opens_on_the_latest_session_and_reviews_just_that(client, libra
     assert tree.xpath("string(//h1)") == "Your latest session" and "+$3.20" in tree.text_content()
     assert tree.xpath("//td/a/bdi/text()") == ["Aardvark", "Bittern"]
     job = finished(client, client.post(tree.xpath("string(//button[.='Review this session']/@data-send)")))
-    assert job["result"]["hands"] == 2 and "in your last 2 hands" in client.get("/session").text
+    assert job["result"]["hands"] == 2 and "in 2 hands, reviewed" in client.get("/session").text
 
 
 def test_hands_are_found_by_star_tag_and_note(client):

@@ -44,6 +44,7 @@ from tellwise.web.queries import (
     ReviewParams,
     SpotParams,
 )
+from tellwise.web.review import reviews
 from tellwise.web.workspace import Work
 
 
@@ -291,10 +292,8 @@ def start_backtest(work: Work) -> Job:
 
 @start_job("/jobs/review")
 def start_review(work: Work, query: ReviewParams) -> Job:
-    """Find the costliest decisions in the last so many hands that pass."""
-    player = work.named(query.name, query.site)
-    task = functools.partial(tasks.review_hands, work.library, player, query.where(), query.last)
-    return work.jobs.start("review", task, subject=tasks.review_name(player, query.where()))
+    """Add up what the last so many hands that pass lose, and find the costliest decisions."""
+    return reviews.start(work, work.named(query.name, query.site), query, query.last)
 
 
 @router.get("/jobs/{job_id}")

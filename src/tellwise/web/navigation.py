@@ -14,7 +14,8 @@ class Page(NamedTuple):
 
 SECTIONS = {
     "My game": (
-        Page("/me", "Results and leaks"),
+        Page("/me", "Results"),
+        Page("/leaks", "Leaks"),
         Page("/session", "Sessions"),
         Page("/tournaments", "Tournaments", "has_tournaments"),
         Page("/home", "Home games", "has_home_games"),

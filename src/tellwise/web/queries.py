@@ -27,6 +27,7 @@ FILTERED_PAGES = (
     "/hand",
     "/research",
     "/me",
+    "/leaks",
     "/session",
     "/home",
     "/tournaments",
@@ -158,7 +159,7 @@ class SessionQuery(PlayerQuery):
 
 
 class ReviewQuery(PlayerQuery):
-    last: int = Field(default=200, ge=1, le=100_000)
+    last: int = Field(default=200, ge=1, le=_FAR)
 
 
 class HandsQuery(PlayerQuery):

@@ -34,6 +34,7 @@ from tellwise.web.queries import carry_filter
 from tellwise.web.rendering import render
 from tellwise.web.research import api as research_api, pages as research_pages
 from tellwise.web.results import api as results_api, pages as results_pages
+from tellwise.web.review import pages as review_pages
 from tellwise.web.solver import api as solver_api, pages as solver_pages
 from tellwise.web.solver.solves import Solves
 from tellwise.web.tournaments import api as tournament_api, pages as tournament_pages
@@ -100,6 +101,7 @@ def create_app(
         pages,
         hand_pages,
         results_pages,
+        review_pages,
         library_pages,
         solver_pages,
         flop_pages,

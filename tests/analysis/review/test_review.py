@@ -1,15 +1,23 @@
 import dataclasses
 import json
+from datetime import UTC, datetime
 
+import polars as pl
 import pytest
 from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
+from tellwise import LineQuestion, sound_line
 from tellwise.analysis.advice.records import Option
-from tellwise.analysis.review import judging, kept
+from tellwise.analysis.review import judging, kept, review as reviewing
 from tellwise.analysis.review.basis import Basis
 from tellwise.analysis.review.grader import grade_among
 from tellwise.analysis.review.review import kept_mistakes, review
+from tellwise.analysis.review.sample import first_hands, hands_in_order
+from tellwise.analysis.review.totals import SPLITS
+from tellwise.analysis.review.verdict import judge_hand
+from tellwise.analysis.spots.lookup import find_spot
+from tellwise.analysis.spots.own_hands import latest_seats
 from tellwise.cards.card import parse_cards
 from tellwise.cli.app import app
 from tellwise.errors import NotFoundError
@@ -40,7 +48,7 @@ def folding(cards, like, hand_id):
 @pytest.fixture
 def library(hands, tmp_path):
     """The hero's last hands are folds of aces, of seven-deuce and of kings."""
-    likes = [hand for hand in hands if hand.seat_of(HERO) == 2][-3:]
+    likes = [hand for hand in hands if hand.seat_of(HERO) == 5][-3:]
     library = Library(tmp_path)
     library.add([*hands[:20], *map(folding, ("AhAd", "7h2d", "KhKd"), likes, ("aces", "junk", "kings"))])
     return library
@@ -114,23 +122,23 @@ def test_the_command(library):
 
 
 def test_the_page_shows_the_findings_and_says_when_they_are_out_of_date(library, hands):
-    review_hands(library, library.player(HERO), EVERY_HAND, 3, lambda label: None)
+    review_hands(library, library.player(HERO), EVERY_HAND, 3, lambda label, until: None)
     with TestClient(create_app(library), base_url="http://localhost") as client:
-        page = client.get("/me").text
+        page = client.get("/leaks").text
         assert "2 mistakes" in page and "id=aces" in page and "out of date" not in page
         library.add(hands[-1:])
-        assert "out of date. There are new hands." in client.get("/me").text
+        assert "out of date. There are new hands." in client.get("/leaks").text
         shown = client.get("/api/player/review", params={"name": HERO}).json()
         assert shown["outdated"] == ["There are new hands."]
 
 
 def test_a_review_that_was_stopped_shows_only_where_it_was_started(library):
-    review_hands(library, library.player(HERO), EVERY_HAND, 3, lambda label: None)
+    review_hands(library, library.player(HERO), EVERY_HAND, 3, lambda label, until: None)
     with TestClient(create_app(library), base_url="http://localhost") as client:
         job = client.post("/api/jobs/review", params={"name": HERO, "position": "BB"}).json()
         client.delete(f"/api/jobs/{job['id']}")
         there, everything, session = (
-            client.get(path).text for path in ("/me?position=BB", "/me", "/session")
+            client.get(path).text for path in ("/leaks?position=BB", "/leaks", "/session")
         )
     assert "Stopped." in there and "Stopped." not in everything + session
     assert "Review this session" in session and "Not reviewed" not in session  # its hands have been
@@ -191,3 +199,96 @@ def test_what_is_charged(taken, sound, sound_values, plan, values, trust, expect
     options = [Option(**same, **dict(zip(names, row, strict=True))) for row in rows]
     graded = grade_among(options, taken, trust=trust, pot_bb=10, noise=0.1)
     assert (graded.kind or graded.verdict, graded.loss_bb) == (expected[0], pytest.approx(expected[1]))
+
+
+def test_hands_that_share_an_id_are_told_apart(hands, tmp_path):
+    likes = [hand for hand in hands if hand.seat_of(HERO) == 5][:2]
+    library = Library(tmp_path)
+    library.add(map(folding, ("KhKd", "AhAd"), likes, ("7", "7")))
+    found = review(library, trust=0).mistakes
+    assert [(each.hand_id, each.cards) for each in found] == [("7~2", "AhAd"), ("7~1", "KhKd")]
+    assert library.hand("7~2").seats[5].cards == parse_cards("AhAd")
+
+
+@pytest.fixture
+def tight(hands, tmp_path):
+    """In two months the hero folds three good hands and one, and two bad hands in each."""
+    like = next(hand for hand in hands if hand.seat_of(HERO) == 5)
+    cards = ("AhAd", "KhKd", "AhKh", "7h2d", "8h3d", "QhQd", "9h2d", "7c3d")
+    times = [datetime(2025, 1 + (index > 4), 1 + index, tzinfo=UTC) for index in range(len(cards))]
+    library = Library(tmp_path)
+    library.add(
+        folding(each, dataclasses.replace(like, time=time), each)
+        for each, time in zip(cards, times, strict=True)
+    )
+    return library
+
+
+def test_a_leak_has_its_cost_frequencies_hands_and_months(tight):
+    found = review(tight, last=None, trust=0)
+    [leak], [spot] = found.leaks, found.spots
+    assert (leak.spot, leak.error, leak.errors, leak.decisions) == (spot.spot, "folds too much", 4, 8)
+    assert (leak.frequency, leak.sound_frequency, leak.hands[0].cards) == (1, 0.5, "AhAd")
+    total = 100 * sum(each.loss_bb for each in leak.hands) / 8
+    assert [leak.loss_bb_per_100, spot.loss_bb_per_100, found.loss_bb_per_100] == pytest.approx([total] * 3)
+    january, february = leak.months
+    assert (january.spot, 5 * january.loss_bb_per_100 + 3 * february.loss_bb_per_100) == (
+        "2025-01",
+        pytest.approx(8 * total),
+    )
+    for name in SPLITS:
+        assert sum(each.loss_bb_per_100 for each in found.by[name]) == pytest.approx(total)
+    review_hands(tight, tight.player(HERO), EVERY_HAND, None, lambda label, until: None)
+    with TestClient(create_app(tight), base_url="http://localhost") as client:
+        page = client.get("/leaks").text
+        assert "You fold hands worth playing" in page and "Drill this spot" in page and "2025-02" in page
+        assert "Sound play in the same spots" in client.get("/research/sound", params={"name": HERO}).text
+
+
+def test_a_review_that_runs_out_of_time_estimates_and_the_next_goes_on(tight, monkeypatch):
+    monkeypatch.setattr(reviewing, "_ROUND", 3)
+    monkeypatch.setattr(judging, "CONFIRMED", 0)
+    first, seen = review(tight, last=None, seconds=0, trust=0), []
+    assert (first.hands, first.judged_hands) == (8, 3) and "estimates from 3 of 8" in first.notes[0]
+    rest = review(tight, last=None, trust=0, so_far=lambda found: seen.append(found.judged_hands))
+    assert (seen, rest.new_hands, rest.judged_hands, rest.notes) == ([3, 6], 5, 8, ())
+
+
+def test_a_sample_favours_large_pots_and_has_no_bias(hands, tmp_path):
+    library = Library(tmp_path)
+    library.add(hands)
+    chosen = latest_seats(library, None, EVERY_HAND, len(hands))
+    draws = pl.concat(first_hands(hands_in_order(library, chosen, "", seed), 15) for seed in range(200))
+    weights = hands_in_order(library, chosen, "", 0)["weight"]
+    assert draws["weight"].mean() > 1.2 * weights.mean()
+    assert draws["stands_for"].sum() / 200 == pytest.approx(len(hands), rel=0.05)
+    assert draws["stands_for"].dot(draws["weight"]) / 200 == pytest.approx(weights.sum(), rel=0.05)
+
+
+def test_sound_play_on_a_line_is_that_of_the_range_asked_about(tight):
+    def folds(**fields):
+        return sound_line(tight, LineQuestion(preflop="fold", **fields), HERO).fold
+
+    assert 0.45 < folds() < 0.7 and folds(cards="QQ+") == 0 and folds(cards="72o") == 1
+
+
+def test_an_opponents_review_says_what_showdowns_hide(hands, tmp_path):
+    like = next(hand for hand in hands if hand.seat_of(HERO) == 5)
+    shown, unseen = (dataclasses.replace(like, time=datetime(2025, 1, day, tzinfo=UTC)) for day in (1, 2))
+    library = Library(tmp_path)
+    library.add([folding("7h2d", shown, "1"), folding("", unseen, "2")])
+    assert "known in 1 of 2 hands" in review(library, HERO).notes[0]
+
+
+def test_one_solve_for_a_street_finds_a_blunder_and_clears_good_play(tmp_path):
+    table = Table.deal([1000, 1000], small_blind=50, big_blind=100)
+    for _ in range(6):
+        table.check_or_call()
+    table.bet_or_raise(100)
+    table.bet_or_raise(900)
+    table.fold()
+    hand = table.finish([parse_cards("AhKh"), ()], [parse_cards("QhJh2c3dTh")])
+    spot = find_spot(Library(tmp_path), hand)
+    *_, bet, fold = judge_hand(spot, hand.decisions[-1].seat, trust=0)
+    assert (bet.spot, bet.kind) == ("When nobody has the lead on the river", "")
+    assert (fold.spot, fold.error, fold.loss) == ("Facing a river raise", "folds too much", pytest.approx(12))

@@ -29,7 +29,7 @@ from tellwise.analysis.strategy.sound import Question, SoundPlay, Step, steps_to
 from tellwise.cards.card import Card
 from tellwise.cards.combos import COMBO_CLASS, COMBO_INDEX, N_COMBOS
 from tellwise.game.play import FOLD
-from tellwise.solver.boards import Sample
+from tellwise.solver.boards import ALL_COARSE, Sample
 from tellwise.solver.cfr import Goal
 from tellwise.solver.walk import Place
 
@@ -40,13 +40,13 @@ def _goals(*iterations: int) -> tuple[Goal, Goal, Goal]:
 
 
 ROUGH = Effort(
-    samples=(Sample(13, 1, 13), Sample(0, 13, 13), None),
+    samples=(Sample(13, 1, coarse=True), ALL_COARSE, None),
     sound=_goals(20, 36, 80),
     response=_goals(12, 20, 48),
     rich=False,
     threads=1,
     for_three=Effort(
-        samples=(Sample(13, 1, 13), Sample(0, 4, 13), None),
+        samples=(Sample(13, 1, coarse=True), Sample(49, 4, coarse=True), None),
         sound=_goals(14, 24, 60),
         response=_goals(10, 16, 40),
         rich=False,

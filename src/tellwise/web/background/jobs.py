@@ -49,7 +49,7 @@ class Jobs:
     def __init__(self) -> None:
         self._jobs: dict[int, Job] = {}
         self._ids, self._lock, self._queue = itertools.count(1), threading.RLock(), Queue()
-        self._unasked: tuple[Job, Task] | None = None
+        self._giving_way: list[tuple[Job, Task]] = []
 
     def start(
         self,
@@ -62,24 +62,41 @@ class Jobs:
     ) -> Job:
         """Queue a task that can be pickled. ``afterwards`` runs here, however the job ends."""
         with self._lock:
-            job = Job(next(self._ids), kind, subject=subject)
-            self._queue.add(job, functools.partial(_run, job, task, count_hands), afterwards=afterwards)
-            kept = [old for old in self.all() if old.active or old.id > job.id - _KEPT]
-            self._jobs = {each.id: each for each in (*kept, job)}
+            job = self._add(kind, task, subject, afterwards, count_hands)
             self._give_way_to(job)
         return job
 
-    def start_when_idle(self, kind: Kind, task: Task) -> None:
-        """Queue a task that nobody waits for. Any other job stops it, and it starts again behind that one."""
+    def start_when_idle(self, kind: Kind, task: Task, *, subject: str = "") -> Job:
+        """Queue a task that can wait. Any later job stops it, and it starts again behind that one."""
         with self._lock:
-            self._unasked = self.start(kind, task), task
+            job = self.start(kind, task, subject=subject)
+            self._giving_way.insert(0, (job, task))
+        return job
 
     def _give_way_to(self, job: Job) -> None:
-        unasked, self._unasked = self._unasked, None
-        if unasked and (earlier := unasked[0]).active and not self._queue.is_stopping(earlier):
+        waiting, self._giving_way = self._giving_way, []
+        waiting = [each for each in waiting if each[0].active and not self._queue.is_stopping(each[0])]
+        for earlier, _ in reversed(waiting):  # or the end of one would start the next
             self._queue.stop(earlier)
-            if earlier.kind != job.kind:
-                self.start_when_idle(earlier.kind, unasked[1])
+        self._giving_way = [
+            (self._add(earlier.kind, task, earlier.subject), task)
+            for earlier, task in waiting
+            if (earlier.kind, earlier.subject) != (job.kind, job.subject)
+        ]
+
+    def _add(
+        self,
+        kind: Kind,
+        task: Task,
+        subject: str,
+        afterwards: Callable[[], None] = lambda: None,
+        count_hands: Callable[[], int] | None = None,
+    ) -> Job:
+        job = Job(next(self._ids), kind, subject=subject)
+        self._queue.add(job, functools.partial(_run, job, task, count_hands), afterwards=afterwards)
+        kept = [old for old in self.all() if old.active or old.id > job.id - _KEPT]
+        self._jobs = {each.id: each for each in (*kept, job)}
+        return job
 
     def all(self) -> list[Job]:
         return list(self._jobs.values())

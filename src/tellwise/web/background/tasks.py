@@ -128,11 +128,32 @@ def backtest_advice(library: Library, stage: NextStage) -> Result:
 
 
 def review_hands(
-    library: Library, player: Player | None, where: StatFilter, last: int, stage: NextStage
+    library: Library,
+    player: Player | None,
+    where: StatFilter,
+    last: int | None,
+    stage: NextStage,
+    *,
+    jobs: int | None = None,
+    seconds: float | None = None,
 ) -> Result:
-    basis, progress = Basis.of(library, player, where), stage("Going through your decisions")
-    found = review(library, player, where=where, last=last, jobs=None, progress=progress)
-    return _keep(library, review_name(player, where), found, basis=dataclasses.asdict(basis))
+    """The result of each round is kept for the page, which learns of it by the name of the stage."""
+    basis, label = dataclasses.asdict(Basis.of(library, player, where)), "Going through the decisions"
+    name = review_name(player, where)
+
+    def progress(done: int, total: int) -> None:
+        stage(label, until=done / total)
+
+    def so_far(found: Review) -> None:
+        nonlocal label
+        _keep(library, name, found, basis=basis)
+        label = f"Going on from {found.judged_hands:,} of {found.hands:,} hands"
+
+    progress(0, 1)
+    found = review(
+        library, player, where=where, last=last, seconds=seconds, jobs=jobs, progress=progress, so_far=so_far
+    )
+    return _keep(library, name, found, basis=basis)
 
 
 def model_state(library: Library) -> ModelState:

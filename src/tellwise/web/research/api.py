@@ -11,8 +11,9 @@ from pydantic import Field
 from tellwise.analysis.research.findings import LineFindings, findings_of
 from tellwise.analysis.research.matches import Answer, Matches, Narrowing, Subject
 from tellwise.analysis.research.model_range import LineRange, range_of
-from tellwise.analysis.research.question import LineQuestion
+from tellwise.analysis.research.question import LineQuestion, without_move
 from tellwise.analysis.research.saved import SavedQuestion, delete_question, save_question, saved_questions
+from tellwise.analysis.review.sound_line import SoundLine, sound_of
 from tellwise.analysis.spots.stand_ins import names_group
 from tellwise.analysis.stats.groups import POOL, find_group
 from tellwise.library.filter import StatFilter
@@ -21,6 +22,7 @@ from tellwise.web.api import new_router
 from tellwise.web.players.kinds import hands_by_kind, of_one_kind
 from tellwise.web.players.lists import HandList, annotated
 from tellwise.web.queries import PlayerParams, PlayerQuery
+from tellwise.web.turns import stop_if_abandoned
 from tellwise.web.workspace import Work, Workspace
 
 router = new_router()
@@ -129,6 +131,17 @@ def get_research_range(work: Work, query: LineParams) -> LineRange:
     """The model's range on a line, over its latest 100 decisions."""
     asked = _asked(work, query)
     return work.kept(("line range", asked), lambda: range_of(Matches(work.library, *asked), work.model))
+
+
+@router.get("/research/sound")
+def get_research_sound(work: Work, query: LineParams) -> SoundLine:
+    """What sound play does in a sample of a line's decisions."""
+    question, subject, where = _asked(work, query)
+    asked = without_move(question), subject, where
+    return work.kept(
+        ("sound line", asked),
+        lambda: sound_of(Matches(work.library, *asked), work.model, between=stop_if_abandoned),
+    )
 
 
 @router.get("/research/hands")

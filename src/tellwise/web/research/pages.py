@@ -77,6 +77,12 @@ def counts(work: Work, query: LineParams) -> Response:
     return render("research_counts.html", work, found=found, GROUPS=GROUPS, **_context(work, query))
 
 
+@router.get("/research/sound")
+def sound(work: Work, query: LineParams) -> Response:
+    found, solved = research_api.get_research(work, query), research_api.get_research_sound(work, query)
+    return render("research_sound.html", work, found=found, sound=solved, **_context(work, query))
+
+
 @router.get("/research/holdings")
 def holdings(work: Work, query: LineParams) -> Response:
     found = research_api.get_research(work, query)

@@ -8,17 +8,16 @@ from fastapi.responses import HTMLResponse
 from pydantic import Field
 
 from tellwise.analysis.results.cash import ANONYMOUS, OTHER_GAMES, UNDATED, UNKNOWN, CashResult, Grouping
-from tellwise.game.hand import Player
 from tellwise.library.local_time import local
 from tellwise.report.page import render_page
 from tellwise.web import api
-from tellwise.web.background.tasks import kept_review, review_name
 from tellwise.web.players import lists
 from tellwise.web.players.kinds import hands_by_kind, of_one_kind
 from tellwise.web.queries import FilterParams, PlayerQuery, ProfileQuery, ResultsQuery, SessionParams, url
 from tellwise.web.rendering import attachment, render
 from tellwise.web.results import api as results_api
-from tellwise.web.workspace import Work, Workspace
+from tellwise.web.review import reviews
+from tellwise.web.workspace import Work
 
 router = APIRouter()
 
@@ -42,14 +41,14 @@ def my_game(work: Work, query: Annotated[_MyGameQuery, Query()]) -> Response:
             "groups": [each for each in groups if (each.currency, each.site) == (total.currency, total.site)],
             "graph": results_api.get_graphs(work, query)[found.cash.index(total)],
         }
-    # Leaks are those of one name: the one with most of these hands.
+    # Without money, the graph is that of one name: the one with most of these hands.
     if main := player or max(
         work.heroes, key=lambda each: lists.stats_of(work, each, query.where()).hands, default=None
     ):
         site = {} if player or not query.site else {"played_on": query.site}
         named = ProfileQuery.model_validate(query.filters() | site | {"site": main.site, "name": main.name})
-        named = of_one_kind(named, kinds := hands_by_kind(work, main, named))
-        context |= {"kinds": kinds, "who": named.given(), "profile": api.get_player(work, named)}
+        named = of_one_kind(named, hands_by_kind(work, main, named))
+        context["who"] = named.given()
         context["winnings"] = None if total else api.get_winnings(work, named)
     return render(
         "me.html",
@@ -64,7 +63,6 @@ def my_game(work: Work, query: Annotated[_MyGameQuery, Query()]) -> Response:
         names=work.names(),
         hands_of=lambda result, by=None: _hands_link(result, by, query),
         **context,
-        **_review(work, player, query),
     )
 
 
@@ -77,7 +75,7 @@ def session(work: Work, query: SessionParams) -> Response:
         context = {
             "session": view.session,
             "pots": view.pots,
-            **_review(work, work.named(query.name, query.site), dated),
+            **reviews.context(work, dated),
         }
     return render(
         "session.html",
@@ -106,18 +104,6 @@ def recap(work: Work, id: str) -> Response:  # noqa: A002
     view = results_api.get_night(work, id)
     page = render_page("recap.html", night=view.night, payments=view.payments)
     return HTMLResponse(page, headers=attachment(f"tellwise-night-{local(view.night.first):%Y-%m-%d}.html"))
-
-
-def _review(work: Workspace, player: Player | None, query: PlayerQuery) -> dict[str, Any]:
-    """What ``review.html`` needs. With one name, the user's review is that of the name."""
-    if not (player or query.site) and len(work.heroes) == 1:
-        player = work.heroes[0]
-    asked = query.filters() | ({"site": player.site, "name": player.name} if player else {"site": query.site})
-    return {
-        "review": kept_review(work.library, player, query.where()),
-        "review_url": lambda last: url("/api/jobs/review", **asked, last=last),
-        "job": work.jobs.latest("review", review_name(player, query.where())),
-    }
 
 
 def _dates(first: datetime, last: datetime) -> dict[str, str]:

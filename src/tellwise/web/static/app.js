@@ -102,6 +102,8 @@ async function follow(element, signal) {
   for (;;) {
     const job = await (await ask(`/api/jobs/${element.dataset.job}`, { signal })).json();
     if (!["waiting", "running"].includes(job.state)) return redraw();
+    // Such a job has a result to show at each of its stages.
+    if (![undefined, job.stage].includes(element.closest("[data-staged]")?.dataset.staged)) return redraw();
     $("[data-stage]", element).textContent = job.state === "waiting" ? "Waiting for another job" : job.stage;
     if (job.progress === null) $("progress", element).removeAttribute("value");
     else $("progress", element).value = job.progress;

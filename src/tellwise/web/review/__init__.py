@@ -1,0 +1,1 @@
+"""The page of leaks, and the reviews behind it."""
