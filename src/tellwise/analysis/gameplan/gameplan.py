@@ -37,6 +37,7 @@ SPOTS = 4
 FITTED, CHOSEN, TESTED = 20, 4, 12
 """The flops on which rules are fitted, those on which one set is chosen, and those that give its figures."""
 _TO_KEEP = 0.75  # of the plan's gain: a set of rules that keeps less is chosen only if all do
+_LEARNING = 0.0003  # of the pot, for each rule: of two sets that do about as well, the shorter is chosen
 _MOST_SPOTS = 12
 _STUDENT = 2.2  # for a 95% margin, on about a dozen flops
 
@@ -156,7 +157,8 @@ def _work_out(meeting: Meeting, study: PlanStudy, on_each: Callable[..., Iterato
     tested, chosen, fitted = flops[:TESTED], flops[TESTED:-FITTED], flops[-FITTED:]
     plays, lessons = zip(*on_each(functools.partial(learn, study), fitted), strict=True)
     tried = candidates(Lesson.joined(lessons), facing=bool(state["bet"]))
-    rules = _best(tried, list(on_each(functools.partial(try_out, study, tried), chosen)))
+    pot_bb = int(state["pot"]) / meeting.hand.big_blind
+    rules = _best(tried, list(on_each(functools.partial(try_out, study, tried), chosen)), pot_bb)
     trials: list[Trial] = list(on_each(functools.partial(try_out, study, [rules]), tested))
     weights = _weights(trials)
     gains = np.array([each.rules[0].gain for each in trials])
@@ -167,7 +169,7 @@ def _work_out(meeting: Meeting, study: PlanStudy, on_each: Callable[..., Iterato
     return GamePlanSpot(
         spot=meeting.title,
         example=f"{len(meeting.hand.seats)} seats, {depth:g} bb. {story(meeting.hand)}.",
-        pot_bb=int(state["pot"]) / meeting.hand.big_blind,
+        pot_bb=pot_bb,
         meetings=meeting.count,
         question=meeting.question,
         lab=dict(study.lab),
@@ -183,12 +185,12 @@ def _work_out(meeting: Meeting, study: PlanStudy, on_each: Callable[..., Iterato
     )
 
 
-def _best(tried: Sequence[Rules], trials: Sequence[Trial]) -> Rules:
+def _best(tried: Sequence[Rules], trials: Sequence[Trial], pot_bb: float) -> Rules:
     """Choose as the plan itself weighs gain and risk, among the sets that keep most of its gain."""
     weights = _weights(trials)
     trust, full = weights @ [each.trust for each in trials], weights @ [each.plan.gain for each in trials]
     gains, risks, _ = np.tensordot(weights, [each.rules for each in trials], 1).T
-    worths = trust * gains - (1 - trust) * risks
+    worths = trust * gains - (1 - trust) * risks - _LEARNING * pot_bb * np.array(list(map(len, tried)))
     return tried[max(range(len(tried)), key=lambda at: (gains[at] >= _TO_KEEP * full, worths[at]))]
 
 
