@@ -14,8 +14,7 @@ from pathlib import Path
 
 from solver import spot_of
 
-from tellwise import Library
-from tellwise.analysis.flops.report import flop_report
+from tellwise import Library, flop_report
 from tellwise.solver import PostflopSpot, solve
 
 

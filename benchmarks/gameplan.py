@@ -11,9 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tellwise import Library, find_group
-from tellwise.analysis.gameplan.gameplan import game_plan
-from tellwise.analysis.gameplan.records import GamePlan
+from tellwise import GamePlan, Library, find_group, game_plan
 
 _FIELDS = ("gain_bb", "full_gain_bb", "risk_bb", "full_risk_bb", "alone_gain_bb", "full_alone_gain_bb")
 

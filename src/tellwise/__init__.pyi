@@ -21,6 +21,16 @@ from .analysis.drills.progress import (
     drill_progress as drill_progress,
 )
 from .analysis.drills.reading import ReadDrill as ReadDrill, ReadScore as ReadScore, ReadSpot as ReadSpot
+from .analysis.flops.records import (
+    FlopAction as FlopAction,
+    FlopFigures as FlopFigures,
+    FlopReport as FlopReport,
+    FlopRow as FlopRow,
+    FlopTexture as FlopTexture,
+)
+from .analysis.flops.report import flop_report as flop_report
+from .analysis.gameplan.gameplan import game_plan as game_plan
+from .analysis.gameplan.records import GamePlan as GamePlan, GamePlanSpot as GamePlanSpot
 from .analysis.players.baselines import Baseline as Baseline
 from .analysis.players.common_spots import CommonSpot as CommonSpot, common_spots as common_spots
 from .analysis.players.explain import (

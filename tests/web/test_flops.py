@@ -84,3 +84,10 @@ def test_a_preflop_line_fills_in_the_solver(client):
         in client.get(f"/solver/after-preflop?{query}").text
     )
     assert "/solver/after-preflop?" not in client.get("/preflop?stacks=2x30&line=r30,c").text
+
+
+def test_the_page_of_an_opponent_offers_a_game_plan(client):
+    assert "/gameplan/part" in client.get("/player?name=Sim Station").text
+    assert "/gameplan/part" not in client.get("/player?name=Sim Hero").text
+    for query in "name=Sim Station", "site=simulated", "name=group:recreational":
+        assert "Make a game plan" in client.get(f"/gameplan/part?{query}").text

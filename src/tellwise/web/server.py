@@ -26,6 +26,7 @@ from tellwise.web.background.rehearsals import REHEARSALS
 from tellwise.web.background.warming import keep_warm
 from tellwise.web.drills import api as drill_api, pages as drill_pages
 from tellwise.web.flops import api as flop_api, pages as flop_pages
+from tellwise.web.gameplan import api as game_plan_api, pages as game_plan_pages
 from tellwise.web.guards import Guard, is_loopback
 from tellwise.web.hands import pages as hand_pages
 from tellwise.web.library import api as library_api, pages as library_pages, upkeep
@@ -88,6 +89,7 @@ def create_app(
         library_api,
         solver_api,
         flop_api,
+        game_plan_api,
         preflop_api,
         push_fold_api,
         research_api,
@@ -105,6 +107,7 @@ def create_app(
         library_pages,
         solver_pages,
         flop_pages,
+        game_plan_pages,
         preflop_pages,
         push_fold_pages,
         research_pages,
