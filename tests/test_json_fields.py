@@ -37,7 +37,7 @@ CALLS = {
     "predict": "predict --last 0.01 --out predictions.csv",
     "range": "range --hand {hand} --player {rival}",
     "report": "report Stranger",
-    "review": "review 'Sim Station' --last 12",
+    "review": "review 'Sim Station' --last 2",
     "serve": "serve --no-browser",
     "stats": "stats 'Sim Station'",
     "stats --hands": "stats 'Sim Station' --hands vpip",
@@ -118,7 +118,9 @@ def call(tmp_path_factory):
 
 @pytest.mark.parametrize("name", CALLS)
 def test_no_field_is_gone(call, name):
-    assert missing(name, call(CALLS[name])) == set()
+    document = call(CALLS[name])
+    assert missing(name, document) == set()
+    assert name != "review" or document["mistakes"]  # or their fields would go unchecked
 
 
 def test_a_removed_or_retyped_field_is_missed_and_a_new_one_is_not():
