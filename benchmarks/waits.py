@@ -59,12 +59,11 @@ def features(library: tw.Library) -> dict[str, Feature]:
         "players": Feature("/players", library.players, ("players",)),
         "results": Feature("/me", call("results"), ("results",)),
         "the latest session": Feature("/session"),
-        "your leaks": Feature("/leaks", call("tendencies", hero), ("stats", hero)),
+        "your leaks": Feature("/leaks"),
         "an opponent": Feature(url("/player", name=name), call("tendencies", name), ("stats", name)),
         "their report": Feature(
             url("/player/report", name=name), call("write_report", name, out), ("report", name, "--out", out)
         ),
-        "their game plan": Feature(url("/gameplan", name=name), call("gameplan", name), ("gameplan", name)),
         "search for hands": Feature("/hands?own=1&line=check-raise"),
         "line research": Feature("/research?turn=check&river=bet", call("research_line", line)),
         "a hand's ranges": Feature(
@@ -85,7 +84,7 @@ def features(library: tw.Library) -> dict[str, Feature]:
             "/drill?position=BTN", lambda: tw.Drill(library, tw.LineQuestion(position="BTN")).deal()
         ),
         "review of 10 hands": Feature("", call("review", last=10), ("review", "--last", "10", "--jobs", "1")),
-        "the other pages": Feature("/import /library /model /drills /solver /pushfold"),
+        "the other pages": Feature("/import /library /model /drills /solver /flops /pushfold"),
     }
 
 

@@ -10,10 +10,11 @@ from lxml import html
 from tellwise.models.model import Model
 from tellwise.models.scoring import evaluation
 from tellwise.web.background import tasks
-from tellwise.web.queries import url
+from tellwise.web.queries import FilterQuery, url
 from tests.library import histories
 
 TABS = ("/import", "/players", "/hands", "/lab", "/me", "/leaks", "/model", "/api")
+CONDITIONS = frozenset(FilterQuery.model_fields)
 ODD_NAMES = (
     "<script>alert(1)</script>",
     "a/b?c&d=e#f",
@@ -55,9 +56,11 @@ def test_a_link_of_every_kind_leads_somewhere(client):
         )
         if path.startswith(("/research", "/drill")):  # so do these, whose own tests follow them
             keys = set()
-        kind = path, frozenset(key for key in keys if f"{key}=" in address.query)
-        if kind not in seen:
-            seen.add(kind)
+        keys = frozenset(key for key in keys if f"{key}=" in address.query)
+        # A filter's conditions are read one by one, so each is followed to each page, in whatever company.
+        kinds = {(path, keys - CONDITIONS), *((path, key) for key in keys & CONDITIONS)}
+        if kinds - seen:
+            seen |= kinds
             waiting += links(page(client, link)) if not path.startswith("/api/") else []
             assert not path.startswith("/api/") or client.get(link).is_success
     assert {"/player", "/player/rules", "/player/report", "/hand", "/lab/advice"} <= {

@@ -9,6 +9,7 @@ from tellwise.web import api
 from tellwise.web.background.adapting import adapt_if_due
 from tellwise.web.queries import PlanQuery, PlayersQuery, ProfileQuery, SpotQuery
 from tellwise.web.results import api as results_api
+from tellwise.web.review.reviews import review_if_due
 from tellwise.web.workspace import Workspace
 
 # A player's page costs time in proportion to their hands, so those with very many are worked out ahead.
@@ -27,6 +28,7 @@ def keep_warm(work: Workspace) -> None:
             if work.refresh().hands:
                 for stage in STAGES:
                     stage(work)
+                review_if_due(work)
                 adapt_if_due(work)
 
 
@@ -47,6 +49,8 @@ def _prepare_pages(work: Workspace) -> None:
             return
         if rank == 0 or summary.hands >= PREPARED_FROM_HANDS:
             api.get_player(work, ProfileQuery(site=player.site, name=player.name))
+    if work.compiling.parts.done < work.compiling.parts.total:
+        return  # while one thread waits for a kernel, no page can load another
     for player in islice(work.roster, 1):
         api.get_rules(work, player.name, player.site)
     api.get_advice(work, PlanQuery(**_SPOT.given(), quick=True))

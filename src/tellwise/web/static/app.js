@@ -82,6 +82,7 @@ const redraw = () => go(location.href, { history: "replace" });
 function start(signal) {
   fillIn(signal).catch(complain);
   for (const element of document.querySelectorAll("[data-job]")) follow(element, signal).catch(complain);
+  if ($("#reading")) ask("/reading", { signal }).then(redraw, complain);
 }
 
 async function fillIn(signal) {
