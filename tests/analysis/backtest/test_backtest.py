@@ -8,11 +8,12 @@ from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
 import tellwise as tw
-from tellwise.analysis.advice.planning import Planning
+from tellwise.analysis.advice.trust import anchor_for
 from tellwise.analysis.backtest import cases
 from tellwise.analysis.backtest.cases import Trial
 from tellwise.analysis.backtest.paying import meet_caller, pay_bet, pay_call
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.strategy.sketch import Sketch
 from tellwise.cards.combos import COMBO_CARDS
 from tellwise.cli.app import app
 from tellwise.features.history import History
@@ -49,23 +50,24 @@ def test_only_cards_that_came_to_light_fairly_are_used():
 
 
 def test_a_call_is_paid_as_each_hand_of_the_range_would_have_been():
-    spot = at(played([*CHECKED, 400, "c"], second="9s8s"), 8)
-    plan, theirs = Planning(spot).plan(0.9), spot.hand.seats[1].cards
+    spot = at(played([*CHECKED, 250, "c"], second="9s8s"), 8)
+    sound, theirs = Sketch(spot, 0, 8).sound(8), spot.hand.seats[1].cards
+    weights, planned = sound.ranges[0], sound.respond(0.9, anchor_for(0.9)).frequencies
     won, weight = 0.0, 0.0
-    for combo in np.flatnonzero(plan.range.weights):
+    for combo in np.flatnonzero(weights):
         if not set(own := COMBO_CARDS[combo].tolist()) & set(theirs):
             lead = np.sign(tw.hand_rank((*own, *BOARD)) - tw.hand_rank((*theirs, *BOARD)))
-            more_calls = plan.sound_strategy[0, combo] - plan.strategy[0, combo]
-            won += plan.range.weights[combo] * more_calls * (13 * (lead + 1) / 2 - 4)
-            weight += plan.range.weights[combo]
+            more_calls = sound.frequencies[0, combo] - planned[0, combo]
+            won += weights[combo] * more_calls * (10 * (lead + 1) / 2 - 2.5)
+            weight += weights[combo]
     assert abs(won / weight) > 0.05
-    assert pay_call(spot, 0.9, 0).real == pytest.approx(won / weight / 9, abs=1e-3)
+    assert pay_call(spot, 0.9, 0).real == pytest.approx(won / weight / 7.5, abs=1e-3)
     assert pay_call(spot, 0, 0)[:2] == pytest.approx((0, 0), abs=1e-6)
 
 
 def test_the_claim_never_sees_the_cards_that_pay_it():
     bluff, value = (
-        pay_call(at(played([*CHECKED, 400, "c"], second=each), 8), 0.9, 0) for each in ("5c3c", "KsKd")
+        pay_call(at(played([*CHECKED, 250, "c"], second=each), 8), 0.9, 0) for each in ("5c3c", "KsKd")
     )
     assert bluff.claimed == value.claimed > 0 and bluff.real * value.real < 0
 
