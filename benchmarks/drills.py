@@ -14,8 +14,8 @@ from fastapi.testclient import TestClient
 from public_sets import add_arguments, open_set
 
 from tellwise import Drill, Library, LineQuestion, advise
-from tellwise.analysis.research.question import fields_of
 from tellwise.analysis.review.grader import grade
+from tellwise.library.questions.question import fields_of
 from tellwise.web.drills.desk import AHEAD
 from tellwise.web.server import create_app
 

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 from tellwise.analysis.research.findings import research_line
 from tellwise.analysis.research.matches import Matches
-from tellwise.analysis.research.question import LineQuestion
 from tellwise.game.hand import Action, Hand, Move, Street
 from tellwise.library.library import Library
+from tellwise.library.questions.question import LineQuestion
 
 Case = tuple[int, int, int]
 """A hand's position, a seat and a step."""

@@ -21,12 +21,12 @@ from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.advice.reasons import CLEAR
 from tellwise.analysis.advice.records import Option
 from tellwise.analysis.research.matches import Matches, Narrowing
-from tellwise.analysis.research.question import LineQuestion
-from tellwise.analysis.research.rows import LINES
 from tellwise.analysis.review.grader import grade_among, sound_loss, soundest
 from tellwise.analysis.review.verdict import LEAST_LOSS, NOISE, judge_hand
 from tellwise.analysis.spots.spot import Spot
 from tellwise.library.library import Library
+from tellwise.library.questions.lines import LINES
+from tellwise.library.questions.question import LineQuestion
 from tellwise.library.search import hands_at
 
 SEED = 28

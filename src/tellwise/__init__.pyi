@@ -15,11 +15,7 @@ from .analysis.charts.chart import (
     preflop_chart as preflop_chart,
 )
 from .analysis.drills.deciding import Drill as Drill, DrillSpot as DrillSpot
-from .analysis.drills.progress import (
-    DrillDay as DrillDay,
-    DrillProgress as DrillProgress,
-    drill_progress as drill_progress,
-)
+from .analysis.drills.progress import DrillProgress as DrillProgress, drill_progress as drill_progress
 from .analysis.drills.reading import ReadDrill as ReadDrill, ReadScore as ReadScore, ReadSpot as ReadSpot
 from .analysis.flops.records import (
     FlopAction as FlopAction,
@@ -55,7 +51,6 @@ from .analysis.research.findings import (
     research_line as research_line,
 )
 from .analysis.research.model_range import LineRange as LineRange, line_range as line_range
-from .analysis.research.question import LineQuestion as LineQuestion
 from .analysis.results.cash import CashResult as CashResult
 from .analysis.results.summary import Results as Results, results as results
 from .analysis.results.tournaments import (
@@ -114,10 +109,12 @@ from .game.payoff import Rake as Rake
 from .game.prizes import PrizeValues as PrizeValues, icm as icm
 from .game.table import Table as Table
 from .library.check import CheckReport as CheckReport
+from .library.drill_rows import DrillDay as DrillDay
 from .library.filter import StatFilter as StatFilter
 from .library.importer import ImportReport as ImportReport
 from .library.library import Library as Library
 from .library.players import PlayerSummary as PlayerSummary
+from .library.questions.question import LineQuestion as LineQuestion
 from .library.tournaments.course import Stage as Stage
 from .library.tournaments.listing import correct_tournament as correct_tournament
 from .library.tournaments.tournament import Tournament as Tournament

@@ -90,6 +90,9 @@ def test_a_repair_says_that_typed_prizes_are_lost(library):
         ("questions.json", "depth", "deep"),
         ("drill-days.json", "day", "yesterday"),
         ("drill-days.json", "answers", None),
+        ("drill-days.json", "loss_bb", float("nan")),
+        ("drill-days.json", "kind", "guess"),
+        ("drill-spots.json", "source", {"site": "x", "hand_id": "1", "step": "n/a"}),
         ("drill-spots.json", "source", {"site": "x"}),
     ],
 )

@@ -13,15 +13,16 @@ import polars as pl
 import pytest
 
 from tellwise import list_tournaments
-from tellwise.analysis.drills.progress import DrillDay, drill_progress
-from tellwise.analysis.research.question import LineQuestion
-from tellwise.analysis.research.saved import SavedQuestion, saved_questions
+from tellwise.analysis.drills.progress import drill_progress
 from tellwise.game.hand import Hand, Seat
+from tellwise.library.drill_rows import DrillDay
 from tellwise.library.gaps import GAPS
 from tellwise.library.hand_notes import HandNote, HandNotes
 from tellwise.library.labels import read_labels
 from tellwise.library.library import Library, batches_of, load_batch, segments_of
 from tellwise.library.manifest import FORMAT, read_manifest
+from tellwise.library.questions.question import LineQuestion
+from tellwise.library.questions.saved import SavedQuestion, saved_questions
 from tellwise.library.removal import stored_imports
 from tellwise.library.schema import PART_TABLES, Column
 from tellwise.library.side_tables import SideTable

@@ -12,6 +12,7 @@ from typing import Any
 from tellwise.errors import StorageError
 from tellwise.files import write_whole
 from tellwise.game.batch import EPOCH, NO_TIME
+from tellwise.library.drill_rows import DRILL_DAYS, DRILL_SPOTS, day_from_row, spot_from_row
 from tellwise.library.files import DamageError
 from tellwise.library.hand_notes import HAND_NOTES, hand_note_from_row
 from tellwise.library.json_files import SET_ASIDE, editing, fault_of, keep_copy, legible_rows, write_rows
@@ -27,16 +28,18 @@ from tellwise.library.parts import (
     table_path,
     verified_bytes,
 )
+from tellwise.library.questions.saved import QUESTIONS, question_from_row
 from tellwise.library.salvage import parts_on_disk, salvaged, table_lost
 from tellwise.library.side_tables import SIDE_TABLES
-from tellwise.library.study_files import STUDY_FILES
 from tellwise.library.tensor_file import MODEL, read_tensors
 from tellwise.library.writer import Writer, locked
 
 ROW_FILES: dict[str, Callable[[dict[str, Any]], object]] = {
     NOTES: note_from_row,
     HAND_NOTES: hand_note_from_row,
-    **STUDY_FILES,
+    QUESTIONS: question_from_row,
+    DRILL_SPOTS: spot_from_row,
+    DRILL_DAYS: day_from_row,
     LABELS: labels_from_row,
 }
 """The files that ``read_rows`` reads, each with a function that fails on a damaged row."""

@@ -4,6 +4,7 @@ import dataclasses
 import math
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
+from typing import Any
 
 from tellwise.errors import InputError
 from tellwise.game.batch import EPOCH, NO_TIME
@@ -13,6 +14,11 @@ from tellwise.library import filter_text
 
 ANY_SIZE = (2, MAX_SEATS)
 ANY_DEPTH = (0.0, math.inf)
+KIND_FILTERS: dict[str, dict[str, Any]] = {
+    "cash": {"tournament": False, "play_money": False},
+    "play": {"tournament": False, "play_money": True},
+    "tournament": {"tournament": True},
+}
 
 _EVENTS = ("site", "tournament", "play_money", "currency", "since", "until")
 _PLAY = ("stack_bb", "cards", "street", "line", "raises", "pot_bb", "showdown", "stage")

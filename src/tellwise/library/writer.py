@@ -43,8 +43,9 @@ from tellwise.library.parts import (
     write_part,
 )
 from tellwise.library.side_tables import SIDE_TABLES, SideTable
-from tellwise.library.study_files import VERDICTS
 
+VERDICTS = "verdicts"
+"""The folder in the cache that has review's verdicts. They quote no hand, so they outlast a removal."""
 PART_HANDS = 16_000
 """The most hands in a part. All but the last hold at least half as many."""
 _KEEP_SECONDS = 3600

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from tellwise.analysis.drills.deciding import DrillSpot
-from tellwise.analysis.drills.progress import DrillDay
 from tellwise.analysis.spots.stand_ins import seat_title
 from tellwise.analysis.stats.groups import PREFIX
 from tellwise.cards.classes import HandClass
+from tellwise.library.drill_rows import DrillDay
 from tellwise.report.moments import SeatView
 
 _SAID_ELSEWHERE = ("No earlier hand", "The evidence allows")

@@ -2,7 +2,7 @@
 
 from tellwise.analysis.gameplan.gameplan import TESTED
 from tellwise.analysis.gameplan.records import GamePlan, GamePlanSpot
-from tellwise.analysis.research.question import fields_of
+from tellwise.library.questions.question import fields_of
 from tellwise.report.words import number, signed
 
 METHOD = (

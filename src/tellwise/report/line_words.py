@@ -1,8 +1,8 @@
 """A question of line research in words."""
 
-from tellwise.analysis.research.lines import BAND_EDGES, BANDS, NO_BAND, Line, LineStep
-from tellwise.analysis.research.question import HERO, LineQuestion, line_of, split_line, street_of
 from tellwise.game.hand import Move, Street
+from tellwise.library.questions.lines import BAND_EDGES, BANDS, NO_BAND, Line, LineStep
+from tellwise.library.questions.question import HERO, LineQuestion, line_of, split_line, street_of
 
 POT_WORDS = {
     "unraised": "Unraised",

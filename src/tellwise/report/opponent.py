@@ -11,11 +11,11 @@ from tellwise.analysis.gameplan.gameplan import Opponent, kept_game_plan
 from tellwise.analysis.players.explain import explain
 from tellwise.analysis.players.tendencies import tendencies
 from tellwise.analysis.stats.groups import POOL
-from tellwise.analysis.stats.kinds import KIND_FILTERS, one_kind
+from tellwise.analysis.stats.kinds import one_kind
 from tellwise.analysis.stats.summary import player_stats
 from tellwise.files import write_whole
 from tellwise.game.hand import Player
-from tellwise.library.filter import EVERY_HAND, StatFilter
+from tellwise.library.filter import EVERY_HAND, KIND_FILTERS, StatFilter
 from tellwise.library.library import Library
 from tellwise.library.search import hands_by_id
 from tellwise.models.model import Model

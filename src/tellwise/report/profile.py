@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 
 from tellwise.analysis.players.common_spots import CommonSpot, common_spots
-from tellwise.analysis.research.question import fields_of, question_at
+from tellwise.analysis.research.conditions import question_at
 from tellwise.analysis.spots.what_if import write_line
 from tellwise.analysis.stats.groups import Group
 from tellwise.analysis.stats.history import Period, stats_over_time
@@ -15,6 +15,7 @@ from tellwise.game.hand import POSITIONS, Move, Player, Street
 from tellwise.game.table import Table
 from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
+from tellwise.library.questions.question import fields_of
 from tellwise.models.model import Model
 from tellwise.report.moments import Forecast, card_names, forecast_view, grid_of
 

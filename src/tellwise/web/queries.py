@@ -12,9 +12,8 @@ from fastapi import Query, Request
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from tellwise.analysis.results.cash import Grouping
-from tellwise.analysis.stats.kinds import KIND_FILTERS
 from tellwise.game.hand import MAX_SEATS, Street
-from tellwise.library.filter import StatFilter
+from tellwise.library.filter import KIND_FILTERS, StatFilter
 
 Kind = Literal["cash", "play", "tournament"]
 

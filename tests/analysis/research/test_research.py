@@ -3,12 +3,13 @@ import pytest
 
 from benchmarks.research import QUESTIONS, found, plain_count
 from tellwise import InputError, Library, LineQuestion, StatFilter, line_hands, research_line
+from tellwise.analysis.research.conditions import question_at
 from tellwise.analysis.research.matches import Matches
 from tellwise.analysis.research.model_range import range_of, spots_at
-from tellwise.analysis.research.question import fields_of, question_at
-from tellwise.analysis.research.textures import NAMES, textures_of
 from tellwise.analysis.spots.lookup import find_spot
 from tellwise.cards.card import parse_cards
+from tellwise.library.questions.question import fields_of
+from tellwise.library.questions.textures import NAMES, textures_of
 from tellwise.models.model import Model
 from tests.analysis.stats.scripted import scripted, with_seat
 

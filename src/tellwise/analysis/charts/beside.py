@@ -9,7 +9,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from tellwise.analysis.charts.chart import Charting
-from tellwise.analysis.research.lines import FIRST_BET
 from tellwise.analysis.research.rows import PartLines, decision_lines
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.stats.store import counts_of
@@ -19,6 +18,7 @@ from tellwise.game.batch import HandBatch, Record
 from tellwise.game.hand import MAX_SEATS, POSITIONS, Move, Street, position_names
 from tellwise.game.play import CALL, FOLD, RAISE, Play, action_of
 from tellwise.library.library import Library, segments_of
+from tellwise.library.questions.lines import FIRST_BET
 from tellwise.solver.preflop.tables import COMBOS, ONE_COMBO
 
 _NEAR_DEPTH, _DEEP = 1.3, 150  # stacks within this ratio play alike, as do all beyond so many big blinds

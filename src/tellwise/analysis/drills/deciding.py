@@ -16,10 +16,10 @@ from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.advice.records import Advice, Plan
 from tellwise.analysis.advice.trust import check_trust
 from tellwise.analysis.drills.cards import fresh_cards
-from tellwise.analysis.drills.progress import DrillDay, Source, add_to_tally, drop_spot, kept_spots, schedule
+from tellwise.analysis.drills.progress import add_to_tally, drop_spot, kept_spots, schedule
 from tellwise.analysis.drills.sampling import Cases
+from tellwise.analysis.research.conditions import question_at
 from tellwise.analysis.research.matches import Matches
-from tellwise.analysis.research.question import LineQuestion, fields_of, question_at, without_move
 from tellwise.analysis.review.grader import Grade, grade
 from tellwise.analysis.review.review import kept_mistakes
 from tellwise.analysis.spots.spot import Spot
@@ -28,8 +28,10 @@ from tellwise.cards.card import Card, format_cards, parse_cards
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Hand, Player
 from tellwise.game.table import Table
+from tellwise.library.drill_rows import DrillDay, Source
 from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
+from tellwise.library.questions.question import LineQuestion, fields_of, without_move
 from tellwise.models.model import Model
 
 _OWN_ENOUGH = 30  # of the user's own decisions on a line, to deal from those alone

@@ -2,56 +2,23 @@
 
 import dataclasses
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any
 
+from tellwise.library.drill_rows import (
+    DRILL_DAYS,
+    DRILL_SPOTS,
+    DrillDay,
+    KeptSpot,
+    Source,
+    day_from_row,
+    spot_from_row,
+)
 from tellwise.library.json_files import editing, read_rows, write_rows
 from tellwise.library.library import Library
-from tellwise.library.study_files import DRILL_DAYS, DRILL_SPOTS
 
 INTERVALS = (timedelta(minutes=3), timedelta(hours=20), timedelta(days=3), timedelta(days=7))
 """How long a spot rests after a miss, and after each right answer since. After the last it is learnt."""
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Source:
-    """A decision of a stored hand, and who is put there."""
-
-    site: str
-    hand_id: str
-    step: int
-    against: str | None = None
-    """A player, a group, or nothing for strangers. None keeps the hand's own players, as known then."""
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class KeptSpot:
-    source: Source
-    topic: str
-    """The drill in which it first came."""
-    cards: str
-    """Those that it was missed with."""
-    streak: int
-    """Right answers in a row."""
-    due: datetime | None
-    """None once it is learnt."""
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class DrillDay:
-    """The answers of one day, in the computer's time zone, to one kind of drill on one street."""
-
-    day: date
-    kind: str
-    """``decide``, ``move`` or ``range``."""
-    street: str
-    answers: int = 1
-    right: int = 0
-    """Decisions that the plan mixes, or that lose next to nothing; reads that beat or tie the model's."""
-    loss_bb: float = 0
-    points: float = 0
-    model_points: float = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -126,26 +93,3 @@ def drop_spot(root: Path, source: Source) -> None:
 def _write_spots(root: Path, spots: dict[Source, KeptSpot]) -> None:
     rows = [dataclasses.asdict(each) | {"due": each.due and each.due.isoformat()} for each in spots.values()]
     write_rows(root / DRILL_SPOTS, rows)
-
-
-def spot_from_row(row: dict[str, Any]) -> KeptSpot:
-    return KeptSpot(
-        source=Source(**row["source"]),
-        topic=str(row["topic"]),
-        cards=str(row["cards"]),
-        streak=int(row["streak"]),
-        due=datetime.fromisoformat(row["due"]).astimezone(UTC) if row["due"] else None,
-    )
-
-
-def day_from_row(row: dict[str, Any]) -> DrillDay:
-    return DrillDay(
-        day=date.fromisoformat(row["day"]),
-        kind=str(row["kind"]),
-        street=str(row["street"]),
-        answers=int(row["answers"]),
-        right=int(row["right"]),
-        loss_bb=float(row["loss_bb"]),
-        points=float(row["points"]),
-        model_points=float(row["model_points"]),
-    )

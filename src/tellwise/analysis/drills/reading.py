@@ -9,11 +9,10 @@ from typing import Literal
 
 import numpy as np
 
-from tellwise.analysis.drills.progress import DrillDay, add_to_tally
+from tellwise.analysis.drills.progress import add_to_tally
 from tellwise.analysis.drills.sampling import Cases
 from tellwise.analysis.research.findings import subject_of
 from tellwise.analysis.research.matches import Matches
-from tellwise.analysis.research.question import LineQuestion, without_move
 from tellwise.analysis.spots.lookup import stored_spot
 from tellwise.analysis.spots.range_read import last_step
 from tellwise.analysis.spots.stand_ins import names_group
@@ -24,8 +23,10 @@ from tellwise.errors import InputError
 from tellwise.game.hand import Hand, Player, Street
 from tellwise.game.play import CALL, CHOICE_OF_MOVE, FOLD, RAISE
 from tellwise.game.table import Table
+from tellwise.library.drill_rows import DrillDay
 from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
+from tellwise.library.questions.question import LineQuestion, without_move
 from tellwise.library.search import Found
 from tellwise.models.model import Model
 

@@ -9,13 +9,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.research.textures import NAMES, TEXTURES, textures_of
 from tellwise.cards.card import Card, Cards, as_cards, format_cards
 from tellwise.cards.combos import COMBO_MASKS, Weights
 from tellwise.cards.evaluator import card_mask
 from tellwise.cards.runouts import SUIT_SWAPS
 from tellwise.errors import InputError
 from tellwise.game.hand import Street
+from tellwise.library.questions.textures import NAMES, TEXTURES, textures_of
 from tellwise.solver.engine import meeting
 
 Board: TypeAlias = tuple[Card, ...]

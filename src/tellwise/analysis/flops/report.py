@@ -23,11 +23,11 @@ from tellwise.analysis.flops.planned import PlanStudy
 from tellwise.analysis.flops.records import FlopFigures, FlopReport, FlopRow, FlopTexture
 from tellwise.analysis.flops.solved import SolverStudy
 from tellwise.analysis.flops.study import SolvedBoard, Study
-from tellwise.analysis.research.textures import NAMES, masks_of
 from tellwise.cards.card import Cards, format_cards, parse_cards
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Hand
 from tellwise.library.library import Library
+from tellwise.library.questions.textures import NAMES, masks_of
 from tellwise.parallel import workers
 from tellwise.progress import Progress
 from tellwise.solver.cfr import Goal

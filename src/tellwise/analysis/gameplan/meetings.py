@@ -9,15 +9,16 @@ import polars as pl
 
 from tellwise.analysis.flops.boards import representative_flops
 from tellwise.analysis.flops.planned import seated
-from tellwise.analysis.research.lines import ANYTHING
+from tellwise.analysis.research.conditions import on_decision, on_lines
 from tellwise.analysis.research.matches import Matches, Subject
-from tellwise.analysis.research.question import POTS, LineQuestion, on_decision, on_lines
 from tellwise.analysis.spots.what_if import redealt, what_if, write_line
 from tellwise.game.games import fresh_hand
 from tellwise.game.hand import Hand, Move
 from tellwise.game.table import Table
 from tellwise.library.filter import StatFilter
 from tellwise.library.library import Library
+from tellwise.library.questions.lines import ANYTHING
+from tellwise.library.questions.question import POTS, LineQuestion
 from tellwise.library.search import hands_at
 
 _ENOUGH = 30  # of the user's own decisions, to go by those alone

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from tellwise.analysis.research.question import LineQuestion
+from tellwise.library.questions.question import LineQuestion
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

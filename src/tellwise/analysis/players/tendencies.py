@@ -15,6 +15,7 @@ from tellwise.analysis.players.tendency_words import WORDS, Adjustment, Tip, cap
 from tellwise.analysis.stats.definitions import INDEX, STATS
 from tellwise.analysis.stats.groups import PREFIX, Group, keys_of
 from tellwise.analysis.stats.history import Occasion, chances_in, occasions
+from tellwise.analysis.stats.kinds import one_kind
 from tellwise.analysis.stats.pool import Comparison, Floats
 from tellwise.analysis.stats.rows import NET
 from tellwise.analysis.stats.store import Counts, counts_of
@@ -129,6 +130,7 @@ def tendencies(
     """
     who = player if isinstance(player, Group) else find(library, player, where)
     counts = counts_of(library, progress=progress)
+    where = one_kind(library, who, where).where
     hero = isinstance(who, Player) and bool(counts.totals(who, EVERY_HAND).keys["hero"].any())
     comparison, baselines = (
         compared(counts, who, where),

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from tellwise.analysis.research.lines import BANDS, DIGIT_BITS, NO_BAND, LineStep, step_of
 from tellwise.analysis.research.matches import WHOLE, Matches, Subject
-from tellwise.analysis.research.question import LineQuestion, split_line, street_of
 from tellwise.analysis.research.rows import NO_ANSWER
 from tellwise.analysis.stats.groups import Group
 from tellwise.analysis.stats.kinds import one_kind
@@ -17,6 +15,8 @@ from tellwise.cards.combos import CLASS_NAMES
 from tellwise.game.hand import Hand, Move, Player, Street
 from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
+from tellwise.library.questions.lines import BANDS, DIGIT_BITS, NO_BAND, LineStep, step_of
+from tellwise.library.questions.question import LineQuestion, split_line, street_of
 from tellwise.library.search import hands_at
 
 _KEYS = ("own", "digit", "faced", "answer", "holding")

@@ -8,14 +8,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 import polars as pl
 
-from tellwise.analysis.research.question import (
-    LineQuestion,
-    on_decision,
-    on_lines,
-    position_indices,
-    split_line,
-    street_of,
-)
+from tellwise.analysis.research.conditions import on_decision, on_lines, position_indices
 from tellwise.analysis.research.rows import PartLines
 from tellwise.analysis.stats.rows import GAME, player_key
 from tellwise.errors import InputError
@@ -23,6 +16,7 @@ from tellwise.game.hand import Move, Player
 from tellwise.library.filter import ANY_DEPTH, EVERY_HAND, StatFilter, on_play, period_of
 from tellwise.library.library import Library, segments_of
 from tellwise.library.matching import on_setting
+from tellwise.library.questions.question import LineQuestion, split_line, street_of
 from tellwise.library.selection import may_pass, passing_rows, played_so
 
 Subject: TypeAlias = frozenset[Player] | None

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tellwise.analysis.research.conditions import kinds_called
 from tellwise.analysis.research.findings import by_class, matches_of
 from tellwise.analysis.research.matches import WHOLE, Matches
-from tellwise.analysis.research.question import LineQuestion, kinds_called, split_line, street_of
 from tellwise.analysis.spots.own_hands import spots_at
 from tellwise.cards.classes import KINDS, NO_KIND, kinds_on
 from tellwise.cards.combos import COMBO_CLASS, N_CLASSES
@@ -15,6 +15,7 @@ from tellwise.cards.range import Range
 from tellwise.game.hand import Player
 from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
+from tellwise.library.questions.question import LineQuestion, split_line, street_of
 from tellwise.models.model import Model
 
 SAMPLE = 100

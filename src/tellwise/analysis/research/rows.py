@@ -4,16 +4,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from tellwise.analysis.research.lines import (
-    BAND_OF_SIZE,
-    DIGIT_BITS,
-    FIRST_BET,
-    KEPT_MOVES,
-    N_BANDS,
-    NO_BAND,
-    OPPONENT,
-)
-from tellwise.analysis.research.textures import textures_of
 from tellwise.analysis.stats.rows import SETTING, groups, seat_keys
 from tellwise.cards.classes import NO_KIND, kinds_of
 from tellwise.cards.combos import COMBO_CLASS, COMBO_INDEX, COMBO_MASKS
@@ -25,11 +15,20 @@ from tellwise.game.rules import NOBODY, call_price, is_live
 from tellwise.jit import as_int, kernel
 from tellwise.library.cached_tables import CachedTables
 from tellwise.library.matching import effective_stacks, seat_settings
+from tellwise.library.questions.lines import (
+    BAND_OF_SIZE,
+    DIGIT_BITS,
+    FIRST_BET,
+    KEPT_MOVES,
+    LINES,
+    N_BANDS,
+    NO_BAND,
+    OPPONENT,
+)
+from tellwise.library.questions.textures import textures_of
 from tellwise.library.segments import Segment
 
 NO_ANSWER = -1
-LINES = tuple(street.name.lower() for street in Street)
-"""The columns that hold each street's line. That of the decision's own street stops just before it."""
 
 _ROW = np.dtype(
     [

@@ -17,7 +17,7 @@ from tellwise.errors import StorageError
 from tellwise.files import digest, write_whole
 from tellwise.jit import source_digest
 from tellwise.library.library import Library
-from tellwise.library.study_files import VERDICTS
+from tellwise.library.writer import VERDICTS
 from tellwise.models.model import Model, digest_of
 
 _MOST_KEPT = 2_000_000  # decisions, in about 60 MB

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from tellwise.analysis.advice.records import Option
 from tellwise.analysis.players.tendency_words import said_of
-from tellwise.analysis.research.question import POTS, LineQuestion
-from tellwise.analysis.research.rows import LINES
 from tellwise.cards.classes import hand_class
 from tellwise.game.batch import Record
 from tellwise.game.hand import BOARD_SIZE, Hand, Move
 from tellwise.game.play import CALL, FOLD, RAISE
 from tellwise.game.rules import deepest_rival
+from tellwise.library.questions.lines import LINES
+from tellwise.library.questions.question import POTS, LineQuestion
 
 CHOICES = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE}
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tellwise.analysis.research.question import LineQuestion
 from tellwise.analysis.review.grader import Kind
+from tellwise.library.questions.question import LineQuestion
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from tellwise.analysis.research.conditions import kinds_called
 from tellwise.analysis.research.findings import subject_of
 from tellwise.analysis.research.matches import WHOLE, Matches
-from tellwise.analysis.research.question import LineQuestion, kinds_called, without_move
 from tellwise.analysis.review.judging import RoughSpots
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.strategy.sketch import Sketch
@@ -20,6 +20,7 @@ from tellwise.game.hand import Player
 from tellwise.game.play import CALL, FOLD, RAISE
 from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
+from tellwise.library.questions.question import LineQuestion, without_move
 from tellwise.models.model import Model
 
 SAMPLE = 40

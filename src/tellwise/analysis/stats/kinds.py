@@ -1,7 +1,6 @@
 """Cash games, play money and tournaments are different games, so statistics are shown for one at a time."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import polars as pl
 
@@ -9,14 +8,9 @@ from tellwise.analysis.stats.groups import Group, keys_of
 from tellwise.analysis.stats.rows import CHANCES, NET
 from tellwise.analysis.stats.store import counts_of
 from tellwise.game.hand import Player
-from tellwise.library.filter import StatFilter
+from tellwise.library.filter import KIND_FILTERS, StatFilter
 from tellwise.library.library import Library
 
-KIND_FILTERS: dict[str, dict[str, Any]] = {
-    "cash": {"tournament": False, "play_money": False},
-    "play": {"tournament": False, "play_money": True},
-    "tournament": {"tournament": True},
-}
 _WORDS = {"cash": "cash", "play": "play-money", "tournament": "tournament"}
 
 

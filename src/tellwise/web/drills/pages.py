@@ -10,9 +10,9 @@ from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from tellwise.analysis.drills.deciding import DrillSpot
-from tellwise.analysis.drills.progress import Source, drill_progress, kept_spots
+from tellwise.analysis.drills.progress import drill_progress, kept_spots
 from tellwise.analysis.drills.reading import ReadSpot
-from tellwise.analysis.research.question import LineQuestion, fields_of, question_at
+from tellwise.analysis.research.conditions import question_at
 from tellwise.analysis.review.review import kept_mistakes
 from tellwise.cards.card import format_cards
 from tellwise.cards.classes import hand_class
@@ -20,6 +20,8 @@ from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS, COMBO_INDEX, N_CLASS
 from tellwise.cards.strategy_classes import class_names, strategy_by_class
 from tellwise.errors import NotFoundError
 from tellwise.game.table import Table
+from tellwise.library.drill_rows import Source
+from tellwise.library.questions.question import LineQuestion, fields_of
 from tellwise.report import drill_words
 from tellwise.report.moments import card_names, grid_of, range_view, step_views
 from tellwise.web.drills.api import DealQuery, DrillParams, DrillQuery, dealer_of, plain

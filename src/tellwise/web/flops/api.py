@@ -17,11 +17,11 @@ from tellwise.analysis.flops.records import FlopReport
 from tellwise.analysis.flops.report import FLOPS, add_up, as_csv, boards_for, finish
 from tellwise.analysis.flops.solved import SolverStudy
 from tellwise.analysis.flops.study import Study
-from tellwise.analysis.research.textures import read_textures
 from tellwise.analysis.spots.what_if import write_line
 from tellwise.cards.card import CARD_NAMES, parse_cards
 from tellwise.errors import InputError
 from tellwise.library.library import Library
+from tellwise.library.questions.textures import read_textures
 from tellwise.solver.cfr import Goal
 from tellwise.web import api
 from tellwise.web.background.jobs import NextStage

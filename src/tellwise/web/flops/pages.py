@@ -10,9 +10,9 @@ from tellwise.analysis.flops.boards import ALL_FLOPS
 from tellwise.analysis.flops.kept import KeptReports
 from tellwise.analysis.flops.records import FlopReport, FlopRow
 from tellwise.analysis.flops.report import add_up, columns_of
-from tellwise.analysis.research.textures import NAMES, read_textures
 from tellwise.cards.card import parse_cards
 from tellwise.errors import NotFoundError
+from tellwise.library.questions.textures import NAMES, read_textures
 from tellwise.report.flop_words import cells_of
 from tellwise.web.flops import api
 from tellwise.web.queries import url

@@ -4,11 +4,11 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from tellwise.analysis.advice.records import Advice
-from tellwise.analysis.research.lines import BAND_OF_SIZE, BANDS
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.stand_ins import names_group
 from tellwise.features.sizes import NO_SIZE, size_of
 from tellwise.game.hand import Move
+from tellwise.library.questions.lines import BAND_OF_SIZE, BANDS
 from tellwise.report import words
 from tellwise.web.queries import url
 from tellwise.web.research import api as research_api

@@ -15,11 +15,10 @@ from tellwise.analysis.stats.definitions import STATS
 from tellwise.analysis.stats.flags import NO_STEP
 from tellwise.analysis.stats.groups import POOL, Group, find_group
 from tellwise.analysis.stats.history import latest_chances
-from tellwise.analysis.stats.kinds import KIND_FILTERS
 from tellwise.analysis.stats.summary import PlayerStats, players_table
 from tellwise.errors import InputError, NotFoundError
 from tellwise.game.hand import Player
-from tellwise.library.filter import StatFilter
+from tellwise.library.filter import KIND_FILTERS, StatFilter
 from tellwise.library.hand_notes import HandNote, HandNotes, read_tags
 from tellwise.library.players import PlayerSummary, named_like
 from tellwise.library.search import Found, count_hands, find_hands, hands_at, hands_by_id

@@ -11,12 +11,12 @@ from pydantic import Field
 from tellwise.analysis.research.findings import LineFindings, findings_of
 from tellwise.analysis.research.matches import Answer, Matches, Narrowing, Subject
 from tellwise.analysis.research.model_range import LineRange, range_of
-from tellwise.analysis.research.question import LineQuestion, without_move
-from tellwise.analysis.research.saved import SavedQuestion, delete_question, save_question, saved_questions
 from tellwise.analysis.review.sound_line import SoundLine, sound_of
 from tellwise.analysis.spots.stand_ins import names_group
 from tellwise.analysis.stats.groups import POOL, find_group
 from tellwise.library.filter import StatFilter
+from tellwise.library.questions.question import LineQuestion, without_move
+from tellwise.library.questions.saved import SavedQuestion, delete_question, save_question, saved_questions
 from tellwise.library.search import hands_at
 from tellwise.web.api import new_router
 from tellwise.web.players.kinds import hands_by_kind, of_one_kind

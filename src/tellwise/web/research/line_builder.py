@@ -3,11 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tellwise.analysis.research.lines import BANDS, MAX_MOVES, NO_BAND, Line, LineStep, next_steps, write_line
-from tellwise.analysis.research.question import LineQuestion, fields_of, line_of, split_line, street_of
-from tellwise.analysis.research.rows import LINES
-from tellwise.analysis.research.textures import TEXTURES
 from tellwise.game.hand import Move, Street
+from tellwise.library.questions.lines import (
+    BANDS,
+    LINES,
+    MAX_MOVES,
+    NO_BAND,
+    Line,
+    LineStep,
+    next_steps,
+    write_line,
+)
+from tellwise.library.questions.question import LineQuestion, fields_of, line_of, split_line, street_of
+from tellwise.library.questions.textures import TEXTURES
 from tellwise.report.line_words import BAND_MEANINGS, ending_words, line_words, size_words, step_words
 from tellwise.web.queries import PlayerQuery, url
 from tellwise.web.research.api import QUESTION_FIELDS, LineQuery

@@ -6,12 +6,13 @@ import numpy as np
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
-from tellwise.analysis.research.question import CHOICES, fields_of, question_at, street_of
-from tellwise.analysis.research.saved import saved_questions
-from tellwise.analysis.research.textures import TEXTURES
+from tellwise.analysis.research.conditions import question_at
 from tellwise.analysis.stats.groups import POOL, PREFIX, player_groups
 from tellwise.cards.classes import DRAWS, GROUPS, MADE_HANDS
 from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS
+from tellwise.library.questions.question import CHOICES, fields_of, street_of
+from tellwise.library.questions.saved import saved_questions
+from tellwise.library.questions.textures import TEXTURES
 from tellwise.report import line_words
 from tellwise.web.hands import spots
 from tellwise.web.queries import PlayerParams, SpotParams, url

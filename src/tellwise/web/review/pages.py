@@ -6,10 +6,10 @@ from fastapi import APIRouter, Response
 from markupsafe import Markup
 
 from tellwise.analysis.players.tendencies import Tendency
-from tellwise.analysis.research.question import fields_of
 from tellwise.analysis.review.labels import CHOICES, ERRORS, title_of
 from tellwise.analysis.review.records import Leak, SpotLoss
 from tellwise.analysis.stats.definitions import STATS
+from tellwise.library.questions.question import fields_of
 from tellwise.report.charts import Series, line_chart
 from tellwise.web import api
 from tellwise.web.players import lists

@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from tellwise.analysis.research.question import LineQuestion, fields_of, split_line
-from tellwise.analysis.stats.kinds import KIND_FILTERS
 from tellwise.errors import InputError, NotFoundError
-from tellwise.library.filter import StatFilter
+from tellwise.library.filter import KIND_FILTERS, StatFilter
 from tellwise.library.json_files import editing, read_rows, text_of, write_rows
-from tellwise.library.study_files import QUESTIONS
+from tellwise.library.questions.question import LineQuestion, fields_of, split_line
 
+QUESTIONS = "questions.json"
 MAX_NAME_LENGTH, MAX_SAVED = 60, 40
 
 

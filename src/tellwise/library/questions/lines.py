@@ -14,6 +14,8 @@ from tellwise.errors import InputError
 from tellwise.game.hand import Move, Street
 from tellwise.game.notation import MOVE_WORDS
 
+LINES = tuple(street.name.lower() for street in Street)
+"""The columns that hold each street's line. That of the decision's own street stops just before it."""
 BANDS = ("small", "medium", "large", "overbet", "all-in")
 BAND_OF_SIZE = (0, 0, 1, 1, 2, 2, 3, 3, 4)
 """For each of the model's classes of size."""

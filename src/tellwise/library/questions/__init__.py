@@ -1,0 +1,1 @@
+"""Questions about a line, as users type and save them. ``analysis/research`` answers them."""
