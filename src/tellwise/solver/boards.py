@@ -87,10 +87,6 @@ class Runout:
     def mask(self) -> int:
         return card_mask(self.cards)
 
-    @property
-    def has_two_draws(self) -> bool:
-        return _suit_counts(self.cards).count(2) > 1
-
     def next(self, card: Card) -> tuple["Runout", int]:
         """Return the board that stands for this one and ``card``, and the swap that leads to it."""
         swap = min(self.swaps, key=lambda each: SWAPPED_CARDS[each][card])

@@ -5,6 +5,7 @@ whether it is. If not, the iterations go on in the exact game, from the same reg
 """
 
 import contextlib
+import math
 from collections.abc import Callable
 
 from tellwise.solver.carrying import carry
@@ -12,9 +13,10 @@ from tellwise.solver.cfr import Goal, Minimiser, Progress
 from tellwise.solver.engine import Engine
 from tellwise.solver.layout import Layout
 
-_AIMS = (0.85, 0.5)  # shares of the accuracy, to leave room for what the families lose
-_WITHIN_REACH = 0.003  # of the pot: they lose less than this, unless the turn has two flush draws
-_HEAD_START = 0.015  # else they serve only so far, since strategies that have settled are slow to change
+# Of the pot. From here it shows what families lose, and strategies have not yet settled, so they change soon.
+_FIRST_LOOK = 0.015
+_LEAST_LOSS = 0.002  # of the pot, even where the first look shows less
+_LEAST_AIM, _MARGIN = 0.65, 0.95  # shares of the accuracy. Below the first, exact iterations gain more.
 
 
 def solve_in_stages(
@@ -37,19 +39,24 @@ def _solve_coarsely(
 ) -> bool:
     """Give ``exact`` the coarse game's strategies, and tell whether it has to go on from them."""
     coarse = Minimiser(layout.coarse().build(threads))
-    may_do = goal.accuracy >= _WITHIN_REACH and not layout.deal.root.has_two_draws
-    aims = [share * goal.accuracy for share in _AIMS] if may_do else [max(goal.accuracy, _HEAD_START)]
 
     def hand_over() -> None:
         _carry(coarse.engine, exact.engine, "averages")
         exact.go_on_from(coarse)
 
     try:
-        for aim in aims:
+        accuracy, aim = goal.accuracy, max(goal.accuracy, _FIRST_LOOK)
+        while True:
             reached = coarse.run(goal._replace(accuracy=aim), go_on)
             hand_over()
-            if not reached or (may_do and exact.distance(goal.accuracy) <= goal.accuracy):
+            if not reached or (distance := exact.distance(accuracy)) <= accuracy:
                 return False
+            # What the families lose and what iterations can still mend add up about as their squares do.
+            left = coarse.distance(aim)
+            room = accuracy**2 - max(distance**2 - left**2, _LEAST_LOSS**2)
+            if room <= 0 or left <= _LEAST_AIM * accuracy:
+                break
+            aim = max(_LEAST_AIM * accuracy, _MARGIN * math.sqrt(room))
         _carry(coarse.engine, exact.engine, "regrets")
     except KeyboardInterrupt:
         hand_over()
