@@ -13,7 +13,7 @@ from flop_values.learning import Layers, minimise, new_layer, softsign, through
 from flop_values.outlook import Boards, outlooks
 from flop_values.teacher import BEST, GOOD
 from tellwise.cards.combos import COMBO_CARDS, COMBO_CLASS, N_CLASSES
-from tellwise.solver.boards import deal_boards
+from tellwise.solver.dealing import deal_boards
 from tellwise.solver.preflop.flop_values import HIDDEN, N_INPUTS, OF_EQUITY, PATTERNS, SEATING, TRAITS
 from tellwise.solver.preflop.tables import COMBOS, PAIRINGS, equities
 

@@ -3,8 +3,9 @@ import pytest
 
 from tellwise.cards.card import parse_cards
 from tellwise.solver import PostflopSpot, engine, solve
-from tellwise.solver.boards import ALL_COARSE, Sample, deal_boards
+from tellwise.solver.boards import ALL_COARSE, Sample
 from tellwise.solver.cfr import Goal, Minimiser
+from tellwise.solver.dealing import deal_boards
 from tellwise.solver.locks import lay_out_spot
 from tellwise.solver.traversal import EVALUATE, Pass
 

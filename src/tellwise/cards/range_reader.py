@@ -52,6 +52,7 @@ _RESPELLINGS = (
     (r"\[/?[\d.]+%?\]", r" \g<0> "),
     (rf"\[({_CARD}{_CARD})\]", r"\1"),
 )
+_COMBO_OF: list[list[int]] = COMBO_INDEX.tolist()
 _PAIRS_OF_SUITS = list(product(range(4), range(4)))
 _SUITS_MEANT: dict[str, list[tuple[int, int]]] = {
     "": _PAIRS_OF_SUITS,
@@ -140,12 +141,12 @@ def _combos(name: str) -> NDArray[np.bool_] | list[int] | None:
     if top := _TOP.fullmatch(name):
         start, end = sorted((float(top[1] or 0), float(top[2])))
         return _best(end) & ~_best(start) if end <= 100 else None
-    cards = [
-        (4 * high + high_suit, 4 * low + low_suit)
+    combos = [
+        _COMBO_OF[4 * high + high_suit][4 * low + low_suit]
         for high, low, suits in _run(name.replace("10", "t"))
         for high_suit, low_suit in _SUITS_MEANT[suits]
     ]
-    return [COMBO_INDEX[high, low] for high, low in cards if high != low] or None
+    return [combo for combo in combos if combo >= 0] or None
 
 
 def _best(percent: float) -> NDArray[np.bool_]:

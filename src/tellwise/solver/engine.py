@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.cards.combos import COMBO_CARDS, N_COMBOS, Weights
+from tellwise.cards.combos import N_COMBOS, Weights
 from tellwise.game.batch import Records
 from tellwise.solver.boards import Deal, Runout
 from tellwise.solver.correction import list_corrections
@@ -16,6 +16,7 @@ from tellwise.solver.families import EVERY_SUIT
 from tellwise.solver.hands import number_hands
 from tellwise.solver.lanes import LANES, aligned_zeros
 from tellwise.solver.outcomes import is_constant_sum
+from tellwise.solver.removal import are_wide, meeting
 from tellwise.solver.rivals import Room, find_overlaps, new_room
 from tellwise.solver.schedule import Schedule
 from tellwise.solver.seating import Seating
@@ -27,38 +28,7 @@ from tellwise.solver.tree import Tree, TreeNode
 from tellwise.solver.visits import all_visits, visits_to
 
 _WORTH_A_THREAD = 150_000  # stored numbers; on fewer, waking a thread costs more than it saves
-_WIDE_RANGE = 30  # equally likely combos
 _THREADS = ThreadPoolExecutor(48, "solver")  # started as needed; no more than there are cards
-
-
-def meeting(*rivals: NDArray[Any]) -> Weights:
-    """Return for each combo the weight of the deals to one or two rivals in which no card comes twice."""
-    if len(rivals) == 1:
-        (weights,) = rivals
-        held = np.bincount(COMBO_CARDS.ravel(), np.repeat(weights, 2), 52)
-        return np.maximum(weights.sum() - held[COMBO_CARDS].sum(axis=1) + weights, 0)
-    # As in the exact sweep: all deals, less those with either card, plus those with both.
-    (high, low), (first, second) = COMBO_CARDS.T, np.array(rivals, np.float64)
-    by_cards = np.zeros((2, 52, 52))
-    by_cards[:, high, low] = by_cards[:, low, high] = first, second
-    deals = first * meeting(second) + second * meeting(first)
-    with_card = np.bincount(COMBO_CARDS.ravel(), np.repeat(deals, 2), 52)
-    held, clashing = by_cards.sum(axis=2), by_cards[0] @ by_cards[1]
-    one_each = sum(
-        (held[0, one] - first) * (held[1, other] - second) - clashing[one, other]
-        for one, other in ((high, low), (low, high))
-    )
-    return np.maximum(deals.sum() / 2 - with_card[high] - with_card[low] + deals + one_each, 0)
-
-
-def breadth(weights: Weights) -> float:
-    """Return how many equally likely combos a range is like."""
-    return float(weights.sum() ** 2 / (weights @ weights))
-
-
-def are_wide(ranges: Sequence[Weights]) -> bool:
-    """Tell whether so many combos are held that it matters little which cards exactly clash."""
-    return min(map(breadth, ranges)) >= _WIDE_RANGE
 
 
 @functools.lru_cache(6)
@@ -113,9 +83,8 @@ class Engine:
         self._schedules = [_schedule(tree, player, blocks, self.unit) for player in players]
 
         stored = sum(len(each.regrets) for each in self.tables)
-        threads = max(
-            1, min(threads, len(deal.root.children) and len(deal.streets[1]), stored // _WORTH_A_THREAD)
-        )
+        shares = sum(len(branch.boards) for branch in deal.root.branches)
+        threads = max(1, min(threads, shares, stored // _WORTH_A_THREAD))
         self._scratch = [[self._new_scratch(player) for _ in range(threads)] for player in players]
         self._whole = all_visits(deal.root, len(players), threads)
 

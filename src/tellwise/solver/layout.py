@@ -14,8 +14,10 @@ from tellwise.cards.evaluator import card_mask
 from tellwise.cards.runouts import symmetries
 from tellwise.errors import InputError
 from tellwise.parallel import cores
-from tellwise.solver.boards import ALL_COARSE, SWAPPED_CARDS, Deal, Sample, deal_boards
-from tellwise.solver.engine import Engine, are_wide, breadth, meeting
+from tellwise.solver.boards import ALL_COARSE, SWAPPED_CARDS, Deal, Sample
+from tellwise.solver.dealing import deal_boards
+from tellwise.solver.engine import Engine
+from tellwise.solver.removal import are_wide, breadth, meeting
 from tellwise.solver.seating import Seating
 from tellwise.solver.tree import Tree, TreeNode
 

@@ -12,9 +12,10 @@ from tellwise.cards.combos import N_COMBOS, Weights
 from tellwise.solver.boards import Runout
 from tellwise.solver.carrying import carry
 from tellwise.solver.cfr import Goal, Minimiser
-from tellwise.solver.engine import Engine, meeting
+from tellwise.solver.engine import Engine
 from tellwise.solver.lanes import aligned_zeros
 from tellwise.solver.layout import live_range
+from tellwise.solver.removal import meeting
 from tellwise.solver.traversal import DIFFERENTIATE, EVALUATE, RESPOND, Pass
 from tellwise.solver.tree import Tree
 from tellwise.solver.walk import Place

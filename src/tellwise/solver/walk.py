@@ -12,7 +12,8 @@ from tellwise.cards.combos import COMBO_CARDS, N_COMBOS, Weights
 from tellwise.cards.runouts import SWAPPED_COMBOS
 from tellwise.game.play import FOLD
 from tellwise.solver.boards import SWAPPED_CARDS, Runout
-from tellwise.solver.engine import Engine, meeting
+from tellwise.solver.engine import Engine
+from tellwise.solver.removal import meeting
 from tellwise.solver.traversal import LEAST_REACH, Pass
 from tellwise.solver.tree import TreeNode
 

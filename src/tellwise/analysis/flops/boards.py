@@ -16,7 +16,7 @@ from tellwise.cards.runouts import SUIT_SWAPS
 from tellwise.errors import InputError
 from tellwise.game.hand import Street
 from tellwise.library.questions.textures import NAMES, TEXTURES, textures_of
-from tellwise.solver.engine import meeting
+from tellwise.solver.removal import meeting
 
 Board: TypeAlias = tuple[Card, ...]
 

@@ -31,9 +31,9 @@ from tellwise.game.hand import Hand, Move, Street
 from tellwise.game.play import RAISE, Play
 from tellwise.game.rules import can_raise
 from tellwise.game.table import Table
-from tellwise.solver.engine import meeting
 from tellwise.solver.equities import equities_of
 from tellwise.solver.layout import live_range
+from tellwise.solver.removal import meeting
 from tellwise.solver.sizes import Size
 
 _BETS = (1 / 3, 3 / 4)  # of the pot. A quick plan has one size, but "how big" is half of the question
