@@ -2,8 +2,8 @@
 
 python benchmarks/review_matches.py FOLDER [--play-only]
 
-Three styles and the sound bot itself each play `plan:0` heads-up, with no rake. Lengths and the seed were
-fixed beforehand. The matches are kept in FOLDER, so a second run only reviews them.
+Three styles each play the sound bot `plan:0` heads-up, with no rake, and both seats are reviewed. Lengths and
+the seed were fixed beforehand. The matches are kept in FOLDER, so a second run only reviews them.
 """
 
 import argparse
@@ -17,12 +17,12 @@ from tellwise.play.arena import play_match
 
 SEED = 28
 SOUND = "plan:0"
-HANDS = {"nit": 600, "fit-or-fold": 400, "station": 300, SOUND: 160}
+HANDS = {"nit": 600, "fit-or-fold": 400, "station": 120}
 
 
 def played(bot: str, folder: Path) -> tuple[Path, float, float]:
     """Return the match's hands, what the bot lost in bb/100, and the margin of that."""
-    hands, score = (folder / f"{bot.replace(':', '-')}.{kind}" for kind in ("phhs", "json"))
+    hands, score = (folder / f"{bot}.{kind}" for kind in ("phhs", "json"))
     if not score.exists():
         seat = play_match([bot, SOUND], hands=HANDS[bot], seed=SEED, out=hands).seats[0]
         score.write_text(json.dumps([-seat.bb_per_100, seat.ci95[1] - seat.bb_per_100]))
@@ -33,8 +33,7 @@ def reviewed(bot: str, hands: Path) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         library = Library(folder)
         library.import_paths([hands])
-        names = [f"{bot} 1", f"{bot} 2"] if bot == SOUND else [bot]
-        found = [review(library, name, last=None, trust=0) for name in names]
+        found = [review(library, name, last=None, trust=0) for name in (bot, SOUND)]
     return [f"{each.loss_bb_per_100:.1f} ±{each.margin_bb_per_100:.1f}" for each in found]
 
 
@@ -44,8 +43,8 @@ if __name__ == "__main__":
     parser.add_argument("--play-only", action="store_true")
     given = parser.parse_args()
     given.folder.mkdir(parents=True, exist_ok=True)
-    print("| bot | hands | lost in the match | by review |\n|---|--:|--:|--:|")
+    print("| bot | hands | lost in the match | by review | the sound bot, by review |\n|---|--:|--:|--:|--:|")
     for bot, count in HANDS.items():
         hands, lost, margin = played(bot, given.folder)
-        totals = "" if given.play_only else " and ".join(reviewed(bot, hands))
+        totals = "" if given.play_only else " | ".join(reviewed(bot, hands))
         print(f"| `{bot}` | {count} | {lost:.0f} ±{margin:.0f} | {totals} |", flush=True)

@@ -20,6 +20,8 @@ class Source:
     step: int
     against: str | None = None
     """A player, a group, or nothing for strangers. None keeps the hand's own players, as known then."""
+    mark: str = ""
+    """Tells the hand from others with its id, if there were any."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

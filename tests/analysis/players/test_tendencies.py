@@ -159,3 +159,21 @@ def test_every_note_has_a_value_that_grows_with_the_gap():
 
 def test_words_are_for_statistics_of_single_decisions():
     assert all(STATS[key].counts for key in WORDS)
+
+
+@pytest.mark.parametrize(("large_bets", "noted"), [(60, False), (0, True)])
+def test_folding_more_to_larger_bets_is_no_leak(tmp_path, large_bets, noted):
+    """The pool folds to a fifth of small c-bets, and to four fifths of the few large ones."""
+
+    def faced(name, count, to, folds_of_five):
+        lines = (
+            f"f f f r6 f c / c r{to} {'f' if n % 5 < folds_of_five else 'c / c c / c c'}"
+            for n in range(count)
+        )
+        return [scripted(line, names=(NAMES[0], name, *NAMES[2:])) for line in lines]
+
+    library = Library(tmp_path)
+    library.add([*faced("bb", 200, 4, 1), *faced("bb", 50, 20, 4)])
+    library.add([*faced("Careful", large_bets, 20, 4), *faced("Careful", 60 - large_bets, 4, 4)])
+    keys = [each.key for each in tendencies(library, "Careful", against="pool").found]
+    assert ("fold_to_cbet_flop" in keys) == noted

@@ -7,7 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
-from tellwise import LineQuestion, sound_line
+from tellwise import Drill, LineQuestion, sound_line
 from tellwise.analysis.advice.records import Option
 from tellwise.analysis.review import judging, kept, review as reviewing
 from tellwise.analysis.review.basis import Basis
@@ -207,7 +207,10 @@ def test_hands_that_share_an_id_are_told_apart(hands, tmp_path):
     library.add(map(folding, ("KhKd", "AhAd"), likes, ("7", "7")))
     found = review(library, trust=0).mistakes
     assert [(each.hand_id, each.cards) for each in found] == [("7~2", "AhAd"), ("7~1", "KhKd")]
-    assert library.hand("7~2").seats[5].cards == parse_cards("AhAd")
+    drill = Drill(library, trust=0)
+    _, due = drill.answer(drill.deal(), 0)
+    library.remove(where=StatFilter(cards="KK"))  # the aces are no longer the second
+    assert Drill(library, "missed", trust=0).deal(now=due).hand.time == likes[1].time
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from tellwise.analysis.advice.trust import check_trust
 from tellwise.analysis.drills.cards import fresh_cards
 from tellwise.analysis.drills.progress import add_to_tally, drop_spot, kept_spots, schedule
 from tellwise.analysis.drills.sampling import Cases
+from tellwise.analysis.drills.sources import id_of, source_of
 from tellwise.analysis.research.conditions import question_at
 from tellwise.analysis.research.matches import Matches
 from tellwise.analysis.review.grader import Grade, grade
@@ -32,6 +33,7 @@ from tellwise.library.drill_rows import DrillDay, Source
 from tellwise.library.filter import EVERY_HAND, StatFilter
 from tellwise.library.library import Library
 from tellwise.library.questions.question import LineQuestion, fields_of, without_move
+from tellwise.library.search import ids_of
 from tellwise.models.model import Model
 
 _OWN_ENOUGH = 30  # of the user's own decisions on a line, to deal from those alone
@@ -85,6 +87,7 @@ class Drill:
         self._heroes = [each.player for each in library.players() if each.hero]
         self._spares: deque[DrillSpot] = deque(maxlen=5 * _SPARES)
         self._dealt: set[tuple[Source, datetime | None]] = set()
+        self._sources: dict[tuple[str, str, int, str | None], Source] = {}
         self._against, self._cases, self._topic = "", None, str(spots)
         if isinstance(spots, LineQuestion):
             self._against, where = _opponent(library, against, where)
@@ -124,7 +127,8 @@ class Drill:
         if not 0 <= option < len(spot.advice.options):
             raise InputError(f"The options are 0 to {len(spot.advice.options) - 1}, not {option}.")
         graded, now, root = grade(spot.advice, option), now or datetime.now(UTC), self._library.path
-        source = Source(site=spot.site, hand_id=spot.hand_id, step=spot.step, against=spot.against)
+        named = spot.site, spot.hand_id, spot.step, spot.against
+        source = self._sources.get(named) or source_of(self._library, *named)
         right, street = graded.verdict != "mistake", Table(spot.hand).street.name.lower()
         kept = schedule(root, source, self._topic, format_cards(spot.advice.cards), right=right, now=now)
         day = now.astimezone().date()
@@ -145,7 +149,7 @@ class Drill:
 
     def _mistakes(self) -> Iterator[Source]:
         for each in kept_mistakes(self._library, where=self._where):
-            yield Source(site=each.site, hand_id=each.hand_id, step=each.step)
+            yield source_of(self._library, each.site, each.hand_id, each.step)
 
     def _from_cases(self, cases: Cases) -> DrillSpot | None:
         """Pass over lines that teach little: those that the opponent seated would hardly take."""
@@ -153,10 +157,9 @@ class Drill:
         for _ in range(min(_TRIES, len(cases))):
             found, step = cases.draw()
             if found.hand.exact and not found.hand.bomb_pot:
-                source = Source(
-                    site=found.hand.site, hand_id=found.hand.hand_id, step=step, against=self._against
-                )
-                with contextlib.suppress(NotFoundError):  # a few hands share their id
+                [hand_id] = ids_of(self._library, [found])
+                source = source_of(self._library, found.hand.site, hand_id, step, self._against)
+                with contextlib.suppress(NotFoundError):
                     chosen = source, self._spot(source)
                     if not Planning(chosen[1]).dial.evidence.rare:
                         break
@@ -164,17 +167,18 @@ class Drill:
 
     def _spot(self, source: Source) -> Spot:
         """Return the spot as ``advise`` would find it."""
-        library, site = self._library, source.site
+        library, site, hand_id = self._library, source.site, id_of(self._library, source)
         if source.against is None:
-            return find_decision(library, source.hand_id, source.step, site, None, self._model)
+            return find_decision(library, hand_id, source.step, site, None, self._model)
         hero = next((each.name for each in self._heroes if each.site == site), "")
-        typed = _seated(library.hand(source.hand_id, site=site), source.step, hero, source.against)
+        typed = _seated(library.hand(hand_id, site=site), source.step, hero, source.against)
         return find_decision(library, typed, None, site, None, self._model)
 
     def _prepare(self, source: Source, spot: Spot, *, like: tuple[Card, ...] = ()) -> DrillSpot:
         so_far, seat = Table(spot.hand, step=spot.step).spot(), int(spot.node.state["actor"])
         real = spot.hand.seats[seat].cards if source.against is None and not like else ()
-        planning = Planning(spot, cards=real)
+        planning, hand_id = Planning(spot, cards=real), id_of(self._library, source)
+        self._sources[source.site, hand_id, source.step, source.against] = source
         plan = planning.plan(self._trust)
 
         def dealt(cards: tuple[Card, ...]) -> DrillSpot:
@@ -182,7 +186,7 @@ class Drill:
             return DrillSpot(
                 hand=_with_cards(so_far, seat, cards),
                 site=source.site,
-                hand_id=source.hand_id,
+                hand_id=hand_id,
                 step=source.step,
                 against=source.against,
                 advice=advice,

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.special import betainc, logit
+from scipy.special import betainc, expit, logit
 
 from tellwise.analysis.players.baselines import Baseline, Baselines, baselines_for
+from tellwise.analysis.players.mix import shift_for_mix
 from tellwise.analysis.players.sound_play import worth_in_pots
 from tellwise.analysis.players.tendency_words import WORDS, Adjustment, Tip, capitalised, said_of
 from tellwise.analysis.stats.definitions import INDEX, STATS
@@ -145,6 +146,12 @@ def tendencies(
         for gap, p_value, passed in zip(gaps, p_values.tolist(), _discoveries(p_values), strict=True)
         if passed and _tip(gap.key, gap.size > 0) and _matters(gap, comparison, baselines)
     ]
+    like_for_like = ((_with_mix(library, who, where, gap), gap.size, p_value) for gap, p_value in kept)
+    kept = [
+        (gap, p_value)
+        for gap, size, p_value in like_for_like
+        if gap.size * size > 0 and _matters(gap, comparison, baselines)
+    ]
     rows = _rows(counts, who, where) if kept else pl.DataFrame()
     found = [_describe(gap, p_value, pronoun, counts, rows, hands) for gap, p_value in kept]
     found.sort(key=lambda each: -(each.cost_bb_per_100 if hero else each.value_bb_per_100))
@@ -210,6 +217,19 @@ def _gap(comparison: Comparison, baselines: Baselines, key: str) -> _Gap | None:
         return None
     stat = estimate(comparison, key)
     return _Gap(key, stat, known, min(known, key=lambda each: abs(each.rate - stat.estimate)))
+
+
+def _with_mix(library: Library, who: Player | Group, where: StatFilter, gap: _Gap) -> _Gap:
+    """Whoever meets larger bets, or more opponents, is right to fold more and to bet less."""
+    definition = STATS[gap.key]
+    if definition.group == "Preflop" or not definition.counts:
+        return gap
+    subject = frozenset([who] if isinstance(who, Player) else who.members)
+    shift = shift_for_mix(library, subject, where, WORDS[gap.key].spot, definition.counts)
+    known = tuple(replace(each, rate=float(expit(logit(each.rate) + shift))) for each in gap.baselines)
+    return gap._replace(
+        baselines=known, nearest=min(known, key=lambda each: abs(each.rate - gap.stat.estimate))
+    )
 
 
 def _p_value(gap: _Gap, baseline: Baseline) -> float:

@@ -24,7 +24,7 @@ from tellwise.models.model import Model
 from tellwise.parallel import workers
 
 _WORTH_PROCESSES = 300  # hands: each process takes seconds to load the kernels
-_ROUND = 500  # hands for each worker, from one result to the next
+_ROUND = 300  # hands for each worker, from one result to the next
 _EVERY_READ, _MOST_THINNING = 200, 10  # hands: a longer review asks the read less often
 _MOSTLY_KNOWN = 0.9
 _MOST_DRILLED = 2000

@@ -12,6 +12,7 @@ from pydantic import Field
 from tellwise.analysis.drills.deciding import DrillSpot
 from tellwise.analysis.drills.progress import drill_progress, kept_spots
 from tellwise.analysis.drills.reading import ReadSpot
+from tellwise.analysis.drills.sources import source_of
 from tellwise.analysis.research.conditions import question_at
 from tellwise.analysis.review.review import kept_mistakes
 from tellwise.cards.card import format_cards
@@ -20,7 +21,6 @@ from tellwise.cards.combos import CLASS_NAMES, COMBO_CLASS, COMBO_INDEX, N_CLASS
 from tellwise.cards.strategy_classes import class_names, strategy_by_class
 from tellwise.errors import NotFoundError
 from tellwise.game.table import Table
-from tellwise.library.drill_rows import Source
 from tellwise.library.questions.question import LineQuestion, fields_of
 from tellwise.report import drill_words
 from tellwise.report.moments import card_names, grid_of, range_view, step_views
@@ -83,7 +83,7 @@ def drills(work: Work, query: PlayerParams) -> Response:
         progress=progress,
         today=datetime.now().astimezone().date(),
         mistakes=len(mistakes),
-        new=sum(Source(site=each.site, hand_id=each.hand_id, step=each.step) not in met for each in mistakes),
+        new=sum(source_of(work.library, each.site, each.hand_id, each.step) not in met for each in mistakes),
         spots={
             group: {title: fields_of(each) for title, each in some.items()} for group, some in SPOTS.items()
         },
