@@ -48,5 +48,5 @@ def _sentence(proof: Proof, noun: str) -> str:
     result = f"lost {share} of the pot beside" if proof.real < 0 else f"won {share} of the pot beyond"
     return (
         f"Over {words.count(proof.bets, noun)}, the advice {result} sound play{margin}. "
-        f"It claimed {words.percent(proof.claimed, 1)}. In all: {', or '.join(totals)}."
+        f"It claimed {words.percent(proof.claimed, 1)}. Over all of them that is {', or '.join(totals)}."
     )
