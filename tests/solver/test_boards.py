@@ -55,6 +55,15 @@ def test_coarse_rivers_give_a_checked_down_pot_its_exact_shares(turn, middle):
     assert np.nanmean(np.abs(coarse - exact)) < (1.0 if middle else 0.5)
 
 
+def test_showdowns_with_blockers_give_each_combo_its_exact_share():
+    spot = PostflopSpot(board="Qh8s3c", **WIDE, pot=100, stack=100, bets="none")
+    exact, plain, mended = (
+        lay_out_spot(spot, {}, sample).build(1).root_values(Pass(1, EVALUATE))
+        for sample in (None, ALL_COARSE, ALL_COARSE._replace(blockers=True))
+    )
+    assert np.nanmean(np.abs(mended - exact)) < 0.3 * np.nanmean(np.abs(plain - exact))
+
+
 def test_showdowns_make_up_for_the_rivers_that_are_not_played():
     spot = PostflopSpot(board="Qh8h3c6d", **WIDE, pot=100, stack=100, bets="none")
     every, few = (

@@ -31,6 +31,8 @@ class Sample(NamedTuple):
     a draw will come. So a showdown on the others gives most of their value, and those that are played give
     what betting adds: a control variate. Each rank of turn comes alike, so ``turns`` is 13, 26 or 49.
     """
+    blockers: bool = False
+    """For two players: whether the showdowns go by combos, which gives back a third of what families lose."""
 
 
 ALL_COARSE = Sample(49, 13, coarse=True)
@@ -48,6 +50,8 @@ class Branch:
     boards: list["Runout"]
     showdowns: list["Runout"] = field(default_factory=list)
     """Rivers without betting, which correct the luck of the others. Some have a weight below 0."""
+    turn: "Runout | None" = None
+    """If given, the branch plays no board, and is an exact showdown on every river after this one."""
 
 
 @dataclass(slots=True, eq=False)

@@ -27,6 +27,7 @@ _HIGH, _LOW = COMBO_CARDS.T.astype(np.intp)
 # Steps of five ranks and one suit pass through the whole deck, and any stretch of them is evenly spread.
 _SPREAD_DECK = [4 * (5 * index % 13) + index % 4 for index in range(52)]
 _MOST_CORRECTION = 2.0
+_ONES = np.ones(len(COMBO_CARDS))
 
 
 def deal_boards(cards: Sequence[Card], swaps: Sequence[int], sample: Sample | None) -> Deal:
@@ -42,7 +43,9 @@ def _deal(cards: tuple[Card, ...], swaps: tuple[int, ...], sample: Sample | None
         wanted = min(52 - size, sample[size - 3]) if sample else 52 - size
         for place, board in enumerate(streets[-1]):
             if sample and sample.coarse and size == 4:
-                board.branches = list(_coarse_branches(board, wanted, place, numbers, branch_numbers))
+                board.branches = list(_coarse_branches(board, sample, place, numbers, branch_numbers))
+                if sample.blockers:
+                    board.branches += [Branch(next(branch_numbers), EVERY_SUIT, _ONES, [], turn=board)]
                 board.drawn = 52 - size
                 continue
             board.pooled = bool(sample and sample.coarse and wanted < 52 - size)
@@ -80,7 +83,7 @@ def _factors(board: Runout, dealt: dict[Card, float]) -> NDArray[np.float64]:
 
 
 def _coarse_branches(
-    turn: Runout, played: int, place: int, numbers: Iterator[int], branch_numbers: Iterator[int]
+    turn: Runout, sample: Sample, place: int, numbers: Iterator[int], branch_numbers: Iterator[int]
 ) -> Iterator[Branch]:
     """Merge the rivers of one label. Families tell the suit of a flush draw even where it misses, since
     it then makes the bluffs. The rivers that complete a second draw are a branch with that suit instead."""
@@ -99,7 +102,7 @@ def _coarse_branches(
             continue
         merged = list(by_label.values())
         branch = Branch(next(branch_numbers), suit, _coarse_factors(turn, suit, merged), [])
-        wanted = min(len(merged), math.ceil(len(merged) * played / 13))
+        wanted = min(len(merged), math.ceil(len(merged) * sample.rivers / 13))
         start = place * wanted % len(merged)
         merged = merged[start:] + merged[:start]
         scale = sum(map(len, merged)) / sum(map(len, merged[:wanted]))
@@ -109,8 +112,8 @@ def _coarse_branches(
             if share:
                 branch.boards.append(Runout(next(numbers), *river, share * weight, (), suit))
                 turn.children |= dict.fromkeys(cards, branch.boards[-1])
-            if share != 1:
-                branch.showdowns.append(Runout(0, *river, (1 - share) * weight, (), suit))
+            if missing := (not sample.blockers) - share:
+                branch.showdowns.append(Runout(0, *river, missing * weight, (), suit))
         yield branch
 
 

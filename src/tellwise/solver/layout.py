@@ -13,6 +13,7 @@ from tellwise.cards.combos import COMBO_MASKS, N_COMBOS, Weights
 from tellwise.cards.evaluator import card_mask
 from tellwise.cards.runouts import symmetries
 from tellwise.errors import InputError
+from tellwise.game.hand import Street
 from tellwise.parallel import cores
 from tellwise.solver.boards import ALL_COARSE, SWAPPED_CARDS, Deal, Sample
 from tellwise.solver.dealing import deal_boards
@@ -23,6 +24,8 @@ from tellwise.solver.tree import Tree, TreeNode
 
 # Between two ranges of a few combos it matters which cards exactly clash, so their rivers are never coarse.
 _FEW_COMBOS, _RIVERS_FOR_FEW = 12, 13
+# Of combos, for showdowns with blockers on a flop. Wider ranges, and turns, gain less than those cost.
+_MOST_PAIRS = 250**2
 _SURELY_FREE = 50e6  # bytes
 
 
@@ -62,8 +65,10 @@ class Layout:
 
     def coarse(self) -> "Layout":
         """Return the same game with coarse rivers."""
-        first = self.deal.root
-        return replace(self, deal=deal_boards(first.cards, first.swaps, ALL_COARSE), sample=ALL_COARSE)
+        first, counts = self.deal.root, [np.count_nonzero(each) for each in self.weights]
+        narrow = len(counts) == 2 and counts[0] * counts[1] <= _MOST_PAIRS
+        sample = ALL_COARSE._replace(blockers=bool(narrow and self.tree.street == Street.FLOP))
+        return replace(self, deal=deal_boards(first.cards, first.swaps, sample), sample=sample)
 
     def _seatings(self) -> list[Seating]:
         return [Seating(self.deal, *each) for each in zip(self.tree.rows.T, self.weights, strict=True)]

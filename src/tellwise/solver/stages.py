@@ -5,7 +5,6 @@ whether it is. If not, the iterations go on in the exact game, from the same reg
 """
 
 import contextlib
-import math
 from collections.abc import Callable
 
 from tellwise.solver.carrying import carry
@@ -13,10 +12,8 @@ from tellwise.solver.cfr import Goal, Minimiser, Progress
 from tellwise.solver.engine import Engine
 from tellwise.solver.layout import Layout
 
-# Of the pot. From here it shows what families lose, and strategies have not yet settled, so they change soon.
-_FIRST_LOOK = 0.015
-_LEAST_LOSS = 0.002  # of the pot, even where the first look shows less
-_LEAST_AIM, _MARGIN = 0.65, 0.95  # shares of the accuracy. Below the first, exact iterations gain more.
+_AIMS = (0.85, 0.6)  # shares of the accuracy, to leave room for what the families lose
+_USUAL_LOSS = 0.003  # of the pot, so coarse iterations gain little below it
 
 
 def solve_in_stages(
@@ -45,18 +42,11 @@ def _solve_coarsely(
         exact.go_on_from(coarse)
 
     try:
-        accuracy, aim = goal.accuracy, max(goal.accuracy, _FIRST_LOOK)
-        while True:
+        for aim in sorted({max(share * goal.accuracy, _USUAL_LOSS) for share in _AIMS}, reverse=True):
             reached = coarse.run(goal._replace(accuracy=aim), go_on)
             hand_over()
-            if not reached or (distance := exact.distance(accuracy)) <= accuracy:
+            if not reached or exact.distance(goal.accuracy) <= goal.accuracy:
                 return False
-            # What the families lose and what iterations can still mend add up about as their squares do.
-            left = coarse.distance(aim)
-            room = accuracy**2 - max(distance**2 - left**2, _LEAST_LOSS**2)
-            if room <= 0 or left <= _LEAST_AIM * accuracy:
-                break
-            aim = max(_LEAST_AIM * accuracy, _MARGIN * math.sqrt(room))
         _carry(coarse.engine, exact.engine, "regrets")
     except KeyboardInterrupt:
         hand_over()

@@ -367,12 +367,12 @@ def traverse(
                 winning = scale * load(plan.payoffs, 3 * step.row)
                 tying = scale * load(plan.payoffs, 3 * step.row + 1)
                 losing = scale * load(plan.payoffs, 3 * step.row + 2)
-                if coarse < 0:
-                    sweep(hands, rival_hands, board, winning, tying, losing, work)
-                elif visit.part == SHOWDOWN:
+                if visit.part == SHOWDOWN:
                     correct(
                         corrections, visit.branch, splat(0.5) * (winning + tying), work.arriving, work.worth
                     )
+                elif coarse < 0:
+                    sweep(hands, rival_hands, board, winning, tying, losing, work)
                 else:
                     sweep_coarsely(
                         contest, coarse, winning, tying, losing, work.arriving, work.sums, work.worth

@@ -34,7 +34,7 @@ def all_visits(root: Runout, players: int, threads: int) -> list[Records]:
         return visits_to(root, root, players)
     shares: list[_Visits] = [[] for _ in range(threads)]
     for branch in root.branches:
-        for thread in range(threads):
+        for thread in range(threads if branch.boards else 1):
             some = branch.boards[thread::threads], branch.showdowns[thread::threads]
             min(shares, key=len).extend(_through(root, branch, *some, root, players))
     return [np.array(each, VISIT) for each in ([_at(root, DOWN)], *shares, [_at(root, UP)])]
@@ -65,8 +65,9 @@ def _through(
     goal: Runout,
     players: int,
 ) -> _Visits:
-    first, chance = branch.boards[0].index, board.chance(players)
-    corrected = players == 2 and any(each is branch.showdowns[0] for each in showdowns)  # all at once
+    first, chance = (branch.boards[0] if branch.boards else board).index, board.chance(players)
+    at_once = players == 2 and any(each is branch.showdowns[0] for each in showdowns)
+    corrected = at_once or branch.turn is not None
     return [
         (first, board.dealt, OPENING, chance, False, branch.index),
         *(visit for each in played for visit in _from(each, goal, players)),
