@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
@@ -23,6 +24,8 @@ _DEFAULT_JOBS = 4
 _TASKS_AHEAD, _BYTES_AHEAD = 8, 16 * 2**20
 """For each worker: enough that none waits for a slow neighbour, little enough to bound memory."""
 _CONNECT_SECONDS = 10
+_QUIET_TRACKER = "ignore:resource_tracker"
+"""For the process that tidies up after a pool. It would warn of each job that the user stops."""
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS")
 
 
@@ -104,6 +107,8 @@ def _processes(count: int) -> Iterator[Workers]:
 
     # The pool replaces a worker whose memory has grown, as it does when kernels load. No task is lost.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
+    if _QUIET_TRACKER not in sys.warnoptions:
+        sys.warnoptions.append(_QUIET_TRACKER)
     threads = {name: os.environ.get(name, "1") for name in _THREAD_SETTINGS}
     pool = ProcessPoolExecutor(count, initializer=_prepare_worker, initargs=(os.getpid(),), env=threads)
     try:

@@ -180,8 +180,13 @@ def _show(report: "FlopReport", *, every_board: bool) -> None:
     from tellwise.report.flop_words import cells_of
     from tellwise.report.words import short
 
+    value = f"{report.player.upper()} value"
+    shown = [
+        name for name in columns_of(report, report) if name == value or not name.endswith(("value", "equity"))
+    ]
+
     def cells(figures: "FlopFigures") -> list[str]:
-        return [f"{figures.weight:.1%}", *cells_of(report, figures).values()]
+        return [f"{figures.weight:.1%}", *(cells_of(report, figures)[name] for name in shown)]
 
     after = f" after {', '.join(report.line)}" * bool(report.line)
     terminal.say(f"{report.title}.")
@@ -189,6 +194,6 @@ def _show(report: "FlopReport", *, every_board: bool) -> None:
     rows = [[f"all {len(report.flops):,}", *cells(report)]]
     rows += [[each.texture, *cells(each)] for each in report.by_texture]
     rows += [[each.board, *cells(each)] for each in report.flops if every_board]
-    terminal.print_table(["boards", "share", *columns_of(report, report)], rows)
+    terminal.print_table(["boards", "share", *shown], rows)
     if not every_board:
         terminal.note("--csv and --json have each board, and so has Flop reports in the app.", style="dim")

@@ -10,7 +10,7 @@ from tellwise.analysis.flops.planned import PlanStudy, seated
 from tellwise.analysis.gameplan import gameplan, trials
 from tellwise.analysis.gameplan.meetings import meetings
 from tellwise.analysis.gameplan.rules import FlopRule, Lesson, candidates, chances_by
-from tellwise.analysis.gameplan.traits import TRAITS, traits_on
+from tellwise.analysis.gameplan.traits import TRAITS, is_possible, traits_on
 from tellwise.analysis.gameplan.words import rule_words
 from tellwise.analysis.strategy.effort import QUICK
 from tellwise.cards.combos import COMBO_INDEX
@@ -55,21 +55,34 @@ def test_rules_are_found_again_and_worded_in_the_order_in_which_they_are_followe
     plan = np.eye(3)[best].T
     lesson = Lesson(traits=traits, weights=np.ones(len(best)), frequencies=plan, values=0.1 * plan)
     rules = candidates(lesson, facing=True)[0]
-    assert (chances_by(rules, traits) == plan).all()
+    assert (chances_by(rules, traits) == plan)[:, is_possible(traits)].all()
     state = spot_after(library, "r2,c,x,r1").node.state
     words = rule_words(rules, state, [Play(FOLD), Play(CALL), Play(RAISE, 300)])
     assert words[:2] == (
         "Raise to 3 times their bet with two pair or better.",
         "Call with any pair or better.",
     )
-    assert "On unpaired flops, call with an open-ended or flush draw." in words
-    assert words[-1].lower().endswith("fold with everything else.")
+    assert words[2:] == (
+        "On paired flops, fold with everything else.",
+        "Call with an open-ended or flush draw.",
+        "Fold with everything else.",
+    )
 
 
 def test_a_rule_on_the_flop_alone_is_for_everything(library):
     rule = FlopRule((3, 0, 0, 0, 0, 0, 0), (3, 2, 0, *TOP[3:]), (0, 1))
     words = rule_words((rule,), spot_after(library, "r3,c,x").node.state, [Play(CALL), Play(RAISE, 200)])
-    assert words == ("On unpaired, ace-high flops, bet a third with everything.",)
+    assert words == ("On unpaired ace-high flops, bet a third with everything.",)
+
+
+def test_a_rule_says_nothing_that_an_earlier_one_has_settled(library):
+    traits = np.indices([top + 1 for top in TOP]).reshape(len(TOP), -1).astype(float)
+    plan = np.eye(2)[((traits[1] < 2) & (traits[3] == 0)).astype(int)].T
+    lesson = Lesson(traits=traits, weights=np.ones(plan.shape[1]), frequencies=plan, values=0.1 * plan)
+    state = spot_after(library, "r3,c,x").node.state
+    *first, last = rule_words(candidates(lesson, facing=False)[0], state, [Play(CALL), Play(RAISE, 200)])
+    assert set(first) == {f"On {name} flops, check with everything." for name in ("monotone", "connected")}
+    assert last == "On other flops, bet a third with everything."
 
 
 def test_folding_everything_loses_what_sound_play_wins(library, monkeypatch):

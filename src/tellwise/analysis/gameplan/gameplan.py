@@ -17,7 +17,7 @@ from tellwise.analysis.flops.boards import Board, representative_flops
 from tellwise.analysis.flops.planned import PlanStudy, story
 from tellwise.analysis.gameplan.meetings import Meeting, meetings
 from tellwise.analysis.gameplan.records import GamePlan, GamePlanSpot
-from tellwise.analysis.gameplan.rules import Lesson, Rules, candidates
+from tellwise.analysis.gameplan.rules import Lesson, Rules, candidates, rule_for
 from tellwise.analysis.gameplan.trials import Outcome, Trial, learn, try_out
 from tellwise.analysis.gameplan.words import rule_words
 from tellwise.analysis.research.matches import Subject
@@ -156,7 +156,8 @@ def _work_out(meeting: Meeting, study: PlanStudy, on_each: Callable[..., Iterato
     # Each stretch of the list is about as varied as the whole.
     tested, chosen, fitted = flops[:TESTED], flops[TESTED:-FITTED], flops[-FITTED:]
     plays, lessons = zip(*on_each(functools.partial(learn, study), fitted), strict=True)
-    tried = candidates(Lesson.joined(lessons), facing=bool(state["bet"]))
+    lesson = Lesson.joined(lessons)
+    tried = candidates(lesson, facing=bool(state["bet"]))
     pot_bb = int(state["pot"]) / meeting.hand.big_blind
     rules = _best(tried, list(on_each(functools.partial(try_out, study, tried), chosen)), pot_bb)
     trials: list[Trial] = list(on_each(functools.partial(try_out, study, [rules]), tested))
@@ -164,7 +165,7 @@ def _work_out(meeting: Meeting, study: PlanStudy, on_each: Callable[..., Iterato
     gains = np.array([each.rules[0].gain for each in trials])
     own = Outcome(*(weights @ [each.rules[0] for each in trials]).tolist())
     full = Outcome(*(weights @ [each.plan for each in trials]).tolist())
-    shares = weights @ [each.shares[0] for each in trials]
+    shares = np.bincount(rule_for(rules, lesson.traits), lesson.weights, len(rules)) / lesson.weights.sum()
     depth = max(seat.stack for seat in meeting.hand.seats) / meeting.hand.big_blind
     return GamePlanSpot(
         spot=meeting.title,

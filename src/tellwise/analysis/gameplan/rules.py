@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwise.analysis.gameplan.traits import OF_THE_FLOP, TRAITS
+from tellwise.analysis.gameplan.traits import OF_THE_FLOP, TRAITS, is_possible
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -100,13 +100,24 @@ def _fit(lesson: Lesson, plays: Sequence[int], pull: float) -> Rules:
 
 
 def _shortened(rules: Rules) -> Rules:
-    """Leave out each rule that the later ones make needless."""
+    """Leave out each rule that the later ones make needless, and then each condition that changes nothing."""
     every = np.indices([top + 1 for top in _TOP]).reshape(len(TRAITS), -1)
     whole = chances_by(rules, every)
+
+    def is_the_same(others: Rules, where: NDArray[np.bool_] | slice) -> bool:
+        covered = others and _fitting(others, every[:, where]).any(axis=0).all()
+        return bool(covered and (chances_by(others, every[:, where]) == whole[:, where]).all())
+
     for rule in rules:
-        rest = tuple(each for each in rules if each is not rule)
-        if rest and _fitting(rest, every).any(axis=0).all() and (chances_by(rest, every) == whole).all():
+        if is_the_same(rest := tuple(each for each in rules if each is not rule), slice(None)):
             rules = rest
+    for index, trait in itertools.product(range(len(rules)), range(len(TRAITS))):
+        for side, widest in ("most", _TOP[trait]), ("least", 0):
+            bounds = list(getattr(rules[index], side))
+            bounds[trait] = widest
+            wider = rules[index]._replace(**{side: tuple(bounds)})
+            if is_the_same(changed := (*rules[:index], wider, *rules[index + 1 :]), is_possible(every)):
+                rules = changed
     return rules
 
 

@@ -24,6 +24,12 @@ _MADE_LEVELS = np.array([_MADE.index(kind.made) if kind.made in _MADE else len(_
 _DRAW_LEVELS = np.array([_DRAW.index((kind.draw or "none").replace("combo", "flush")) for kind in KINDS])
 
 
+def is_possible(traits: NDArray[np.number]) -> NDArray[np.bool_]:
+    """Tell for each column whether there is such a flop. A paired one is neither monotone nor connected."""
+    _, suits, paired, connected = traits[:OF_THE_FLOP]
+    return np.asarray((paired == 0) | ((connected == 0) & (suits < 2)))
+
+
 def traits_on(flop: Board) -> NDArray[np.float64]:
     """Return ``levels[trait, combo]``. Those of combos that the flop blocks mean nothing."""
     (names,) = textures([flop])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tellwise.analysis.advice.trust import anchor_for
 from tellwise.analysis.flops.boards import Board, chance_of
 from tellwise.analysis.flops.planned import BoardPlan, PlanStudy
-from tellwise.analysis.gameplan.rules import Lesson, Rules, chances_by, rule_for
+from tellwise.analysis.gameplan.rules import Lesson, Rules, chances_by
 from tellwise.analysis.gameplan.traits import traits_on
 from tellwise.analysis.strategy.after_flop import AfterFlop
 from tellwise.analysis.strategy.effort import QUICK
@@ -46,8 +46,6 @@ class Trial(NamedTuple):
     trust: float
     plan: Outcome
     rules: list[Outcome]
-    shares: list[NDArray[np.float64]]
-    """For each set of rules, how much of the range follows each rule."""
 
 
 class _Flop:
@@ -92,5 +90,4 @@ def try_out(study: PlanStudy, tried: Sequence[Rules], flop: Board) -> Trial:
         at.trust,
         outcome(None),
         [outcome(chances_by(rules, at.traits)) for rules in tried],
-        [np.bincount(rule_for(rules, at.traits), shares, len(rules)).astype(float) for rules in tried],
     )

@@ -16,8 +16,8 @@ _FLOPS = {
         (0, 0): "rainbow",
         (1, 1): "two-tone",
         (2, 2): "monotone",
-        (0, 1): "rainbow or two-tone",
-        (1, 2): "two-tone or monotone",
+        (0, 1): "non-monotone",
+        (1, 2): "non-rainbow",
     },
     "top": {
         (0, 0): "ten-high or lower",
@@ -70,21 +70,23 @@ def _sentence(rule: FlopRule, earlier: Rules, names: Sequence[str]) -> str:
     if flops.get("connected") == "connected":  # which no paired flop is
         flops.pop("paired", None)
     hands = [words[bounds[trait][0] - 1] for trait, words in _HANDS.items() if bounds[trait][0]]
-    rest = any(
-        all(
-            max(each.least[at], rule.least[at]) <= min(each.most[at], rule.most[at])
-            for at in range(OF_THE_FLOP)
-        )
-        for each in earlier
-    )
+    rest = any(any(each.least[OF_THE_FLOP:]) and _share_a_flop(each, rule) for each in earlier)
     held = " plus ".join(hands) or "everything" + " else" * rest
+    if earlier and not (flops or hands or rest):
+        flops = {"": "other"}
     *other, chosen = (name for name, chance in zip(names, rule.chances, strict=True) if chance)
     text = f"{chosen} with {held}"
     if other:
         text = f"{chosen} half the time with {held}, and otherwise {other[0]}"
     if flops:
-        text = f"on {', '.join(flops.values())} flops, {text}"
+        text = f"on {' '.join(flops.values())} flops, {text}"
     return f"{text[0].upper()}{text[1:]}."
+
+
+def _share_a_flop(one: FlopRule, other: FlopRule) -> bool:
+    return all(
+        one.least[at] <= other.most[at] and other.least[at] <= one.most[at] for at in range(OF_THE_FLOP)
+    )
 
 
 def _play_words(state: Record, play: Play) -> str:
