@@ -53,7 +53,9 @@ def test_rules_are_found_again_and_worded_in_the_order_in_which_they_are_followe
     _, _, paired, _, made, draw, _ = traits
     best = np.where(made >= 6, 2, np.where((made >= 2) | ((draw >= 3) & (paired == 0)), 1, 0))
     plan = np.eye(3)[best].T
-    lesson = Lesson(traits=traits, weights=np.ones(len(best)), frequencies=plan, values=0.1 * plan)
+    lesson = Lesson(
+        traits=traits, weights=np.ones(len(best)), frequencies=plan, values=0.1 * plan, read_values=plan
+    )
     rules = candidates(lesson, facing=True)[0]
     assert (chances_by(rules, traits) == plan)[:, is_possible(traits)].all()
     state = spot_after(library, "r2,c,x,r1").node.state
@@ -78,7 +80,9 @@ def test_a_rule_on_the_flop_alone_is_for_everything(library):
 def test_a_rule_says_nothing_that_an_earlier_one_has_settled(library):
     traits = np.indices([top + 1 for top in TOP]).reshape(len(TOP), -1).astype(float)
     plan = np.eye(2)[((traits[1] < 2) & (traits[3] == 0)).astype(int)].T
-    lesson = Lesson(traits=traits, weights=np.ones(plan.shape[1]), frequencies=plan, values=0.1 * plan)
+    lesson = Lesson(
+        traits=traits, weights=np.ones(plan.shape[1]), frequencies=plan, values=0.1 * plan, read_values=plan
+    )
     state = spot_after(library, "r3,c,x").node.state
     *first, last = rule_words(candidates(lesson, facing=False)[0], state, [Play(CALL), Play(RAISE, 200)])
     assert set(first) == {f"On {name} flops, check with everything." for name in ("monotone", "connected")}

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter, ValidationError
 
 from tellwise.analysis.advice.asking import find_decision
+from tellwise.analysis.advice.trust import MOST_RISK
 from tellwise.analysis.flops.boards import Board, representative_flops
 from tellwise.analysis.flops.planned import PlanStudy, story
 from tellwise.analysis.gameplan.meetings import Meeting, meetings
@@ -187,12 +188,17 @@ def _work_out(meeting: Meeting, study: PlanStudy, on_each: Callable[..., Iterato
 
 
 def _best(tried: Sequence[Rules], trials: Sequence[Trial], pot_bb: float) -> Rules:
-    """Choose as the plan itself weighs gain and risk, among the sets that keep most of its gain."""
+    """Choose as the plan itself weighs gain and risk, among the sets within its cap that keep most gain."""
     weights = _weights(trials)
     trust, full = weights @ [each.trust for each in trials], weights @ [each.plan.gain for each in trials]
     gains, risks, _ = np.tensordot(weights, [each.rules for each in trials], 1).T
     worths = trust * gains - (1 - trust) * risks - _LEARNING * pot_bb * np.array(list(map(len, tried)))
-    return tried[max(range(len(tried)), key=lambda at: (gains[at] >= _TO_KEEP * full, worths[at]))]
+    return tried[
+        max(
+            range(len(tried)),
+            key=lambda at: (risks[at] <= MOST_RISK * pot_bb, gains[at] >= _TO_KEEP * full, worths[at]),
+        )
+    ]
 
 
 def _weights(trials: Sequence[Trial]) -> NDArray[np.float64]:

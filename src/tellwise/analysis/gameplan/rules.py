@@ -39,6 +39,8 @@ class Lesson:
     frequencies: Floats
     values: Floats
     """Of each play in pots, by the plan's own measure: against the read or else a rival who adapts."""
+    read_values: Floats
+    """The same against the read alone."""
 
     @classmethod
     def joined(cls, lessons: Sequence["Lesson"]) -> "Lesson":
@@ -50,11 +52,12 @@ def candidates(lesson: Lesson, *, facing: bool) -> list[Rules]:
 
     A value holds for one hand's change of play. When a whole class changes, the rival's answer changes too,
     and that loss grows about as the square of the change. ``pull`` stands for it. How large it is, and
-    whether a second size pays for the ranges that it splits, only a solve can tell.
+    whether a second size pays for the ranges that it splits, only a solve can tell. Facing a bet, a
+    class has hands on both sides of the margin, so rules keep the gain only if they ``lean`` to the read.
     """
     plays = range(len(lesson.values))
     if facing or len(plays) < 3:
-        found = [_fit(lesson, plays, pull) for pull in (0.01, 0.04, 0.15)]
+        found = [_fit(lesson, plays, *each) for each in ((0.04, 0), (0.04, 0.15), (0.04, 0.3), (0.01, 0.15))]
     else:
         found = [_fit(lesson, some, 0.02) for some in ((0, 1), (0, plays[-1]), plays)]
         always = tuple(float(play == 1) for play in plays)
@@ -65,7 +68,7 @@ def candidates(lesson: Lesson, *, facing: bool) -> list[Rules]:
 _TOP = tuple(len(levels) - 1 for levels in TRAITS.values())
 
 
-def _fit(lesson: Lesson, plays: Sequence[int], pull: float) -> Rules:
+def _fit(lesson: Lesson, plays: Sequence[int], pull: float, lean: float = 0.0) -> Rules:
     from tellwise.trees.by_value import grow_by_value  # here, as the workers need no scikit-learn
 
     pure = np.eye(len(lesson.values))
@@ -74,7 +77,8 @@ def _fit(lesson: Lesson, plays: Sequence[int], pull: float) -> Rules:
     )
     planned = lesson.frequencies * pure[list(plays)].sum(axis=0)[:, None]
     planned[plays[-1]] += 1 - planned.sum(axis=0)  # the sizes that are left out go to the one that is kept
-    values = options @ lesson.values - pull * ((options[:, :, None] - planned) ** 2).sum(axis=1)
+    values = options @ (lesson.values + lean * lesson.read_values)
+    values -= pull * ((options[:, :, None] - planned) ** 2).sum(axis=1)
     tree = grow_by_value(
         list(TRAITS),
         lesson.traits,

@@ -63,11 +63,13 @@ def learn(study: PlanStudy, flop: Board) -> tuple[Sequence[Play], Lesson]:
     assert answer.adapted_values is not None
     values = at.trust * answer.values + (1 - at.trust) * answer.adapted_values
     held = (at.plan.shares > 0) & np.isfinite(values).all(axis=0)
+    pot = int(at.plan.spot.node.state["pot"])
     whole = Lesson(
         traits=at.traits,
         weights=at.weight * at.plan.shares,
         frequencies=answer.frequencies,
-        values=values / int(at.plan.spot.node.state["pot"]),
+        values=values / pot,
+        read_values=answer.values / pot,
     )
     return at.game.plays, Lesson(
         **{name: rows[..., held] for name, rows in dataclasses.asdict(whole).items()}
