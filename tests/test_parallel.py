@@ -8,10 +8,12 @@ import time
 import pytest
 
 from tellwise import parallel
+from tellwise.analysis.flops.report import flop_report
 from tellwise.errors import InputError, TellwiseError
 from tellwise.library import importer
 from tellwise.library.library import Library, segments_of
 from tellwise.parallel import workers
+from tellwise.solver import PostflopSpot
 from tests.library.histories import text, write
 
 pytest_plugins = ["tests.cluster"]
@@ -92,3 +94,9 @@ def test_a_cluster_imports_what_one_process_does_even_if_a_worker_is_killed(
     )
     assert report == expected and next(files) == 60
     assert len({segments_of(library)[0].fingerprint for library in (alone, whole, maimed)}) == 1
+
+
+def test_a_cluster_reports_on_flops_as_one_process_does(cluster, tmp_path):
+    spot = PostflopSpot(board="", oop="QQ+,87s", ip="JJ-99", pot=20, stack=10, bets="all-in")
+    alone = flop_report(Library(tmp_path / "alone"), spot, flops=3)
+    assert flop_report(Library(tmp_path / "shared"), spot, flops=3, scheduler=cluster) == alone

@@ -54,11 +54,14 @@ def run(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Solve one spot on many flops, and add it up by texture. Run it again to go on after Ctrl-C."""
+    from tellwise.analysis.flops.boards import read_flops
     from tellwise.analysis.flops.report import FLOPS, as_csv, report_on
     from tellwise.files import write_whole
 
     if sum(each is not None for each in (flops, boards, turns)) > 1:
         raise InputError("Give only one of --flops, --boards and --turns.")
+    if turns is not None and len(read_flops(turns)) > 1:
+        raise InputError("--turns takes one flop.")
     if csv and (csv.is_dir() or not csv.parent.is_dir()):
         raise InputError(f"--csv needs the name of a file in a folder that exists, not {csv}.")
     library, hand = terminal.open_library(ctx), None
@@ -137,7 +140,7 @@ def _sound(
     goal, locks = options.goal(), options.locks()
     if turns is None:
         return SolverStudy.of_flops(spot, goal, exact=not quick, locks=locks), line
-    spot = dataclasses.replace(spot, board=read_flops([turns])[0])
+    spot = dataclasses.replace(spot, board=read_flops(turns)[0])
     SolverStudy.split_line(spot, line)
     solution = solve_showing(spot, "", {"quick": quick, "locks": locks}, threads=threads, **goal._asdict())
     return SolverStudy.of_next_card(solution, line, goal)
@@ -165,7 +168,7 @@ def _plan(
     if not names_group(against):
         player = library.player(against, site=site)
         against, site = player.name, player.site
-    board = representative_flops(1)[0] if turns is None else next_cards(read_flops([turns])[0])[0]
+    board = representative_flops(1)[0] if turns is None else next_cards(read_flops(turns)[0])[0]
     typed = seated(hand, ",".join([*write_line(hand), line]), board, against)
     rake = Rake(options.rake / 100, options.rake_cap or math.inf) if options.rake else None
     payouts = read_numbers(options.payouts, "payouts") or None

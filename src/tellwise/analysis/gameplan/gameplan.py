@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter, ValidationError
 
 from tellwise.analysis.advice.asking import find_decision
-from tellwise.analysis.advice.trust import MOST_RISK
 from tellwise.analysis.flops.boards import Board, representative_flops
 from tellwise.analysis.flops.planned import PlanStudy, story
 from tellwise.analysis.gameplan.meetings import Meeting, meetings
@@ -38,6 +37,7 @@ SPOTS = 4
 FITTED, CHOSEN, TESTED = 20, 4, 12
 """The flops on which rules are fitted, those on which one set is chosen, and those that give its figures."""
 _TO_KEEP = 0.75  # of the plan's gain: a set of rules that keeps less is chosen only if all do
+_RISK_FOR_GAIN = 1.5  # unless keeping it risks more than so many times the gain
 _LEARNING = 0.0003  # of the pot, for each rule: of two sets that do about as well, the shorter is chosen
 _MOST_SPOTS = 12
 _STUDENT = 2.2  # for a 95% margin, on about a dozen flops
@@ -188,17 +188,13 @@ def _work_out(meeting: Meeting, study: PlanStudy, on_each: Callable[..., Iterato
 
 
 def _best(tried: Sequence[Rules], trials: Sequence[Trial], pot_bb: float) -> Rules:
-    """Choose as the plan itself weighs gain and risk, among the sets within its cap that keep most gain."""
+    """Choose as the plan itself weighs gain and risk, among the sets that keep most of its gain."""
     weights = _weights(trials)
     trust, full = weights @ [each.trust for each in trials], weights @ [each.plan.gain for each in trials]
     gains, risks, _ = np.tensordot(weights, [each.rules for each in trials], 1).T
     worths = trust * gains - (1 - trust) * risks - _LEARNING * pot_bb * np.array(list(map(len, tried)))
-    return tried[
-        max(
-            range(len(tried)),
-            key=lambda at: (risks[at] <= MOST_RISK * pot_bb, gains[at] >= _TO_KEEP * full, worths[at]),
-        )
-    ]
+    keeping = (gains >= _TO_KEEP * full) & (risks <= _RISK_FOR_GAIN * gains)
+    return tried[max(range(len(tried)), key=lambda at: (keeping[at], worths[at]))]
 
 
 def _weights(trials: Sequence[Trial]) -> NDArray[np.float64]:
