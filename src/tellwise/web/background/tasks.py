@@ -113,9 +113,11 @@ def import_hands(
 
 
 def train_model(library: Library, stage: NextStage) -> Result:
-    fits = train(library, progress=stage("Training on your hands")).fits
+    fits = train(library, progress=stage("Training on your hands", until=0.9)).fits
     kept = _KeptFits(fits, digest(model_path(library).read_bytes()))
     write_whole(_path(library, "training"), json.dumps(dataclasses.asdict(kept)).encode(), durable=False)
+    stage("Reading the players")
+    history_at(library, players=[])
     return {"fits": [dataclasses.asdict(fit) for fit in fits]}
 
 
