@@ -1,6 +1,6 @@
 """What a report on 100 flops costs, and how far its values are off: python benchmarks/flops.py DATA
 
-The referee is an exact solve of some of the report's own flops, in the same run and to the same accuracy.
+The referee is an exact solve, at the default accuracy, of flops spread evenly through the report.
 With ``--kept FILE`` its values and times are read from an earlier run where they can be.
 """
 
@@ -36,7 +36,7 @@ def main() -> None:
         report = flop_report(library, spot, flops=args.flops)
         cost = (time.process_time() - start) * 100 / args.flops
     errors, times = [], []
-    for row in report.flops[-args.exact :]:
+    for row in report.flops[:: -(args.flops // args.exact)][: args.exact]:
         if (key := f"{args.spot} {row.board}") not in kept:
             start = time.process_time()
             value = solve(dataclasses.replace(spot, board=row.board), threads=1).ev[0]
