@@ -1,6 +1,6 @@
 """How much of what full plans find a review finds, and how often it charges a decision that they clear.
 
-python benchmarks/review_agreement.py LIBRARY FILE [--each 75] [--plans-only]
+python benchmarks/review_agreement.py LIBRARY FILE [--each 75] [--first N] [--plans-only]
 
 The decisions are the hero's: a seeded draw of as many on each street, from the later half of their hands.
 Review was developed on the earlier half. Losses are against sound play. FILE keeps the full plans' options,
@@ -84,10 +84,11 @@ if __name__ == "__main__":
     parser.add_argument("library", type=Library)
     parser.add_argument("file", type=Path)
     parser.add_argument("--each", type=int, default=75)
+    parser.add_argument("--first", type=int, help="stop after so many, in time order")
     parser.add_argument("--plans-only", action="store_true")
     given = parser.parse_args()
     plans, figures = json.loads(given.file.read_text()) if given.file.exists() else {}, []
-    for spot in drawn(given.library, given.each):
+    for spot in drawn(given.library, given.each)[: given.first]:
         if (name := f"{spot.hand.hand_id} {spot.step}") not in plans:
             plans[name] = full_plan(spot)
             given.file.write_text(json.dumps(plans))

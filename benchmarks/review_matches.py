@@ -1,6 +1,6 @@
 """Whether a review's total is what a player really loses to sound play.
 
-python benchmarks/review_matches.py FOLDER [--play-only]
+python benchmarks/review_matches.py FOLDER [--play-only] [--rough]
 
 Three styles each play the sound bot `plan:0` heads-up, with no rake, and both seats are reviewed. Lengths and
 the seed were fixed beforehand. The matches are kept in FOLDER, so a second run only reviews them.
@@ -11,6 +11,7 @@ import json
 import tempfile
 from pathlib import Path
 
+from tellwise.analysis.review import judging
 from tellwise.analysis.review.review import review
 from tellwise.library.library import Library
 from tellwise.play.arena import play_match
@@ -41,7 +42,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--play-only", action="store_true")
+    parser.add_argument("--rough", action="store_true", help="confirm nothing by full plans, to save time")
     given = parser.parse_args()
+    judging.CONFIRMED *= not given.rough
     given.folder.mkdir(parents=True, exist_ok=True)
     print("| bot | hands | lost in the match | by review | the sound bot, by review |\n|---|--:|--:|--:|--:|")
     for bot, count in HANDS.items():

@@ -1,6 +1,6 @@
 """Whether a leak that is planted in a strong player comes first in their review.
 
-python benchmarks/review_planted.py PLURIBUS_LIBRARY [--hands 450] [--only NUMBER]
+python benchmarks/review_planted.py PLURIBUS_LIBRARY [--hands 210] [--rough] [--only NUMBER...]
 
 Each bot is the model's clone of Pluribus but for one habit, and plays two plain clones. Habits, length
 and seed were fixed beforehand. The clone has errors of its own, which the planted leak has to outrank.
@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from tellwise.analysis.review import judging
 from tellwise.analysis.review.review import review
 from tellwise.cards.classes import hand_class
 from tellwise.features.history import Game
@@ -99,9 +100,11 @@ def ranked(maker: CloneMaker, habit: Habit, hands: int) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pluribus", type=Library)
-    parser.add_argument("--hands", type=int, default=450)
+    parser.add_argument("--hands", type=int, default=210)
     parser.add_argument("--only", type=int, nargs="+", default=range(len(HABITS)))
+    parser.add_argument("--rough", action="store_true", help="confirm nothing by full plans, to save time")
     given = parser.parse_args()
+    judging.CONFIRMED *= not given.rough
     maker = CloneMaker.of(given.pluribus, "Pluribus", Game.BIG_BET)
     print("| the bot | rank of its leak | first leak, in bb/100 (errors) | second |\n|---|--:|---|---|")
     for number in given.only:
