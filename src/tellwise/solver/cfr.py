@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from tellwise.errors import InputError
 from tellwise.solver.engine import Engine
 from tellwise.solver.traversal import EVALUATE, LEARN, RESPOND, Pass
@@ -14,10 +16,10 @@ from tellwise.solver.traversal import EVALUATE, LEARN, RESPOND, Pass
 MAX_ITERATIONS = 10_000
 """By then 16-bit storage has reached its limit, which is about 0.001% of the pot."""
 
-# After t iterations, regrets keep t² / (t² + 5) of their size and negative ones are dropped, and iteration t
-# counts t⁶ in the average. On other spots than the benchmark's that needs a fifth fewer iterations than the
-# paper's exponents of 1.5 and 2.
-_REGRET_DELAY, _AVERAGE_POWER = 5, 6
+# After t iterations, regrets keep t² / (t² + delay) of their size and negative ones are dropped, and
+# iteration t counts t⁶ in the average. That is faster than the paper's exponents of 1.5 and 2. Early regrets
+# are as large as the stacks, so the delay grows with the root of the most that can be won, in pots.
+_REGRET_DELAY, _DELAYS, _AVERAGE_POWER = 3.0, (5.0, 11.0), 6
 # Every hand reaches every node a little. So the other player learns an answer to lines that nobody takes, and
 # a hand's average in such a line goes on improving. After so many iterations it fades, or it would cost
 # accuracy.
@@ -65,6 +67,7 @@ class Minimiser:
         self._began = time.perf_counter()
         self._latest: float | None = None
         self._hero, self._trust = hero, trust
+        self._delay = float(np.clip(_REGRET_DELAY * math.sqrt(engine.unit / engine.tree.stake), *_DELAYS))
         self._measured: dict[tuple[int, bool], list[float]] = {}
         self._learning = [self.task(player, LEARN)[:4] for player in engine.tree.players]
         self._rough_until = _ROUGH_ITERATIONS * engine.may_be_rough
@@ -81,7 +84,7 @@ class Minimiser:
     def step(self) -> None:
         """Update each player in turn."""
         done, self._measured = self.iterations, {}
-        regret_decay = done**2 / (done**2 + _REGRET_DELAY)
+        regret_decay = done**2 / (done**2 + self._delay)
         average_decay = (done / (done + 1)) ** (_AVERAGE_POWER + 1)
         dither, rough = (done + 1) * _GOLDEN_STEP % 2**16, done < self._rough_until
         tremble = _TREMBLE * min(1.0, _TREMBLING / (done + 1)) ** 3
