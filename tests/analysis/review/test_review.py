@@ -257,6 +257,14 @@ def test_a_review_that_runs_out_of_time_estimates_and_the_next_goes_on(tight, mo
     assert (seen, rest.new_hands, rest.judged_hands, rest.notes) == ([3, 6], 5, 8, ())
 
 
+def test_whoever_watches_a_review_gets_a_first_result_before_a_whole_round(tight, monkeypatch):
+    monkeypatch.setattr(reviewing, "_FIRST_LOOK", 2)
+    monkeypatch.setattr(judging, "CONFIRMED", 0)
+    seen = []
+    found = review(tight, last=None, trust=0, so_far=lambda each: seen.append(each.judged_hands))
+    assert (seen, found.judged_hands) == ([2], 8)
+
+
 def test_a_sample_favours_large_pots_and_has_no_bias(hands, tmp_path):
     library = Library(tmp_path)
     library.add(hands)

@@ -25,6 +25,7 @@ from tellwise.parallel import workers
 
 _WORTH_PROCESSES = 300  # hands: each process takes seconds to load the kernels
 _ROUND = 300  # hands for each worker, from one result to the next
+_FIRST_LOOK = 50  # hands, for whoever watches the results come
 _EVERY_READ, _MOST_THINNING = 200, 10  # hands: a longer review asks the read less often
 _MOSTLY_KNOWN = 0.9
 _MOST_DRILLED = 2000
@@ -81,15 +82,16 @@ def review(
     try:
         with workers(jobs=jobs, scheduler=scheduler) as pool:
             while True:
-                if so_far and len(due) and _judged(hands, due) >= _ROUND:
+                if so_far and len(due) and _judged(hands, due) >= min(_FIRST_LOOK, _ROUND):
                     so_far(result())
-                size = _ROUND * (pool.count if new else 1)
+                looking = so_far is not None and not new
+                size = min(_FIRST_LOOK, _ROUND) if looking else _ROUND * (pool.count if new else 1)
                 for done, _ in enumerate(judge.judge(due.head(size), pool), 1):
                     if progress:
                         progress(len(hands) - len(due) + done, len(hands))
                 new, due = new + min(size, len(due)), due.slice(size)
                 over = due.is_empty() or time.monotonic() >= deadline
-                if over or so_far:
+                if over or (so_far and not looking):
                     judge.confirm(hands.head(_judged(hands, due)), pool)
                 if over:
                     return result()
