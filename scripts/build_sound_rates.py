@@ -38,7 +38,8 @@ def first_in(table: Table, payoff: Payoff) -> tuple[float, np.ndarray]:
     """Return the chance of a fold, and ``[seat, count or chances, key]`` over all other lines."""
     line, batch = PreflopLine(table.spot(), payoff), HandBatch.of([table.spot()])
     step, n_seats = len(line) - 1, len(table.live)
-    tree, _, ranges, strategy, _ = line.solve(step, line.usual_plays(step))
+    solved = line.solve(step, line.usual_plays(step))
+    tree, ranges, strategy = solved.tree, solved.ranges, solved.strategy
     sums = np.zeros((n_seats, 2, len(KEYS)))
 
     def walk(node: int, betting: Record, held: np.ndarray, three_bettor: int) -> None:

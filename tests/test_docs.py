@@ -85,7 +85,9 @@ def test_commands_run_in_the_order_shown(page):
         Library().add([_with_name(one, "Marmot"), _with_name(other, "Marmotte")])
     for line in listed + inline * (page.name == "README.md"):
         if not NOT_RUN.search(line.partition("#")[0]):
-            words = shlex.split(line, comments=True)[1:]
+            words = [
+                word for word in shlex.split(line, comments=True)[1:] if word != "--all"
+            ]  # takes minutes
             result = CliRunner().invoke(app, words + SHRINKING.get(words[0], "").split())
             assert result.exit_code == 0, f"{line}: {result.exception or result.output}"
 

@@ -224,6 +224,8 @@ def branch(page):
     expect(page.locator(".verdict").get_by_label("2 of clubs")).to_be_visible()
     assert page.locator(".options").inner_text() != values
 
+    page.goto(page.url.replace("site=pokerstars", "site=simulated"))  # the site that has groups
+    settled(page)
     page.get_by_label("BB", exact=True).fill("recreational (Group)")
     page.keyboard.press("Enter")
     page.wait_for_url("**player=group*recreational*")

@@ -119,7 +119,7 @@ def test_where_nobody_has_a_name_the_pool_is_the_opponent(empty_client):
     library = empty_client.app.state.workspace.library
     library.add(histories.with_seats(histories.played(n), anonymous=lambda *_: True) for n in range(40))
     (study,) = page(empty_client, "/players").xpath("//p[@class='notice']/a/@href")
-    sections = page(empty_client, study).xpath("//@data-load[not(starts-with(., '/research'))]")
+    sections = page(empty_client, study).xpath("//@data-load[starts-with(., '/player')]")
     assert page(empty_client, sections[0]).xpath("//*[contains(@class, 'range')]")
 
 

@@ -88,7 +88,9 @@ def test_a_pool_is_of_one_kind_and_leads_to_your_game_on_its_own_site(client, li
     pool = page(client, "/player?site=other")
     seats = sum(len(histories.played(n).seats) - 1 for n in range(9))
     assert f"{seats} dealt hands" in pool.text_content() and shown_kind(pool).startswith("Tournaments")
-    mine = page(client, pool.xpath("string(//main//a[.='My game']/@href)"))
+    (leaks,) = pool.xpath("//main//a[.='Leaks']/@href")
+    assert page(client, leaks).xpath("//*[@id='review']")
+    mine = page(client, leaks.replace("/leaks", "/me"))
     assert [count for _, count in counted_links(client, mine)][:1] == [3]
 
 
