@@ -31,6 +31,7 @@ SHRINKING = {
     "arena": "--hands 6 --jobs 1",
     "demo": "--hands 100",
     "flops": "--flops 1 --jobs 1",
+    "gameplan": "--spots 1 --jobs 1",
     "import": "--jobs 1",
     "plan": "--quick",
     "review": "--last 1",
