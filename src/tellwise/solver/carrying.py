@@ -37,7 +37,7 @@ def carry(
     The part has the tree from ``node`` on, and no further hands. Its boards are the same, or else they are
     exact where those of the whole are coarse.
     """
-    origins = {part.boards[0][0]: whole.boards[0][0]}
+    origins = {part.deal.root: whole.deal.root}
     for street in part.boards[:-1]:
         for board in street:
             origins |= {child: origins[board].children[card] for card, child in board.children.items()}

@@ -161,7 +161,7 @@ class Engine:
 
     def watch(self, task: Pass, board: Runout) -> NDArray[np.float64]:
         """Return the counterfactual value of each of the player's plays on a board, for all 1326 combos."""
-        player, root = task.player, self.boards[0][0]
+        player, root = task.player, self.deal.root
         seen = np.zeros((self.tree.rows[board.dealt, player], self.width(player)), np.float32)
         visits = self._whole if board is root else visits_to(root, board, len(self.hands))
         self._run(task._replace(watched=board.index, seen=seen.ravel()), visits)

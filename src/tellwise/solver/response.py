@@ -89,7 +89,7 @@ class Subgame:
     def know(self, weights: Sequence[Weights], chances: Chances) -> KnownRivals:
         """Work out what is to be gained from rivals with these ranges and these strategies."""
         engine, hero = self._engine, self.hero
-        first, ranges = engine.boards[0][0], list(engine.weights)
+        first, ranges = engine.deal.root, list(engine.weights)
         orbits = first.orbits()
         for rival, each in zip(self.rivals, weights, strict=True):
             alike = np.bincount(orbits, each, N_COMBOS) / np.bincount(orbits, None, N_COMBOS).clip(1)

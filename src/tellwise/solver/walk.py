@@ -36,7 +36,7 @@ class Place:
 
     @classmethod
     def root(cls, engine: Engine) -> "Place":
-        board = engine.boards[0][0]
+        board = engine.deal.root
         return cls(engine, engine.tree.root, board, board.cards, (), tuple(engine.weights))
 
     @functools.cached_property

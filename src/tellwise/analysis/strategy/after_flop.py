@@ -80,7 +80,7 @@ class AfterFlop:
         place, engine = self._place, self._place.engine
         reach, read = list(place.reach), self._as_solved(self._start).ranges
         for rival in engine.tree.rivals(place.node.turn):
-            alike = engine.boards[0][0].orbits()
+            alike = engine.deal.root.orbits()
             reach[rival] = reach[rival] * _towards(
                 engine.weights[rival], read[engine.tree.seats[rival]], alike
             )

@@ -22,34 +22,34 @@ class Effort:
         return self.for_three if count > 2 and self.for_three else self
 
 
-def _iterations(flop: int, turn: int, river: int) -> tuple[Goal, Goal, Goal]:
+def iterations(flop: int, turn: int, river: int) -> tuple[Goal, Goal, Goal]:
     return Goal(0, iterations=flop), Goal(0, iterations=turn), Goal(0, iterations=river)
 
 
 FULL = Effort(
     samples=(Sample(49, 2, coarse=True), ALL_COARSE, None),
-    sound=_iterations(44, 60, 160),
-    response=_iterations(28, 44, 120),
+    sound=iterations(44, 60, 160),
+    response=iterations(28, 44, 120),
     rich=True,
     threads=None,
     for_three=Effort(
         samples=(Sample(13, 3, coarse=True), ALL_COARSE, None),
-        sound=_iterations(50, 70, 200),
-        response=_iterations(30, 40, 120),
+        sound=iterations(50, 70, 200),
+        response=iterations(30, 40, 120),
         rich=True,
         threads=None,
     ),
 )
 QUICK = Effort(
     samples=(Sample(26, 2, coarse=True), ALL_COARSE, None),
-    sound=_iterations(32, 44, 90),
-    response=_iterations(20, 28, 56),
+    sound=iterations(32, 44, 90),
+    response=iterations(20, 28, 56),
     rich=False,
     threads=1,
     for_three=Effort(
         samples=(Sample(13, 1, coarse=True), ALL_COARSE, None),
-        sound=_iterations(24, 36, 100),
-        response=_iterations(16, 24, 64),
+        sound=iterations(24, 36, 100),
+        response=iterations(16, 24, 64),
         rich=False,
         threads=1,
     ),

@@ -14,7 +14,7 @@ from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.strategy.after_flop import AfterFlop
 from tellwise.analysis.strategy.before_flop import BeforeFlop, preflop_line
 from tellwise.analysis.strategy.crowd import Crowd
-from tellwise.analysis.strategy.effort import Effort
+from tellwise.analysis.strategy.effort import Effort, iterations
 from tellwise.analysis.strategy.line import (
     MOST_PLAYERS,
     StreetSoFar,
@@ -30,25 +30,18 @@ from tellwise.cards.card import Card
 from tellwise.cards.combos import COMBO_CLASS, COMBO_INDEX, N_COMBOS
 from tellwise.game.play import FOLD
 from tellwise.solver.boards import ALL_COARSE, Sample
-from tellwise.solver.cfr import Goal
 from tellwise.solver.walk import Place
-
-
-def _goals(*iterations: int) -> tuple[Goal, Goal, Goal]:
-    flop, turn, river = (Goal(0, iterations=count) for count in iterations)
-    return flop, turn, river
-
 
 ROUGH = Effort(
     samples=(Sample(13, 1, coarse=True), ALL_COARSE, None),
-    sound=_goals(20, 36, 80),
-    response=_goals(12, 20, 48),
+    sound=iterations(20, 36, 80),
+    response=iterations(12, 20, 48),
     rich=False,
     threads=1,
     for_three=Effort(
         samples=(Sample(13, 1, coarse=True), Sample(49, 4, coarse=True), None),
-        sound=_goals(14, 24, 60),
-        response=_goals(10, 16, 40),
+        sound=iterations(14, 24, 60),
+        response=iterations(10, 16, 40),
         rich=False,
         threads=1,
     ),
