@@ -25,6 +25,8 @@ Chances = Callable[[int, Runout, NDArray[np.uint16]], NDArray[Any]]
 
 _USUAL_CALLS = 0.25  # of a whole flop range, on the river
 _WORSE_EITHER_WAY, _FINE = (0.02, 0.04), 0.5  # in pots: from a rounding error to a clear loss, and its fine
+_BEHIND_THE_READ = (0.04, 0.05)  # in pots: from a play that is near the best against known rivals, to not
+_MAJORITY = 0.51
 _LEFT_OUT = 0.005  # of a range: its least likely combos, which would cost as much time as any others
 
 
@@ -117,10 +119,12 @@ class Subgame:
         *,
         held: NDArray[np.float64] | None = None,
         adapted: bool = False,
+        fine: float = 0.0,
     ) -> Answer:
         """Find the best strategy if the rivals are the known ones with chance ``trust``, and else adapt.
 
-        With chance ``anchor`` the decision itself is taken as in the solved game; or always as ``held``.
+        With chance ``anchor`` the decision itself is taken as in the solved game; or each play has at least
+        the chance ``held``. A play that is clearly behind against the known rivals pays a ``fine``, in pots.
         """
         engine, hero, node = self._engine, self.hero, self.tree.root
         self._meet(known)
@@ -132,11 +136,13 @@ class Subgame:
         gains = engine.rows(known.gradient, hero, self._root.board)[
             : len(node.plays), : len(engine.combos[hero])
         ]
-        true_gains = gains.copy()
-        gains -= self._fines(known) / trust
+        true_gains, fines = gains.copy(), self._fines(known, fine)
         engine.lock(self._root.board, node, anchor * self._frequencies if held is None else held)
-        Minimiser(engine, hero=hero, trust=trust).run(goal)
-        gains[:] = true_gains
+        try:
+            gains -= fines / trust
+            Minimiser(engine, hero=hero, trust=trust).run(goal)
+        finally:
+            gains[:] = true_gains
         adapted_values = self._root.values(Pass(hero, EVALUATE)) if adapted else None
         self._play_soundly(self.rivals)
         return Answer(
@@ -148,12 +154,26 @@ class Subgame:
             adapted_values=adapted_values,
         )
 
+    def firm_answer(self, known: KnownRivals, trust: float, anchor: float, goal: Goal, fine: float) -> Answer:
+        """Like ``answer``, but a hand's usual play is seldom one that is clearly behind against known rivals.
+
+        A first answer, in which those plays pay the ``fine``, chooses each hand's usual play. A second keeps
+        that just over half the time, and is free to guard with the rest. That risks far less than the first.
+        """
+        first = self.answer(known, trust, anchor, goal, fine=fine)
+        values = np.nan_to_num(first.values) / int(self.tree.root.state["pot"])
+        near = values.max(axis=0) - values < _BEHIND_THE_READ[1]
+        chances, anchored = first.frequencies * near, anchor * self._frequencies
+        usual = np.arange(len(near))[:, None] == chances.argmax(axis=0)
+        usual &= (chances.sum(axis=0) > 0.5) & ~near.all(axis=0)
+        return self.answer(known, trust, anchor, goal, held=np.maximum(anchored, _MAJORITY * usual))
+
     def values(self, known: KnownRivals) -> NDArray[np.float64]:
         """Return what each play gains from known rivals, with later play by the latest answer."""
         self._meet(known)
         return self._root.values(Pass(self.hero, EVALUATE, 0.0, 1.0), known.reach)
 
-    def _fines(self, known: KnownRivals) -> NDArray[np.float64] | float:
+    def _fines(self, known: KnownRivals, fine: float) -> NDArray[np.float64] | float:
         """Return what to take off the gradient of the plays that are to be shunned."""
         if self._sound_values is None:
             return 0.0
@@ -161,8 +181,9 @@ class Subgame:
         against_them = self._root.values(Pass(self.hero, RESPOND, 0.0, 1.0), known.reach)
         both = np.nan_to_num([against_them, self._sound_values]) / pot
         behind = (both[:, :, None] - both[:, None]).min(axis=0).max(axis=0)
-        fines = np.interp(behind, _WORSE_EITHER_WAY, (0, _FINE * pot)) * meeting(*known.reach) / engine.unit
-        return fines[:, engine.combos[self.hero]]
+        fines = np.interp(behind, _WORSE_EITHER_WAY, (0, _FINE))
+        fines += np.interp(both[0].max(axis=0) - both[0], _BEHIND_THE_READ, (0, fine))
+        return (fines * pot * meeting(*known.reach) / engine.unit)[:, engine.combos[self.hero]]
 
     def _river_calls(self, rival: int, weights: Weights, chances: Chances) -> float:
         """Return about how much of a range goes on against a bet on a sampled river.

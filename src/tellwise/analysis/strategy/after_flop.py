@@ -13,6 +13,7 @@ from tellwise.analysis.strategy.sound import Question, Response, without_noise
 from tellwise.cards.combos import N_COMBOS, Weights
 from tellwise.features.betting import advance_play
 from tellwise.game.batch import Record
+from tellwise.game.hand import Street
 from tellwise.game.play import FOLD
 from tellwise.models.policy.node import Node
 from tellwise.models.policy.tree_strategy import Decisions, chances_at
@@ -26,6 +27,10 @@ _CLEARLY_WORSE = 0.04  # of the pot: a play that loses so much is left over from
 _LEFT_SOUND_PLAY = (0.55, 0.85)
 """The share of a read range that lies outside the sound one, from which and at which it takes its place. The
 model's ranges are smoother than a solver's, so half is usual."""
+_FIRM = (0.3, 0.6)
+"""Between these trusts a river plan goes over from being anchored in sound play to being firm: a hand's usual
+play is not one that the read has clearly behind. Only on the river has the backtest proved the read's values."""
+_FINE = 0.2  # of the pot: how much safety firmness is worth
 
 
 class AfterFlop:
@@ -55,7 +60,11 @@ class AfterFlop:
 
     def respond(self, trust: float, anchor: float) -> Response:
         goal = self._effort.response[self._spot.node.street - 1]
-        answer = self._game.answer(self._read, trust, anchor, goal)
+        firmness = float(np.interp(trust, _FIRM, (0, 1))) * (self._spot.node.street == Street.RIVER)
+        if firmness and trust < 1:
+            answer = self._game.firm_answer(self._read, trust, anchor * (1 - firmness), goal, _FINE * firmness)
+        else:
+            answer = self._game.answer(self._read, trust, anchor, goal)
         return Response(
             frequencies=without_noise(answer.frequencies),
             values=answer.values,
