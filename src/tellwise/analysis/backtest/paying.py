@@ -1,16 +1,12 @@
 """Paying every hand of a range against one opponent's real cards (Bowling and others, 2008)."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tellwise.analysis.advice.planning import Planning
-from tellwise.analysis.advice.trust import Dial
 from tellwise.analysis.spots.spot import Spot
-from tellwise.analysis.strategy.sketch import Sketch
-from tellwise.analysis.strategy.sound import SoundPlay, Step
 from tellwise.cards.combos import COMBO_INDEX, N_COMBOS, Weights
 from tellwise.cards.evaluator import card_bit, hand_rank
 from tellwise.cards.showdown import BEATEN, MET, TIED, order_combos, sweep
@@ -109,16 +105,6 @@ def meet_caller(spot: Spot) -> tuple[float, float]:
     return (beaten + tied / 2) / met, (own > other) + (own == other) / 2
 
 
-def _sound_play(spot: Spot) -> tuple[SoundPlay, Sequence[Step]]:
-    """Rivers are many, so they get a review's rough solves. Claim and payment are of the same plan."""
-    if spot.node.street < Street.RIVER:
-        planning = Planning(spot, quick=True)
-        return planning.sound, planning.question.steps
-    assert spot.step is not None
-    sketch = Sketch(spot, int(spot.node.state["actor"]), spot.step)
-    return sketch.sound(spot.step), sketch.steps[:-1]
-
-
 def _real_hand(spot: Spot) -> Weights:
     weights = np.zeros(N_COMBOS)
     weights[COMBO_INDEX[spot.hand.seats[spot.node.rivals[0]].cards]] = 1
@@ -133,8 +119,8 @@ def _payment(
     really: tuple[Weights, Weights],
 ) -> Payment:
     """The two pairs are the sums of what the ``choices`` gain over the other one, and of the weight met."""
-    sound, steps = _sound_play(spot)
-    dial = Dial(spot, steps, lambda: sound)
+    planning = Planning(spot, quick=spot.node.street < Street.RIVER)
+    sound, dial = planning.sound, planning.dial
     planned = dial.respond(dial.setting(trust)).frequencies
     held = sound.ranges[spot.node.actor] * (planned.sum(axis=0) > 0)
     taking = [play.choice in choices for play in sound.plays]
