@@ -17,9 +17,11 @@ from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.advice.records import Option
 from tellwise.analysis.research.matches import Matches, Narrowing
 from tellwise.analysis.review.grader import sound_loss, soundest
-from tellwise.analysis.review.judging import RoughSpots
+from tellwise.analysis.review.judging import StoredSpots
+from tellwise.analysis.review.screen import MOST_THINNING, chances_at
 from tellwise.analysis.review.verdict import NOISE, judge_hand
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.strategy.sound import steps_to
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.library.library import Library
 from tellwise.library.questions.lines import LINES
@@ -27,7 +29,6 @@ from tellwise.library.questions.question import LineQuestion
 from tellwise.models.model import Model
 
 SEED = 28
-LARGE = 0.1  # of the pot
 
 
 def drawn(library: Library, each: int) -> list[Spot]:
@@ -37,7 +38,7 @@ def drawn(library: Library, each: int) -> list[Spot]:
         later = [one for one in matches.page(Narrowing(known=True), 0, 10**9) if one[0] >= len(library) // 2]
         cases += [later[index] for index in np.random.default_rng(SEED).permutation(len(later))[:each]]
     cases.sort()
-    spots = RoughSpots(library, Model.bundled()).at([place for place, *_ in cases])
+    spots = StoredSpots(library, Model.bundled()).at([place for place, *_ in cases])
     return [spot.at(step) for spot, (*_, step) in zip(spots, cases, strict=True)]
 
 
@@ -55,26 +56,31 @@ def full_plan(spot: Spot) -> dict:
 
 
 def compared(spot: Spot, plan: dict) -> tuple[float, ...]:
-    """Return the full plan's loss, the same with no tolerance, review's loss, and the pot."""
+    """Return the full plan's loss, the same with no tolerance, the rough solve's loss, and the pot. Then come
+    the chances that a short review and a long one solve the decision."""
     unused = {"frequency": 0, "ev_bb": 0, "ev_money": None, "close": False}
     options, taken = [Option(**each, **unused) for each in plan["options"]], plan["taken"]
-    verdicts = judge_hand(spot.at(None), spot.node.actor, trust=0)
+    verdicts = judge_hand(spot.at(None), spot.node.actor, trust=0, thinning=1e-9)
+    step, own = steps_to(spot.at(spot.step + 1))[-1], COMBO_INDEX[spot.hand.seats[spot.node.actor].cards]
     return (
         sound_loss(options, taken, pot_bb=spot.node.pot_bb, noise=NOISE[spot.node.street]),
         soundest(options).sound_ev_bb - options[taken].sound_ev_bb,
         next(each.loss for each in verdicts if each.step == spot.step),
         spot.node.pot_bb,
+        *(chances_at(step, own, thinning).solved for thinning in (1, MOST_THINNING)),
     )
 
 
-def row(name: str, full: np.ndarray, raw: np.ndarray, rough: np.ndarray, pots: np.ndarray) -> str:
+def row(name: str, figures: np.ndarray, solved: np.ndarray) -> str:
     """A charge is false if the full plan has the play within a hundredth of the pot of the best."""
-    false = (rough > 0) & (raw < 0.01 * pots)
+    full, raw, rough, pots = figures
+    charged = solved * (rough > 0)
+    false = charged * (raw < 0.01 * pots)
     cells = (
         f"{np.count_nonzero(full)}, {full.sum():.1f} bb",
-        f"{np.count_nonzero(rough)}, {rough.sum():.1f} bb",
-        f"{full[rough > 0].sum() / full.sum():.0%}",
-        f"{false.sum()}, {rough[false].sum():.1f} bb",
+        f"{charged.sum():.1f}, {charged @ rough:.1f} bb",
+        f"{charged @ full / full.sum():.0%}",
+        f"{false.sum():.1f}, {false @ rough:.1f} bb",
     )
     return f"| {name} | {' | '.join(cells)} |"
 
@@ -94,9 +100,8 @@ if __name__ == "__main__":
             given.file.write_text(json.dumps(plans))
         figures += [] if given.plans_only else [compared(spot, plans[name])]
     if figures:
-        full, raw, rough, pots = np.array(figures).T
-        print(f"| of {len(full)} decisions | full plans charge | review charges | found | false charges |")
+        *table, short, long = np.array(figures).T
+        print(f"| of {len(short)} decisions | full plans charge | review charges | found | false charges |")
         print("|---|--:|--:|--:|--:|")
-        print(row("all losses", full, raw, rough, pots))
-        large = full * (full > LARGE * pots)
-        print(f"Of losses above a tenth of the pot, {large[rough > 0].sum() / large.sum():.0%} is found.")
+        print(row("a review of 200 hands", np.array(table), short))
+        print(row("a review of 2,000 or more", np.array(table), long))

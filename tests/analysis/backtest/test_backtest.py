@@ -8,12 +8,12 @@ from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
 import tellwise as tw
+from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.advice.trust import anchor_for
 from tellwise.analysis.backtest import cases
 from tellwise.analysis.backtest.cases import Trial
 from tellwise.analysis.backtest.paying import meet_caller, pay_bet, pay_call
 from tellwise.analysis.spots.spot import Spot
-from tellwise.analysis.strategy.sketch import Sketch
 from tellwise.cards.combos import COMBO_CARDS
 from tellwise.cli.app import app
 from tellwise.features.history import History
@@ -51,7 +51,7 @@ def test_only_cards_that_came_to_light_fairly_are_used():
 
 def test_a_call_is_paid_as_each_hand_of_the_range_would_have_been():
     spot = at(played([*CHECKED, 250, "c"], second="9s8s"), 8)
-    sound, theirs = Sketch(spot, 0, 8).sound(8), spot.hand.seats[1].cards
+    sound, theirs = Planning(spot).sound, spot.hand.seats[1].cards
     weights, planned = sound.ranges[0], sound.respond(0.9, anchor_for(0.9)).frequencies
     won, weight = 0.0, 0.0
     for combo in np.flatnonzero(weights):

@@ -270,10 +270,10 @@ def test_a_sample_favours_large_pots_and_has_no_bias(hands, tmp_path):
     library.add(hands)
     chosen = latest_seats(library, None, EVERY_HAND, len(hands))
     draws = pl.concat(first_hands(hands_in_order(library, chosen, "", seed), 15) for seed in range(200))
-    weights = hands_in_order(library, chosen, "", 0)["weight"]
-    assert draws["weight"].mean() > 1.2 * weights.mean()
+    weights = hands_in_order(library, chosen, "", 0)["size"]
+    assert draws["size"].mean() > 1.2 * weights.mean()
     assert draws["stands_for"].sum() / 200 == pytest.approx(len(hands), rel=0.05)
-    assert draws["stands_for"].dot(draws["weight"]) / 200 == pytest.approx(weights.sum(), rel=0.05)
+    assert draws["stands_for"].dot(draws["size"]) / 200 == pytest.approx(weights.sum(), rel=0.05)
 
 
 def test_sound_play_on_a_line_is_that_of_the_range_asked_about(tight):
@@ -291,7 +291,7 @@ def test_an_opponents_review_says_what_showdowns_hide(hands, tmp_path):
     assert "known in 1 of 2 hands" in review(library, HERO).notes[0]
 
 
-def test_one_solve_for_a_street_finds_a_blunder_and_clears_good_play(tmp_path):
+def test_rough_solves_find_a_blunder_and_clear_good_play(tmp_path):
     table = Table.deal([1000, 1000], small_blind=50, big_blind=100)
     for _ in range(6):
         table.check_or_call()

@@ -13,7 +13,7 @@ from tellwise.features.sizes import ALL_IN_SIZE, pot_share, size_of
 from tellwise.game.hand import Street
 from tellwise.game.play import RAISE
 
-TRUST = {Street.PREFLOP: 0.55, Street.FLOP: 0.55, Street.TURN: 0.7, Street.RIVER: 0.8}
+TRUST = {Street.PREFLOP: 0.55, Street.FLOP: 0.55, Street.TURN: 0.7, Street.RIVER: 0.72}
 """The default. The model already allows for how little it knows of a player, so a count of hands plays no
 part. A budget limits trust: on the turn and river these risk about 5% of the pot on average
 (``benchmarks/advice_risk.py --tuning``). Earlier, a claim rests on streets that no backtest pays."""

@@ -24,16 +24,19 @@ CONFIRMED = 10
 _HANDS_A_TASK = 10
 
 
-class RoughSpots:
-    """Finds many hands quickly: corrections are some hundred hands old, and neighbours share a rake."""
+class StoredSpots:
+    """Finds hands by their places in a library, with their rake or prizes."""
 
     def __init__(self, library: Library, model: Model, payouts: Sequence[float] | None = None) -> None:
         self._library, self._model, self._payouts = library, model, payouts
         self._rakes: dict[tuple[object, ...], Rake] = {}
 
-    def at(self, places: Sequence[int]) -> Iterator[Spot]:
-        for spot in spots_at(self._library, places, self._model, exact=False):
-            hand, end = spot.hand, RECENT_HANDS * (1 + (spot.position or 0) // RECENT_HANDS)
+    def at(self, places: Sequence[int], *, exact: bool = False) -> Iterator[Spot]:
+        """Unless ``exact``, corrections are some hundred hands old and neighbours share a rake, for speed."""
+        for place, spot in zip(
+            places, spots_at(self._library, places, self._model, exact=exact), strict=True
+        ):
+            hand, end = spot.hand, place if exact else RECENT_HANDS * (1 + place // RECENT_HANDS)
             key = hand.site, hand.tournament, hand.structure, 0 if hand.tournament else hand.big_blind, end
             if key not in self._rakes:
                 self._rakes[key] = usual_rake(self._library, hand, position=end)
@@ -59,8 +62,8 @@ class Judge:
         thinning: float,
     ) -> None:
         self.kept = KeptVerdicts(library)
-        self._library, self._model, self._trust, self._payouts = library, model, trust, payouts
-        self._thinning, self._spots = thinning, RoughSpots(library, model, payouts)
+        self._trust, self._thinning = trust, thinning
+        self._spots = StoredSpots(library, model, payouts)
         self._checked: set[tuple[int, int]] = set()
 
     def unjudged(self, hands: pl.DataFrame) -> pl.DataFrame:
@@ -87,18 +90,14 @@ class Judge:
             if not due:
                 return
             self._checked |= {(row["key"], row["step"]) for row in due}
-            spots = spots_at(self._library, [row["place"] for row in due], self._model)
+            spots = self._spots.at([row["place"] for row in due], exact=True)
             tasks = [
-                (row["key"], self._with_stakes(spot).at(row["step"]))
+                (row["key"], spot.at(row["step"]))
                 for row, spot in zip(due, spots, strict=True)
                 if row["read"] != read_digest(spot)
             ]
             for key, verdict in pool.map(functools.partial(_judge_in_full, self._trust), tasks):
                 self.kept.replace(key, verdict)
-
-    def _with_stakes(self, spot: Spot) -> Spot:
-        rake = usual_rake(self._library, spot.hand, position=spot.position)
-        return with_prizes(self._library, spot.with_rake(rake), self._payouts)
 
 
 def _judge(trust: float | None, thinning: float, cases: list[_Case]) -> list[tuple[int, int, list[Verdict]]]:

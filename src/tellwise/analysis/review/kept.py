@@ -74,7 +74,8 @@ class KeptVerdicts:
         rows = self.table.filter(key=key)
         old = (Verdict(*row) for row in rows.select(*_FIELDS).rows())
         verdicts = [
-            verdict._replace(chance=each.chance) if each.step == verdict.step else each for each in old
+            verdict._replace(weight=each.weight, chance=each.chance) if each.step == verdict.step else each
+            for each in old
         ]
         self.put(key, rows["grounds"][0], rows["thinning"][0], verdicts)
 

@@ -13,6 +13,7 @@ from tellwise.analysis.review.judging import Judge
 from tellwise.analysis.review.kept import KeptVerdicts, method_digest, model_digest
 from tellwise.analysis.review.records import Mistake, Review
 from tellwise.analysis.review.sample import hands_in_order
+from tellwise.analysis.review.screen import thinning_for
 from tellwise.analysis.review.totals import costliest, mistakes_of, summed_up, with_verdicts
 from tellwise.analysis.spots.own_hands import latest_seats
 from tellwise.errors import InputError, NotFoundError
@@ -26,7 +27,6 @@ from tellwise.parallel import workers
 _WORTH_PROCESSES = 300  # hands: each process takes seconds to load the kernels
 _ROUND = 300  # hands for each worker, from one result to the next
 _FIRST_LOOK = 50  # hands, for whoever watches the results come
-_EVERY_READ, _MOST_THINNING = 200, 10  # hands: a longer review asks the read less often
 _MOSTLY_KNOWN = 0.9
 _MOST_DRILLED = 2000
 
@@ -71,7 +71,7 @@ def review(
     model, prizes = model or Model.of(library), None if payouts is None else list(map(float, payouts))
     setting = f"{method_digest()} {model_digest(model)} {check_trust(trust)} {prizes}"
     hands = hands_in_order(library, chosen, setting, seed)
-    judge = Judge(library, model, trust, payouts, min(max(1, len(hands) // _EVERY_READ), _MOST_THINNING))
+    judge = Judge(library, model, trust, payouts, thinning_for(len(hands)))
     due, new, dealt = judge.unjudged(hands), 0, _dealt(library, player, where, hands)
 
     def result() -> Review:
@@ -129,6 +129,11 @@ def _notes(found: Review, dealt: int) -> Iterator[str]:
         yield (
             f"These are estimates from {found.judged_hands:,} of {found.hands:,} hands, drawn so that large "
             "pots come first. The intervals narrow as more are judged."
+        )
+    if thinning_for(found.hands) > 1:
+        yield (
+            "In so long a review, routine plays and small pots are solved by a random sample. The totals "
+            "allow for that, but a small mistake may not be listed."
         )
     if found.hands < _MOSTLY_KNOWN * dealt:
         yield (

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tellwise.analysis.research.conditions import kinds_called
 from tellwise.analysis.research.findings import subject_of
 from tellwise.analysis.research.matches import WHOLE, Matches
-from tellwise.analysis.review.judging import RoughSpots
+from tellwise.analysis.review.judging import StoredSpots
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.strategy.sketch import Sketch
 from tellwise.cards.classes import kinds_on
@@ -48,7 +48,7 @@ def sound_of(
     cases = matches.page(WHOLE, 0, _DRAWN_FROM)
     cases = sorted(cases[index] for index in np.random.default_rng(0).permutation(len(cases))[:sample])
     found = []
-    spots = RoughSpots(matches.library, model).at([case[0] for case in cases])
+    spots = StoredSpots(matches.library, model).at([case[0] for case in cases])
     for spot, (_, seat, step) in zip(spots, cases, strict=True):
         between()
         if (shares := _shares(spot, seat, step, matches.question)).any():
@@ -78,7 +78,7 @@ def sound_line(
 
 def _shares(spot: Spot, seat: int, step: int, question: LineQuestion) -> NDArray[np.float64]:
     """All are 0 where sound play has none of the hands that the question asks about."""
-    sketch = Sketch(spot, seat, step)
+    sketch = Sketch(spot, step)
     if spot.hand.decisions[step].street:
         sound = sketch.sound(step)
         plays, frequencies, weights = tuple(sound.plays), sound.frequencies, sound.ranges[seat]

@@ -1,6 +1,7 @@
 """What verdicts add up to: by spot and in other ways, and as leaks."""
 
 import dataclasses
+from collections import defaultdict
 from typing import Any
 
 import polars as pl
@@ -17,7 +18,7 @@ SPLITS = ("street", "position", "pot", "depth", "holding", "error")
 _SOUND = ("sound_fold", "sound_call", "sound_raise")
 _FEWEST_ERRORS, _MOST_LEAKS, _HANDS_OF_A_LEAK = 3, 12, 5
 _NORMAL_95 = 1.96
-_LOST = pl.col("loss") * pl.col("stands_for")
+_LOST = pl.col("loss") * pl.col("stands_for") * pl.col("weight")
 _CHARGED = pl.col("cost") * pl.col("stands_for") / pl.col("chance")
 
 
@@ -125,14 +126,25 @@ def _by_month(rows: pl.DataFrame, months: dict[str, int]) -> tuple[SpotLoss, ...
 def _leaks(library: Library, rows: pl.DataFrame, hands: int, months: dict[str, int]) -> tuple[Leak, ...]:
     found = rows.filter(pl.col("loss") > 0).group_by("spot", "error").agg(_LOST.sum(), pl.len())
     found = found.filter(pl.col("len") >= _FEWEST_ERRORS).sort("loss", "spot", "error", descending=True)
+    named = found.head(_MOST_LEAKS).select("spot", "error")
+    shown = (
+        rows.filter(pl.col("loss") > 0)
+        .join(named, on=["spot", "error"])
+        .sort("loss", "place", descending=True)
+    )
+    shown = shown.group_by("spot", "error", maintain_order=True).head(_HANDS_OF_A_LEAK)
+    looked_up = mistakes_of(library, shown.with_columns(cost="loss", best="soundest", kind=pl.lit("mistake")))
+    costly = defaultdict[tuple[str, str], list[Mistake]](list)
+    for name, mistake in zip(shown["spot", "error"].rows(), looked_up, strict=True):
+        costly[name].append(mistake)
     return tuple(
-        _leak(library, rows.filter(spot=spot), spot, error, hands, months)
-        for spot, error, *_ in found.head(_MOST_LEAKS).rows()
+        _leak(rows.filter(spot=spot), spot, error, costly[spot, error], hands, months)
+        for spot, error in named.rows()
     )
 
 
 def _leak(
-    library: Library, rows: pl.DataFrame, spot: str, error: str, hands: int, months: dict[str, int]
+    rows: pl.DataFrame, spot: str, error: str, costly: list[Mistake], hands: int, months: dict[str, int]
 ) -> Leak:
     _, choice, _, holdings = ERRORS[error]
     rows = rows.filter(pl.col("holding").is_in(holdings)) if holdings else rows
@@ -142,10 +154,12 @@ def _leak(
     )
     errors, whole = rows.filter(pl.col("loss") > 0), _loss(spot, rows, hands)
     position = _split(errors, "position", hands)[0].spot
-    shown = errors.sort("loss", descending=True, maintain_order=True).head(_HANDS_OF_A_LEAK)
 
     def share(chances: pl.Expr) -> Any:
-        return rows.select(chances.cast(float).dot("stands_for") / pl.sum("stands_for")).item()
+        return rows.select((chances.dot("stands_for") / pl.sum("stands_for")).clip(0, 1)).item()
+
+    taken = (pl.col("choice") == (choice or 0)).cast(float)
+    sound = taken + (pl.col(_SOUND[choice or 0]) - taken) * pl.col("weight")
 
     return Leak(
         spot=spot,
@@ -154,10 +168,10 @@ def _leak(
         margin_bb_per_100=whole.margin_bb_per_100,
         errors=len(errors),
         decisions=len(rows),
-        frequency=None if choice is None else share(pl.col("choice") == choice),
-        sound_frequency=None if choice is None else share(pl.col(_SOUND[choice])),
+        frequency=None if choice is None else share(taken),
+        sound_frequency=None if choice is None else share(sound),
         position=position,
         question=dataclasses.replace(QUESTIONS[spot], position=position),
-        hands=mistakes_of(library, shown.with_columns(cost="loss", best="soundest", kind=pl.lit("mistake"))),
+        hands=tuple(costly),
         months=_by_month(rows, months),
     )

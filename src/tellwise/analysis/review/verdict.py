@@ -1,6 +1,5 @@
 """The verdicts on one seat's decisions in one hand: what each loses, and whether it is a mistake."""
 
-import dataclasses
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from tellwise.analysis.advice.records import Option
 from tellwise.analysis.advice.trust import Dial
 from tellwise.analysis.review.grader import grade_among, sound_loss, soundest
 from tellwise.analysis.review.labels import CHOICES, Setting, error_of, setting_of
+from tellwise.analysis.review.screen import chances_at
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.strategy.menu import legal_play
 from tellwise.analysis.strategy.sketch import Sketch
@@ -29,7 +29,6 @@ LEAST_LOSS = 0.25
 NOISE = (0.01, 0.03, 0.03, 0.03)
 """By street, the share of the pot within which a loss against sound play is not told from none."""
 _ROUGH_MARGIN = (0.05, 0.06, 0.05, 0.04)  # what a mistake must clear in a rough solve
-_READ_PER_BB = (0.1, 0.1, 0.5, 1.0)  # of the pot: the chance that the read is asked. It is dearer early on
 _ROUTINE = 0.1  # of the pot: before the flop, no read or prize is asked to make up for more
 
 
@@ -55,6 +54,8 @@ class Verdict(NamedTuple):
     """Against sound play."""
     error: str
     """A key of ``ERRORS``, if there is a loss."""
+    weight: float = 1.0
+    """1 over the chance that it was solved; 0 if it was not, and is taken to be sound."""
     kind: str = ""
     """From here on, the grade by the plan, if it is a mistake or a missed exploit."""
     best: str = ""
@@ -62,7 +63,7 @@ class Verdict(NamedTuple):
     cost: float = 0.0
     margin: float = 0.0
     chance: float = 1.0
-    """That it was found: the read is asked at only some decisions."""
+    """That this was found. The read is asked at fewer decisions than are solved."""
     read: str = ""
     """If the full plan gave the verdict, a digest of what it knew of the players."""
 
@@ -85,30 +86,39 @@ class Weighed(NamedTuple):
 def judge_hand(
     spot: Spot, seat: int, *, trust: float | None = None, thinning: float = 1, seed: int = 0
 ) -> list[Verdict]:
-    """Weigh all of a seat's decisions against sound play, by rough solves.
+    """Weigh a seat's decisions against sound play by rough solves, and some against the read too.
 
-    Some are graded by the plan too, since they may miss an exploit: the larger the pot the more, and
-    ``thinning`` times fewer. The others are graded as at trust 0.
+    The ``screen`` says which, and with more ``thinning`` they are fewer.
     """
-    hand, cards, random = spot.hand, spot.hand.seats[seat].cards, np.random.default_rng(seed)
+    hand, cards = spot.hand, spot.hand.seats[seat].cards
     if not (steps := [step for step, each in enumerate(hand.decisions) if each.seat == seat]):
         return []
     if folded := _plain_fold(spot, seat, steps[0]):
         return [verdict_on(spot, steps[0], folded)]
-    sketch, verdicts = Sketch(spot, seat, steps[-1], cards), []
+    # One draw serves the whole hand, since its decisions share the solves of earlier streets.
+    sketch, draw, verdicts = Sketch(spot, steps[-1]), np.random.default_rng(seed).random(), []
     for step in steps:
-        street = hand.decisions[step].street
-        sound = sketch.sound(step) if street else None
-        weighed = _after_flop(spot, sketch, step, sound) if sound else _before_flop(spot, sketch, step)
-        verdict, margin = verdict_on(spot, step, weighed), _ROUGH_MARGIN[street]
-        chance = min(1.0, _READ_PER_BB[street] * weighed.pot_bb / thinning)
-        if trust != 0 and (street or not weighed.is_routine) and random.random() < chance:
-            setting, weighed = _with_the_read(spot, sketch, step, sound or sketch.sound(step), trust)
-            verdict = _graded(verdict, weighed, setting, margin)
-        elif verdict.loss:
-            verdict = _graded(verdict, weighed, 0, margin)
-        verdicts.append(verdict._replace(chance=chance) if verdict.kind == "missed_exploit" else verdict)
+        chances = chances_at(sketch.steps[step], int(COMBO_INDEX[cards]), thinning)
+        if draw >= chances.solved:
+            node, play = sketch.steps[step]
+            verdicts.append(
+                verdict_on(spot, step, _as_sound(spot, step, node.state, play))._replace(weight=0)
+            )
+            continue
+        verdict = judge_roughly(spot, sketch, step, trust=trust if draw < chances.read else 0)
+        found = chances.read if verdict.kind == "missed_exploit" else chances.solved
+        verdicts.append(verdict._replace(weight=1 / chances.solved, chance=found))
     return verdicts
+
+
+def judge_roughly(spot: Spot, sketch: Sketch, step: int, *, trust: float | None) -> Verdict:
+    street, cards = spot.hand.decisions[step].street, spot.hand.seats[spot.hand.decisions[step].seat].cards
+    sound = sketch.sound(step, cards) if street else None
+    weighed = _after_flop(spot, sketch, step, sound) if sound else _before_flop(spot, sketch, step)
+    verdict, setting = verdict_on(spot, step, weighed), 0.0
+    if trust != 0 and (street or not weighed.is_routine):
+        setting, weighed = _with_the_read(spot, sketch, step, sound or sketch.sound(step, cards), trust)
+    return _graded(verdict, weighed, setting, _ROUGH_MARGIN[street])
 
 
 def judge_in_full(spot: Spot, trust: float | None = None) -> Verdict:
@@ -164,16 +174,13 @@ def _plain_fold(spot: Spot, seat: int, step: int) -> Weighed | None:
     action = spot.hand.decisions[step]
     if action.move != Move.FOLD or action.street:
         return None
-    line = Sketch(spot, seat, step).preflop
-    if line.is_plain_fold(step, COMBO_CLASS[_combo_at(spot, step)]):
-        return _weighed(spot, step, line.state(step), [Play(FOLD)], *np.array([[1.0], [0], [1], [0]]))
-    # Solves in prizes are never shared. A clear fold in chips stays one, unless a bounty can be won.
-    entered = any(each.move != Move.FOLD for each in spot.hand.decisions[:step])
-    if spot.prizes is None or (entered and spot.prizes.bounties.any()):
-        return None
-    in_chips = dataclasses.replace(spot, prizes=None)
-    weighed = _before_flop(in_chips, Sketch(in_chips, seat, step), step)
-    return weighed if weighed.is_routine else None
+    line = Sketch(spot, step).preflop
+    plain = line.is_plain_fold(step, COMBO_CLASS[_combo_at(spot, step)])
+    return _as_sound(spot, step, line.state(step), Play(FOLD)) if plain else None
+
+
+def _as_sound(spot: Spot, step: int, state: Record, play: Play) -> Weighed:
+    return _weighed(spot, step, state, [legal_play(state, play)], *np.array([[1.0], [0], [1], [0]]))
 
 
 def _before_flop(spot: Spot, sketch: Sketch, step: int) -> Weighed:

@@ -21,15 +21,14 @@ from tellwise.parallel import cores
 from tellwise.solver.response import KnownRivals, Subgame
 from tellwise.solver.traversal import EVALUATE, Pass
 from tellwise.solver.tree import DEAL, TreeNode
-from tellwise.solver.walk import Place
 
 _CLEARLY_WORSE = 0.04  # of the pot: a play that loses so much is left over from early iterations
 _LEFT_SOUND_PLAY = (0.55, 0.85)
 """The share of a read range that lies outside the sound one, from which and at which it takes its place. The
 model's ranges are smoother than a solver's, so half is usual."""
 _FIRM = (0.3, 0.6)
-"""Between these trusts a river plan goes over from being anchored in sound play to being firm: a hand's usual
-play is not one that the read has clearly behind. Only on the river has the backtest proved the read's values."""
+"""Between these trusts a river plan goes from being anchored in sound play to being firm: a hand's usual play
+is not one that the read has clearly behind. The backtest proves the read's values on the river alone."""
 _FINE = 0.2  # of the pot: how much safety firmness is worth
 
 
@@ -38,13 +37,12 @@ class AfterFlop:
 
     method: ClassVar[str] = "solver"
 
-    def __init__(self, question: Question, solved: tuple[StreetSoFar, Place] | None = None) -> None:
-        """``solved`` is the street up to the decision and its place in a solution, if there is one."""
-        self._spot, street = question.spot, solved[0] if solved else self._street(question)
+    def __init__(self, question: Question, street: StreetSoFar | None = None) -> None:
+        """``street`` is the betting up to the decision with the ranges before it, if they are known."""
+        self._spot, street = question.spot, street or self._street(question)
         self._start = question.steps[-len(street.line)].node if street.line else self._spot.node
         self._effort = question.effort.for_players(street.players)
-        place = solved[1] if solved else street.solve(question.effort, question.totals, question.cards)
-        self._place = place
+        self._place = place = street.solve(question.effort, question.totals, question.cards)
         self.plays = place.node.plays
         self.values = place.values(Pass(place.node.turn, EVALUATE))
         self.frequencies = _settled(place.strategy, self.values / int(place.node.state["pot"]))
@@ -62,7 +60,9 @@ class AfterFlop:
         goal = self._effort.response[self._spot.node.street - 1]
         firmness = float(np.interp(trust, _FIRM, (0, 1))) * (self._spot.node.street == Street.RIVER)
         if firmness and trust < 1:
-            answer = self._game.firm_answer(self._read, trust, anchor * (1 - firmness), goal, _FINE * firmness)
+            answer = self._game.firm_answer(
+                self._read, trust, anchor * (1 - firmness), goal, _FINE * firmness
+            )
         else:
             answer = self._game.answer(self._read, trust, anchor, goal)
         return Response(

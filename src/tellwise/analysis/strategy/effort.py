@@ -1,6 +1,6 @@
 """How much work goes into a plan."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tellwise.solver.boards import ALL_COARSE, Sample
 from tellwise.solver.cfr import Goal
@@ -54,4 +54,21 @@ QUICK = Effort(
         threads=1,
     ),
 )
-"""For a first answer, the first pass of a review, and a bot; always for earlier streets' ranges."""
+"""For a first answer and a bot; always for earlier streets' ranges."""
+ROUGH = Effort(
+    samples=(Sample(13, 1, coarse=True), ALL_COARSE, None),
+    sound=iterations(30, 56, 160),
+    response=iterations(12, 20, 48),
+    rich=False,
+    threads=1,
+    for_three=Effort(
+        samples=(Sample(13, 1, coarse=True), Sample(49, 4, coarse=True), None),
+        sound=iterations(28, 36, 100),
+        response=iterations(10, 16, 40),
+        rich=False,
+        threads=1,
+    ),
+)
+"""For the many decisions of a review. Fewer iterations make false charges."""
+FOR_RANGES = replace(ROUGH, sound=iterations(18, 30, 80))
+"""For the streets before them."""

@@ -62,22 +62,13 @@ class StreetSoFar:
             count_players(first), first.state.tobytes(), first.board.cards, line, payoff, held, trembles
         )
 
-    def solve(
-        self,
-        effort: Effort,
-        asked: Sequence[int] = (),
-        cards: tuple[Card, ...] = (),
-        judged: int | None = None,
-    ) -> Place:
-        """Return the place at the end of the line.
-
-        The player to act there can hold the ``cards``, or else the seat that is ``judged``.
-        """
+    def solve(self, effort: Effort, asked: Sequence[int] = (), cards: tuple[Card, ...] = ()) -> Place:
+        """Return the place at the end of the line. The player to act there can hold the ``cards``."""
         effort = effort.for_players(self.players)
         state: Record = np.frombuffer(bytearray(self.state), STATE)[0]
         street = Street(state["street"])
         raises = int(state["n_bets"]) + sum(play.choice == RAISE for play in self.line)
-        menu = Menu(street, self.line, tuple(asked), effort.rich, raises, self.players, judged)
+        menu = Menu(street, self.line, tuple(asked), effort.rich, raises, self.players)
         tree = Tree(state, menu, self.payoff)
         node, locks, path = tree.root, [], []
         for play, trembles in zip(self.line, self.trembles, strict=True):
@@ -90,11 +81,10 @@ class StreetSoFar:
         ranges = [live_range(each, self.board) for each in held]
         if street < Street.RIVER or self.players > 2:  # else it is cheap to keep what they could really hold
             ranges = list(map(trimmed, ranges))
-        holder = node.turn if judged is None else tree.seats.index(judged)
-        if cards and not ranges[holder][COMBO_INDEX[cards]]:
+        if cards and not ranges[node.turn][COMBO_INDEX[cards]]:
             # With the same cards in all other suits, so that suits stay alike.
             wanted = COMBO_CLASS[COMBO_INDEX[cards]] == COMBO_CLASS
-            ranges[holder] = np.maximum(ranges[holder], _TRACE * wanted)
+            ranges[node.turn] = np.maximum(ranges[node.turn], _TRACE * wanted)
         layout = lay_out(tree, self.board, ranges, sample=effort.samples[street - 1], locks=locks)
         engine = layout.build(effort.threads)
         Minimiser(engine).run(effort.sound[street - 1])

@@ -21,7 +21,6 @@ _LATER_BET, _RAISE = 0.75, 0.55
 _COMMITTED = 0.6  # of the stack: more than this is all-in
 _SHOVE = 1.5  # pots: up to here, all-in is a size of its own on the river
 _NEAR = 0.2  # the logarithm of the ratio within which two sizes do the same job
-_FAR = {Street.FLOP: 2.0, Street.TURN: 1.6, Street.RIVER: 1.3}  # a ratio of sizes; early ones cost most time
 _RAISES_NOW = 2  # after the bet, or after the last one on record
 
 
@@ -80,14 +79,9 @@ class Menu:
     players: int = 2
     """The tree of three is far larger, so it has a raise less on each street, and is rich only at the end of
     the line."""
-    judged: int | None = None
-    """A seat whose bets on the line keep the usual sizes beside them, where those are far from them.
-    Such a tree is for a rough solve, so three players on the flop check the river through."""
 
     def __call__(self, node: TreeNode) -> list[int]:
         state, three = node.state, self.players > 2
-        if three and self.judged is not None and state["street"] > self.street + 1:
-            return []
         if state["street"] > self.street:
             may_raise = self.rich and not three and state["street"] == self.street + 1 and state["n_bets"] < 2
             return (
@@ -99,9 +93,7 @@ class Menu:
         if path == self.line:
             return with_totals(usual_totals(state, rich=self.rich), self.asked)
         if path == self.line[: len(path)] and self.line[len(path)].choice == RAISE:
-            to = self.line[len(path)].to
-            usual = usual_totals(state, rich=self.rich) if state["actor"] == self.judged else []
-            return [to, *(each for each in usual if max(each / to, to / each) > _FAR[self.street])]
+            return [self.line[len(path)].to]
         if state["n_bets"] > max(1, self.raises_on_record) + _RAISES_NOW - (not self.rich) - three:
             return []
         return usual_totals(state, rich=self.rich and not three)

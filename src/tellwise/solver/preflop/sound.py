@@ -25,7 +25,7 @@ from tellwise.solver.preflop.options import plays_with, situation, usual_plays
 from tellwise.solver.preflop.rounding import RoundedSpot, as_it_is, rounded
 from tellwise.solver.preflop.sweep import PreflopGame, new_sweep
 from tellwise.solver.preflop.tables import COMBOS, Matchups, bundled_matchups
-from tellwise.solver.preflop.tree import PreflopTree, betting_goes_on, grow
+from tellwise.solver.preflop.tree import MOST_NODES, PreflopTree, betting_goes_on, grow
 
 KEPT_SOLUTIONS = 4096
 """At about 15 kB each."""
@@ -43,6 +43,7 @@ class Work(NamedTuple):
     budget: int
     fewest: int
     most: int
+    nodes: int = MOST_NODES
 
 
 USUAL = Work(60_000, 80, 320)
@@ -101,7 +102,7 @@ def solve_decision(
     matchups: Matchups | None = None,
     work: Work = USUAL,
 ) -> SolvedDecision:
-    tree = grow(state, blind, plays, after_fold=payoff.unit == "prizes")
+    tree = grow(state, blind, plays, after_fold=payoff.unit == "prizes", most=work.nodes)
     game = hedge.game_of(tree, payoff, matchups or bundled_matchups(), blind=blind)
     return SolvedDecision(
         tree, game, ranges, hedge.solve(game, ranges, iterations=iterations_for(game, work)), blind, work

@@ -14,9 +14,10 @@ from tellwise.cards.combos import N_CLASSES
 from tellwise.cards.evaluator import count_bits
 from tellwise.game.rules import NOBODY
 from tellwise.jit import kernel
+from tellwise.solver.lanes import LANES, load, splat, store
 from tellwise.solver.preflop.endings import EDGE, Endings
 from tellwise.solver.preflop.flop_values import HIDDEN, N_INPUTS, N_SEATING, TRAITS, Floats, fill_edges
-from tellwise.solver.preflop.tables import COMBOS, EQUITY, FIRST_BAND, N_BANDS, N_TABLES, Matchups
+from tellwise.solver.preflop.tables import COMBOS, EQUITY, FIRST_BAND, N_BANDS, N_TABLES, WIDTH, Matchups
 
 _ROW, _COLUMN = np.divmod(np.arange(N_CLASSES), 13)
 _PER_CARD = (COMBOS / 4).astype(np.float32)  # a hand's combos that hold one given card of one of its ranks
@@ -126,12 +127,29 @@ def _sum_up(reach: Floats, row: int, of_hands: Floats, traits: Floats) -> None:
 
 
 @kernel(fastmath=True)
+def _add_rows(tables: Floats, start: int, held: NDArray[np.uint8], weights: Floats, total: Floats) -> None:
+    """Sum the ``held`` rows of a table, times their weights. Half a row is as much as registers hold."""
+    for half in (0, WIDTH // 2):
+        a = b = c = d = e = f = splat(np.float32(0))
+        for rival in held:
+            weight, at = splat(weights[rival]), (start + rival) * WIDTH + half
+            a += weight * load(tables, at)
+            b += weight * load(tables, at + 1)
+            c += weight * load(tables, at + 2)
+            d += weight * load(tables, at + 3)
+            e += weight * load(tables, at + 4)
+            f += weight * load(tables, at + 5)
+        for at, part in enumerate((a, b, c, d, e, f)):
+            store(total, half + at, part)
+
+
+@kernel(fastmath=True)
 def spread(game: PreflopGame, strategy: Floats, sweep: Sweep) -> None:
     """Work out every range, and the means against it, from ``strategy[node, hand]``."""
     reach, mass, means, matchups = sweep.reach, sweep.mass, sweep.means, game.matchups.tables
     n_seats = game.rows.shape[1]
-    per_rank, total = np.empty(13, np.float32), np.empty(N_CLASSES, np.float32)
-    held, weights = np.zeros(N_CLASSES + 3, np.uint64), np.zeros(N_CLASSES + 3, np.float32)
+    per_rank, total = np.empty(13, np.float32), np.empty(WIDTH * LANES, np.float32)
+    held, counts = np.empty(reach.shape, np.uint8), np.empty(len(reach), np.int64)
     for row in range(len(reach)):
         node = row - n_seats
         if node > 0:
@@ -147,23 +165,15 @@ def spread(game: PreflopGame, strategy: Floats, sweep: Sweep) -> None:
             continue
         if game.needs[row] & _SUMMED:
             _sum_up(reach, row, game.matchups.network.traits, sweep.traits)
-        # Most ranges hold few hands: list those, and add their rows four at a time.
-        count = 0
+        count = 0  # most ranges hold few hands
         for hand in range(N_CLASSES):
-            held[count], weights[count] = hand, reach[row, hand]
+            held[row, count] = hand
             count += reach[row, hand] > 0
-        weights[count] = weights[count + 1] = weights[count + 2] = 0
-        for table in range(N_TABLES):
+        counts[row] = count
+    for table in range(N_TABLES):  # the processor's cache holds one table, but not all
+        for row in range(len(reach)):
             if game.needs[row] >> table & 1:
-                for hand in range(N_CLASSES):
-                    total[hand] = 0
-                for at in range(0, count, 4):
-                    a, b, c, d = held[at], held[at + 1], held[at + 2], held[at + 3]
-                    of_a, of_b, of_c, of_d = weights[at], weights[at + 1], weights[at + 2], weights[at + 3]
-                    for hand in range(N_CLASSES):
-                        total[hand] += (of_a * matchups[table, a, hand] + of_b * matchups[table, b, hand]) + (
-                            of_c * matchups[table, c, hand] + of_d * matchups[table, d, hand]
-                        )
+                _add_rows(matchups, table * N_CLASSES, held[row, : counts[row]], reach[row], total)
                 for hand in range(N_CLASSES):
                     means[row, table, hand] = total[hand] / mass[row, hand]
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from tellwise.cards.combos import COMBO_CLASS, COMBO_MASKS, N_CLASSES
+from tellwise.solver.lanes import LANES, aligned_zeros
 from tellwise.solver.preflop.flop_values import Floats, FlopNetwork
 
 ALL_IN_FILE = Path(__file__).parent / "bundled" / "all_in.safetensors"
@@ -21,6 +22,8 @@ N_BANDS = len(BAND_EDGES) + 1
 EQUITY, TIE, FIRST_BAND = range(3)
 """The tables of ``Matchups.tables``: equity, the chance of a tie, and equity within each band."""
 N_TABLES = FIRST_BAND + N_BANDS
+WIDTH = 12
+"""The vectors in a row of a table. The hands fill eleven, but rows are read in two like halves."""
 
 COMBOS: Floats = np.bincount(COMBO_CLASS).astype(np.float32)
 """The combos in each starting hand: 6, 4 or 12."""
@@ -38,7 +41,8 @@ class Matchups(NamedTuple):
     """What the kernels read."""
 
     tables: Floats
-    """``[table, rival, hand]``, each times the chance that the rival is dealt that, given the hand."""
+    """``[table, rival, hand]``, each times the chance that the rival is dealt that, given the hand. It is
+    flat, and a row is padded to ``WIDTH`` vectors."""
     bands: Floats
     """``[band, hand]``: the chance of ending in that band."""
     network: FlopNetwork
@@ -65,11 +69,9 @@ def matchups_with(network: FlopNetwork) -> Matchups:
     by_band += ties / 2 * room / (room * bands).sum(axis=0)
     stacked = np.array([equities(), ties, *by_band])
     dealt = PAIRINGS / PAIRINGS.sum(axis=1, keepdims=True)
-    return Matchups(
-        np.ascontiguousarray((stacked * dealt).transpose(0, 2, 1), np.float32),
-        stored["bands"].astype(np.float32),
-        network,
-    )
+    tables = aligned_zeros(N_TABLES * N_CLASSES * WIDTH * LANES, np.float32)
+    tables.reshape(N_TABLES, N_CLASSES, -1)[..., :N_CLASSES] = (stacked * dealt).transpose(0, 2, 1)
+    return Matchups(tables, stored["bands"].astype(np.float32), network)
 
 
 @functools.cache

@@ -20,7 +20,7 @@ from tellwise.solver.preflop.options import Situation, all_in_size, may_call, ra
 Ints: TypeAlias = NDArray[np.int64]
 
 _BUDGETS = tuple(float(bits) for bits in range(9, -4, -1))
-_MOST_NODES, _MOST_AT_ALL = 1500, 100_000
+MOST_NODES, _MOST_AT_ALL = 1500, 100_000
 _ROOT_FOLD = 3.0  # in prizes, the lines after it matter to the first actor, but little
 _MOST_RAISES = 5
 _SPARE = 2.0  # so many bits past the budget, those who are in can still raise
@@ -147,15 +147,21 @@ def _grow(
 
 
 def grow(
-    root: Record, blind: int, plays: list[Play], *, after_fold: bool, push_or_fold: bool = False
+    root: Record,
+    blind: int,
+    plays: list[Play],
+    *,
+    after_fold: bool,
+    push_or_fold: bool = False,
+    most: int = MOST_NODES,
 ) -> PreflopTree:
-    """Grow the tree under a decision with these plays.
+    """Grow the tree under a decision with these plays, to at ``most`` so many nodes if it can.
 
     Without ``after_fold``, the tree ends where the first actor folds at once: in chips, what the others
     do then is nothing to them. With ``push_or_fold``, every seat may go all-in, and do nothing else.
     """
     for budget in _BUDGETS:
-        room = _MOST_AT_ALL if push_or_fold or budget == _BUDGETS[-1] else _MOST_NODES
+        room = _MOST_AT_ALL if push_or_fold or budget == _BUDGETS[-1] else most
         states, nodes = np.empty(room, rules.STATE), np.empty((room, 7), np.int64)
         states[0] = root
         if count := _grow(states, nodes, np.array(plays, np.int64), blind, budget, after_fold, push_or_fold):
