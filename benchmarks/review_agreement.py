@@ -3,7 +3,7 @@
 python benchmarks/review_agreement.py LIBRARY FILE [--each 75] [--first N] [--plans-only]
 
 The decisions are the hero's: a seeded draw of as many on each street, from the later half of their hands.
-Review was developed on the earlier half. Losses are against sound play. FILE keeps the full plans' options,
+Review was developed on other draws. Losses are against sound play. FILE keeps the full plans' options,
 so a second run only reviews.
 """
 
@@ -19,16 +19,16 @@ from tellwise.analysis.research.matches import Matches, Narrowing
 from tellwise.analysis.review.grader import sound_loss, soundest
 from tellwise.analysis.review.judging import StoredSpots
 from tellwise.analysis.review.screen import MOST_THINNING, chances_at
-from tellwise.analysis.review.verdict import NOISE, judge_hand
+from tellwise.analysis.review.verdict import NOISE, is_plain_fold, judge_roughly
 from tellwise.analysis.spots.spot import Spot
-from tellwise.analysis.strategy.sound import steps_to
+from tellwise.analysis.strategy.sketch import Sketch
 from tellwise.cards.combos import COMBO_INDEX
 from tellwise.library.library import Library
 from tellwise.library.questions.lines import LINES
 from tellwise.library.questions.question import LineQuestion
 from tellwise.models.model import Model
 
-SEED = 28
+SEED = 2027
 
 
 def drawn(library: Library, each: int) -> list[Spot]:
@@ -56,24 +56,28 @@ def full_plan(spot: Spot) -> dict:
 
 
 def compared(spot: Spot, plan: dict) -> tuple[float, ...]:
-    """Return the full plan's loss, the same with no tolerance, the rough solve's loss, and the pot. Then come
-    the chances that a short review and a long one solve the decision."""
+    """Return the full plan's loss, the same with no tolerance, and the pot. Then come a short review's loss
+    and its chance of solving the decision, and a long one's."""
     unused = {"frequency": 0, "ev_bb": 0, "ev_money": None, "close": False}
     options, taken = [Option(**each, **unused) for each in plan["options"]], plan["taken"]
-    verdicts = judge_hand(spot.at(None), spot.node.actor, trust=0, thinning=1e-9)
-    step, own = steps_to(spot.at(spot.step + 1))[-1], COMBO_INDEX[spot.hand.seats[spot.node.actor].cards]
-    return (
+    sketch, cards = Sketch(spot, spot.step), spot.hand.seats[spot.node.actor].cards
+    figures = [
         sound_loss(options, taken, pot_bb=spot.node.pot_bb, noise=NOISE[spot.node.street]),
         soundest(options).sound_ev_bb - options[taken].sound_ev_bb,
-        next(each.loss for each in verdicts if each.step == spot.step),
         spot.node.pot_bb,
-        *(chances_at(step, own, thinning).solved for thinning in (1, MOST_THINNING)),
-    )
+    ]
+    solved = not is_plain_fold(spot, spot.step)
+    for thinning in (1, MOST_THINNING):
+        figures += [
+            solved and judge_roughly(spot, sketch, spot.step, 0, thinning).loss,
+            chances_at(sketch.steps[-1], COMBO_INDEX[cards], thinning).solved,
+        ]
+    return tuple(figures)
 
 
-def row(name: str, figures: np.ndarray, solved: np.ndarray) -> str:
+def row(name: str, *figures: np.ndarray) -> str:
     """A charge is false if the full plan has the play within a hundredth of the pot of the best."""
-    full, raw, rough, pots = figures
+    full, raw, pots, rough, solved = figures
     charged = solved * (rough > 0)
     false = charged * (raw < 0.01 * pots)
     cells = (
@@ -100,8 +104,8 @@ if __name__ == "__main__":
             given.file.write_text(json.dumps(plans))
         figures += [] if given.plans_only else [compared(spot, plans[name])]
     if figures:
-        *table, short, long = np.array(figures).T
-        print(f"| of {len(short)} decisions | full plans charge | review charges | found | false charges |")
+        table = np.array(figures).T
+        print(f"| of {len(figures)} decisions | full plans charge | review charges | found | false charges |")
         print("|---|--:|--:|--:|--:|")
-        print(row("a review of 200 hands", np.array(table), short))
-        print(row("a review of 2,000 or more", np.array(table), long))
+        print(row("a review of 200 hands", *table[:5]))
+        print(row("a review of 2,000 or more", *table[:3], *table[5:]))

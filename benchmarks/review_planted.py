@@ -1,6 +1,6 @@
 """Whether a leak that is planted in a strong player comes first in their review.
 
-python benchmarks/review_planted.py PLURIBUS_LIBRARY [--hands 1000] [--rough] [--only NUMBER...]
+python benchmarks/review_planted.py PLURIBUS_LIBRARY [--hands 2000] [--rough] [--only NUMBER...]
 
 Each bot is the model's clone of Pluribus but for one habit, and plays two plain clones. Habits, length
 and seed were fixed beforehand. The clone has errors of its own, which the planted leak has to outrank.
@@ -100,7 +100,7 @@ def ranked(maker: CloneMaker, habit: Habit, hands: int) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pluribus", type=Library)
-    parser.add_argument("--hands", type=int, default=1000)
+    parser.add_argument("--hands", type=int, default=2000)
     parser.add_argument("--only", type=int, nargs="+", default=range(len(HABITS)))
     parser.add_argument("--rough", action="store_true", help="confirm nothing by full plans, to save time")
     given = parser.parse_args()

@@ -15,7 +15,7 @@ from tellwise.game.play import RAISE
 
 TRUST = {Street.PREFLOP: 0.55, Street.FLOP: 0.55, Street.TURN: 0.7, Street.RIVER: 0.72}
 """The default. The model already allows for how little it knows of a player, so a count of hands plays no
-part. A budget limits trust: on the turn and river these risk about 5% of the pot on average
+part. A budget limits trust: on the turn and river these risk 5 to 6% of the pot on average
 (``benchmarks/advice_risk.py --tuning``). Earlier, a claim rests on streets that no backtest pays."""
 RARE = 0.03
 """A choice or a size that the model expects less often than this lowers the trust: the model is

@@ -3,6 +3,7 @@
 What is found at a decision is divided by its chance of being solved, so totals stay without bias.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tellwise.analysis.strategy.line import count_players
@@ -23,6 +24,9 @@ _EARLY_CHECK = 0.3  # for the same doubt, a check before the river loses so much
 _LEAST_DOUBT = 0.01
 _USUAL_SIZE = 0.05  # of strong players' bets there
 _READ_FROM_BB = (100.0, 300.0, 100.0, 40.0)  # by street, the pot from which the read is sure to be asked
+_OFF_BY, _SELDOM_OFF_BY = 0.04, 0.06  # of the pot: how far rough ranges move the gap between two plays
+_LOOK_AGAIN_FROM_BB = 3.0
+_AFTER_A_CROWDED_FLOP = 4.0  # times as much, since that flop has to be solved
 
 
 class Chances(NamedTuple):
@@ -47,7 +51,19 @@ def chances_at(step: Step, combo: int, thinning: float) -> Chances:
     in_doubt = (max(0.0, 1 - usual) ** 1.5 + _LEAST_DOUBT) * (node.pot_bb + paid / int(state["big_blind"]))
     if play.choice == CALL and not paid and street < Street.RIVER:
         in_doubt *= _EARLY_CHECK
-    dear = _CROWDED_FLOP / _LATER if street == Street.FLOP and count_players(node) > 2 else 1.0
+    dear = _CROWDED_FLOP / _LATER if _is_crowded_flop(step) else 1.0
     generosity = MOST_THINNING / thinning / dear
     read = min(1.0, generosity * node.pot_bb / _READ_FROM_BB[street])
     return Chances(min(1.0, max(read, generosity * in_doubt / (_LATER if street else _PREFLOP))), read)
+
+
+def is_worth_a_closer_look(steps: Sequence[Step], behind_bb: float, thinning: float) -> bool:
+    """``behind_bb`` is what the last play loses beside the best other one, by a rough solve."""
+    pot_bb, least = steps[-1].node.pot_bb, _LOOK_AGAIN_FROM_BB * (thinning / MOST_THINNING) ** 0.5
+    if any(map(_is_crowded_flop, steps)):
+        least *= _AFTER_A_CROWDED_FLOP
+    return behind_bb > max(-_SELDOM_OFF_BY * pot_bb, least - _OFF_BY * pot_bb)
+
+
+def _is_crowded_flop(step: Step) -> bool:
+    return step.node.street == Street.FLOP and count_players(step.node) > 2

@@ -11,6 +11,7 @@ from tellwise.analysis.research.findings import subject_of
 from tellwise.analysis.research.matches import WHOLE, Matches
 from tellwise.analysis.review.judging import StoredSpots
 from tellwise.analysis.spots.spot import Spot
+from tellwise.analysis.strategy.effort import FOR_RANGES
 from tellwise.analysis.strategy.sketch import Sketch
 from tellwise.cards.classes import kinds_on
 from tellwise.cards.combos import COMBO_CLASS
@@ -80,7 +81,7 @@ def _shares(spot: Spot, seat: int, step: int, question: LineQuestion) -> NDArray
     """All are 0 where sound play has none of the hands that the question asks about."""
     sketch = Sketch(spot, step)
     if spot.hand.decisions[step].street:
-        sound = sketch.sound(step)
+        sound = sketch.sound(step, effort=FOR_RANGES)
         plays, frequencies, weights = tuple(sound.plays), sound.frequencies, sound.ranges[seat]
     else:
         decision = sketch.preflop.decision(step)

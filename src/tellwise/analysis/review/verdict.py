@@ -1,5 +1,6 @@
 """The verdicts on one seat's decisions in one hand: what each loses, and whether it is a mistake."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from tellwise.analysis.advice.records import Option
 from tellwise.analysis.advice.trust import Dial
 from tellwise.analysis.review.grader import grade_among, sound_loss, soundest
 from tellwise.analysis.review.labels import CHOICES, Setting, error_of, setting_of
-from tellwise.analysis.review.screen import chances_at
+from tellwise.analysis.review.screen import chances_at, is_worth_a_closer_look
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.strategy.menu import legal_play
 from tellwise.analysis.strategy.sketch import Sketch
@@ -78,9 +79,15 @@ class Weighed(NamedTuple):
         return int(self.state["pot"]) / int(self.state["big_blind"])
 
     @property
+    def behind_bb(self) -> float:
+        """What the option taken loses beside the best other one. It is below 0 if it is the best."""
+        values = [each.sound_ev_bb for each in self.options]
+        taken = values.pop(self.taken)
+        return max(values, default=-math.inf) - taken
+
+    @property
     def is_routine(self) -> bool:
-        least = self.options[self.taken].sound_ev_bb - _ROUTINE * self.pot_bb
-        return sum(each.sound_ev_bb >= least for each in self.options) == 1
+        return self.behind_bb < -_ROUTINE * self.pot_bb
 
 
 def judge_hand(
@@ -93,28 +100,28 @@ def judge_hand(
     hand, cards = spot.hand, spot.hand.seats[seat].cards
     if not (steps := [step for step, each in enumerate(hand.decisions) if each.seat == seat]):
         return []
-    if folded := _plain_fold(spot, seat, steps[0]):
-        return [verdict_on(spot, steps[0], folded)]
+    if is_plain_fold(spot, steps[0]):
+        return [_unsolved(spot, steps[0], Sketch(spot, steps[0]).preflop.state(steps[0]))]
     # One draw serves the whole hand, since its decisions share the solves of earlier streets.
     sketch, draw, verdicts = Sketch(spot, steps[-1]), np.random.default_rng(seed).random(), []
     for step in steps:
         chances = chances_at(sketch.steps[step], int(COMBO_INDEX[cards]), thinning)
         if draw >= chances.solved:
-            node, play = sketch.steps[step]
-            verdicts.append(
-                verdict_on(spot, step, _as_sound(spot, step, node.state, play))._replace(weight=0)
-            )
+            verdicts.append(_unsolved(spot, step, sketch.steps[step].node.state)._replace(weight=0))
             continue
-        verdict = judge_roughly(spot, sketch, step, trust=trust if draw < chances.read else 0)
+        verdict = judge_roughly(spot, sketch, step, trust if draw < chances.read else 0, thinning)
         found = chances.read if verdict.kind == "missed_exploit" else chances.solved
         verdicts.append(verdict._replace(weight=1 / chances.solved, chance=found))
     return verdicts
 
 
-def judge_roughly(spot: Spot, sketch: Sketch, step: int, *, trust: float | None) -> Verdict:
+def judge_roughly(spot: Spot, sketch: Sketch, step: int, trust: float | None, thinning: float) -> Verdict:
     street, cards = spot.hand.decisions[step].street, spot.hand.seats[spot.hand.decisions[step].seat].cards
     sound = sketch.sound(step, cards) if street else None
-    weighed = _after_flop(spot, sketch, step, sound) if sound else _before_flop(spot, sketch, step)
+    weighed = _by_solve(spot, sketch, step, sound) if sound else _before_flop(spot, sketch, step)
+    if is_worth_a_closer_look(sketch.steps[: step + 1], weighed.behind_bb, thinning):
+        sound = sketch.closely(step, cards)
+        weighed = _by_solve(spot, sketch, step, sound)
     verdict, setting = verdict_on(spot, step, weighed), 0.0
     if trust != 0 and (street or not weighed.is_routine):
         setting, weighed = _with_the_read(spot, sketch, step, sound or sketch.sound(step, cards), trust)
@@ -169,18 +176,18 @@ def _graded(verdict: Verdict, weighed: Weighed, trust: float, noise: float) -> V
     )
 
 
-def _plain_fold(spot: Spot, seat: int, step: int) -> Weighed | None:
+def is_plain_fold(spot: Spot, step: int) -> bool:
     """Most hands end in a fold that needs no solve of its own."""
     action = spot.hand.decisions[step]
     if action.move != Move.FOLD or action.street:
-        return None
-    line = Sketch(spot, step).preflop
-    plain = line.is_plain_fold(step, COMBO_CLASS[_combo_at(spot, step)])
-    return _as_sound(spot, step, line.state(step), Play(FOLD)) if plain else None
+        return False
+    return Sketch(spot, step).preflop.is_plain_fold(step, COMBO_CLASS[_combo_at(spot, step)])
 
 
-def _as_sound(spot: Spot, step: int, state: Record, play: Play) -> Weighed:
-    return _weighed(spot, step, state, [legal_play(state, play)], *np.array([[1.0], [0], [1], [0]]))
+def _unsolved(spot: Spot, step: int, state: Record) -> Verdict:
+    action = spot.hand.decisions[step]
+    play = legal_play(state, play_of(action.move, action.to))
+    return verdict_on(spot, step, _weighed(spot, step, state, [play], *np.array([[1.0], [0], [1], [0]])))
 
 
 def _before_flop(spot: Spot, sketch: Sketch, step: int) -> Weighed:
@@ -190,7 +197,7 @@ def _before_flop(spot: Spot, sketch: Sketch, step: int) -> Weighed:
     return _weighed(spot, step, sketch.preflop.state(step), decision.plays, *sound, *sound)
 
 
-def _after_flop(spot: Spot, sketch: Sketch, step: int, sound: SoundPlay) -> Weighed:
+def _by_solve(spot: Spot, sketch: Sketch, step: int, sound: SoundPlay) -> Weighed:
     own = _combo_at(spot, step)
     figures = sound.frequencies[:, own], sound.values[:, own]
     return _weighed(spot, step, sketch.steps[step].node.state, sound.plays, *figures, *figures)

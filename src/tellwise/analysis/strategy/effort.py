@@ -70,5 +70,9 @@ ROUGH = Effort(
     ),
 )
 """For the many decisions of a review. Fewer iterations make false charges."""
-FOR_RANGES = replace(ROUGH, sound=iterations(18, 30, 80))
-"""For the streets before them."""
+FOR_RANGES = replace(
+    ROUGH,
+    sound=iterations(18, 30, 80),
+    for_three=replace(ROUGH.for_players(3), sound=iterations(14, 36, 100)),
+)
+"""Where only whole ranges matter: on the streets before those decisions, and in line research."""

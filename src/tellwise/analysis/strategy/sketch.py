@@ -9,7 +9,7 @@ from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.strategy.after_flop import AfterFlop
 from tellwise.analysis.strategy.before_flop import BeforeFlop, preflop_line
 from tellwise.analysis.strategy.crowd import Crowd
-from tellwise.analysis.strategy.effort import FOR_RANGES, ROUGH
+from tellwise.analysis.strategy.effort import FOR_RANGES, ROUGH, Effort
 from tellwise.analysis.strategy.line import (
     MOST_PLAYERS,
     StreetSoFar,
@@ -20,6 +20,7 @@ from tellwise.analysis.strategy.line import (
 )
 from tellwise.analysis.strategy.menu import legal_play
 from tellwise.analysis.strategy.shared_preflop import SharedLine
+from tellwise.analysis.strategy.solvers import solver_for
 from tellwise.analysis.strategy.sound import Question, SoundPlay, Step, steps_to
 from tellwise.cards.card import Card
 from tellwise.cards.combos import COMBO_CLASS
@@ -44,14 +45,12 @@ class Sketch:
     def steps(self) -> list[Step]:
         return steps_to(self._spot.at(self._last + 1))
 
-    def sound(self, step: int, cards: tuple[Card, ...] = ()) -> SoundPlay:
+    def sound(self, step: int, cards: tuple[Card, ...] = (), effort: Effort = ROUGH) -> SoundPlay:
         """It has the play on record, and an answer for the ``cards``.
 
         Before the flop this is a solve of its own, which can respond. ``preflop`` is far quicker.
         """
-        node, play = self.steps[step]
-        extra = (legal_play(node.state, play),) * (play.choice != FOLD)
-        question = Question(self._spot.at(step), self.steps[:step], ROUGH, extra, cards)
+        node, question = self.steps[step].node, self._question(step, cards, effort)
         if not node.street:
             return BeforeFlop(question, self.preflop)
         *earlier, now = stretches(self.steps[: step + 1])
@@ -59,6 +58,15 @@ class Sketch:
         if count_players(node) > MOST_PLAYERS:
             return Crowd(question, as_strong_players(ranges, now[:-1]))
         return AfterFlop(question, StreetSoFar.of(now[0].node, now[:-1], ranges, self._spot.payoff()))
+
+    def closely(self, step: int, cards: tuple[Card, ...]) -> SoundPlay:
+        """The same from the ranges that a plan has. Those are most of what sets the two apart."""
+        return solver_for(self.steps[step].node)(self._question(step, cards, ROUGH))
+
+    def _question(self, step: int, cards: tuple[Card, ...], effort: Effort) -> Question:
+        node, play = self.steps[step]
+        extra = (legal_play(node.state, play),) * (play.choice != FOLD)
+        return Question(self._spot.at(step), self.steps[:step], effort, extra, cards)
 
     def _ranges_after(self, earlier: list[list[Step]]) -> NDArray[np.float64]:
         """A flop of three takes thirty times as long as one of two, so it is not solved for its ranges."""
