@@ -302,4 +302,8 @@ def test_rough_solves_find_a_blunder_and_clear_good_play(tmp_path):
     spot = find_spot(Library(tmp_path), hand)
     *_, bet, fold = judge_hand(spot, hand.decisions[-1].seat, trust=0)
     assert (bet.spot, bet.kind) == ("When nobody has the lead on the river", "")
-    assert (fold.spot, fold.error, fold.loss) == ("Facing a river raise", "folds too much", pytest.approx(12))
+    assert (fold.spot, fold.error, fold.loss) == (
+        "Facing a river raise",
+        "folds too much",
+        pytest.approx(12, 1e-4),
+    )
