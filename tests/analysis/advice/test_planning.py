@@ -7,6 +7,7 @@ from tellwise.analysis.advice.advise import advice_from, weigh
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.advice.reasons import hand_notes
 from tellwise.analysis.advice.trust import Evidence
+from tellwise.analysis.strategy import after_flop
 from tellwise.analysis.strategy.crowd import best_of
 from tellwise.cards.combos import COMBO_INDEX, COMBO_NAMES
 from tellwise.cards.range import Range
@@ -66,6 +67,18 @@ def test_a_plan_gives_each_hand_of_the_range_a_whole_strategy(planning):
     np.testing.assert_allclose(plan.strategy.sum(axis=0), plan.range.weights > 0, atol=1e-6)
     assert sum(each.frequency for each in plan.actions) == pytest.approx(1)
     assert planning.plan().strategy.tolist() == plan.strategy.tolist()  # other settings leave no trace
+
+
+def test_on_the_river_a_hands_usual_play_is_seldom_clearly_behind_by_the_read(monkeypatch):
+    def giving_up():
+        plan = Planning(spot(TO_RIVER, RIVER)).plan(0.7)
+        values = np.nan_to_num(plan.values_bb)
+        usual = np.take_along_axis(values, plan.strategy.argmax(axis=0)[None], 0)[0]
+        return np.average(values.max(axis=0) - usual > 0.05 * plan.pot_bb, weights=plan.range.weights)
+
+    firm = giving_up()
+    monkeypatch.setattr(after_flop, "_FIRM", (0.8, 0.9))
+    assert firm < giving_up() / 2
 
 
 def test_advice_is_the_plans_answer_for_one_hand():
