@@ -2,7 +2,8 @@
 
 It takes the hero's first heads-up decision on 100 rivers, drawn from the last 30% of ``ipoker-2022``, with
 the site's rake. ``--tuning`` draws from the 20% before, where the default was chosen. ``--hands`` keeps only
-the latest so many in the library. For a model that has not seen them, see river_calls.py.
+the latest so many in the library. If the file ``--model`` is missing, one network is fitted to the first
+halves of that set and ``pokerstars-2021``, and kept there.
 """
 
 import argparse
@@ -19,12 +20,24 @@ from tellwise.analysis.advice.advise import most_played, weigh
 from tellwise.analysis.advice.planning import Planning
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.spots.usual_rake import RECENT_HANDS, rake_among
+from tellwise.features.decisions import describe
+from tellwise.features.history import Game, History
 from tellwise.game.hand import Move, Street
-from tellwise.library.library import Library, load_batch
+from tellwise.library.library import Library, batches_of, load_batch
 from tellwise.models.model import Model
 from tellwise.models.timeline import moments_at
+from tellwise.models.training.train import Corpus
 
 SEED, MUCH = 0, 0.05
+
+
+def fit(arguments: argparse.Namespace) -> Model:
+    corpus = Corpus(max_decisions=10**7)
+    for name in ("ipoker-2022", "pokerstars-2021"):
+        library, history = open_set(name, arguments), History()
+        for batch in batches_of(library, stop=len(library) // 2):
+            corpus.add(describe(batch, history))
+    return Model({Game.BIG_BET: corpus.fit(Game.BIG_BET, fits=1)})
 
 
 def decisions(library: Library, model: Model, street: Street, count: int, tuning: bool) -> Iterator[Spot]:
@@ -83,6 +96,8 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--trusts", type=float, nargs="*", default=[], help="besides the default")
     given = parser.parse_args()
+    if given.model and not given.model.exists():
+        fit(given).save(given.model)
     library, model = (
         open_set("ipoker-2022", given),
         Model.load(given.model) if given.model else Model.bundled(),

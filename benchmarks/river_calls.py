@@ -1,46 +1,26 @@
-"""The backtest on public sets: python benchmarks/river_calls.py DATA MODEL [SET ...] [--bets 600]
+"""The backtest on public sets: python benchmarks/river_calls.py DATA [SET ...] [--bets 600]
 
-If the file MODEL is missing, one network is fitted to the first halves of ``ipoker-2022`` and
-``pokerstars-2021``, and kept there. The last 30% of each set is tested.
+As in `evaluate --advice`, a model is fitted to the first 70% of each set, and the rest is tested.
 """
 
 import argparse
-from pathlib import Path
 
 from public_sets import add_arguments, open_set
 
-from tellwise import Model, backtest
+from tellwise import backtest
 from tellwise.analysis.backtest.backtest import SHARES
-from tellwise.features.decisions import describe
-from tellwise.features.history import Game, History
-from tellwise.library.library import batches_of
-from tellwise.models.training.train import Corpus
-
-FITTED = ("ipoker-2022", "pokerstars-2021")
-
-
-def fit(arguments: argparse.Namespace) -> Model:
-    corpus = Corpus(max_decisions=10**7)
-    for name in FITTED:
-        library, history = open_set(name, arguments), History()
-        for batch in batches_of(library, stop=len(library) // 2):
-            corpus.add(describe(batch, history))
-    return Model({Game.BIG_BET: corpus.fit(Game.BIG_BET, fits=1)})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_arguments(parser)
-    parser.add_argument("model", type=Path)
-    parser.add_argument("sets", nargs="*", default=[*FITTED, "bovada-2019"])
+    parser.add_argument("sets", nargs="*", default=["ipoker-2022", "pokerstars-2021", "bovada-2019"])
     parser.add_argument("--bets", type=int, default=600)
     parser.add_argument("--all-ins", type=float, default=SHARES["all_ins"], help="as a share of the bets")
     given = parser.parse_args()
     SHARES["all_ins"] = given.all_ins
-    if not given.model.exists():
-        fit(given).save(given.model)
     for name in given.sets:
-        found = backtest(open_set(name, given), model=Model.load(given.model), most=given.bets)
+        found = backtest(open_set(name, given), most=given.bets)
         print(name, *found.notes)
         for part in ("calls", "all_ins", "bets"):
             if (each := getattr(found, part)).margin:

@@ -71,7 +71,7 @@ def test_a_plan_gives_each_hand_of_the_range_a_whole_strategy(planning):
 
 def test_on_the_river_a_hands_usual_play_is_seldom_clearly_behind_by_the_read(monkeypatch):
     def giving_up():
-        plan = Planning(spot(TO_RIVER, RIVER)).plan(0.7)
+        plan = Planning(spot(f"{TO_RIVER} r10", RIVER)).plan(0.7)
         values = np.nan_to_num(plan.values_bb)
         usual = np.take_along_axis(values, plan.strategy.argmax(axis=0)[None], 0)[0]
         return np.average(values.max(axis=0) - usual > 0.05 * plan.pot_bb, weights=plan.range.weights)
