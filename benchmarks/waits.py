@@ -29,9 +29,12 @@ from public_sets import add_arguments, open_set
 
 import tellwise as tw
 from tellwise.library.library import load_batch
+from tellwise.solver import PostflopSpot, solve
 from tellwise.web.background import warming
 from tellwise.web.queries import url
 from tellwise.web.server import create_app
+
+SPOT = {"oop": "88+,AJs+", "ip": "JJ-55,KQs", "pot": 200, "stack": 400}
 
 
 class Feature(NamedTuple):
@@ -51,6 +54,8 @@ def features(library: tw.Library) -> dict[str, Feature]:
     )
     hero, out = hand.seats[hand.decisions[step].seat].name, str(library.path / "report.html")
     at, line = ("--hand", hand.hand_id, "--step", str(step)), tw.LineQuestion(turn="check", river="bet")
+
+    flags = [f"--{key}={value}" for key, value in SPOT.items()]
 
     def call(function: str, *arguments: object, **options: object) -> Callable[[], object]:
         return lambda: getattr(tw, function)(library, *arguments, **options)
@@ -84,6 +89,19 @@ def features(library: tw.Library) -> dict[str, Feature]:
             "/drill?position=BTN", lambda: tw.Drill(library, tw.LineQuestion(position="BTN")).deal()
         ),
         "review of 10 hands": Feature("", call("review", last=10), ("review", "--last", "10", "--jobs", "1")),
+        "solving a turn": Feature(
+            "",
+            lambda: solve(PostflopSpot(board="Td9d6hQc", **SPOT)),
+            ("solve", "--board", "Td9d6hQc", *flags),
+        ),
+        "a report on 10 flops": Feature(
+            "",
+            call("flop_report", PostflopSpot(board="Td9d6h", **SPOT), flops=10),
+            ("flops", "--flops", "10", "--jobs", "1", *flags),
+        ),
+        "a game plan for a spot": Feature(
+            "", call("game_plan", name, spots=1), ("gameplan", name, "--spots", "1", "--jobs", "1")
+        ),
         "the other pages": Feature("/import /library /model /drills /solver /flops /pushfold"),
     }
 

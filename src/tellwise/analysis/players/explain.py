@@ -144,7 +144,7 @@ def explain(
         hands=len(hands),
         rules=tuple(rule for _, rule in sorted(rules, key=lambda pair: pair[0])),
         later_decisions=int(later.sum()),
-        accuracy=float(tree.score(codes[later], choices[later])),
+        accuracy=float(np.mean(tree.predict(codes[later]) == choices[later])),
         baseline=float(np.mean(choices[later] == np.bincount(choices[~later]).argmax())),
     )
 
