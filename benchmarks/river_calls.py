@@ -1,13 +1,15 @@
-"""The backtest on public sets: python benchmarks/river_calls.py DATA [SET ...] [--bets 600]
+"""The backtest on public sets: python benchmarks/river_calls.py DATA [SET ...] [--model FILE] [--bets 600]
 
-As in `evaluate --advice`, a model is fitted to the first 70% of each set, and the rest is tested.
+The last 30% of each set is tested. ``advice_risk.py --model FILE`` fits a network that has not seen them.
+Without one, a model is fitted to the first 70% of each set, as in `evaluate --advice`.
 """
 
 import argparse
+from pathlib import Path
 
 from public_sets import add_arguments, open_set
 
-from tellwise import backtest
+from tellwise import Model, backtest
 from tellwise.analysis.backtest.backtest import SHARES
 
 
@@ -15,12 +17,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_arguments(parser)
     parser.add_argument("sets", nargs="*", default=["ipoker-2022", "pokerstars-2021", "bovada-2019"])
+    parser.add_argument("--model", type=Path)
     parser.add_argument("--bets", type=int, default=600)
     parser.add_argument("--all-ins", type=float, default=SHARES["all_ins"], help="as a share of the bets")
     given = parser.parse_args()
     SHARES["all_ins"] = given.all_ins
     for name in given.sets:
-        found = backtest(open_set(name, given), most=given.bets)
+        found = backtest(
+            open_set(name, given), model=given.model and Model.load(given.model), most=given.bets
+        )
         print(name, *found.notes)
         for part in ("calls", "all_ins", "bets"):
             if (each := getattr(found, part)).margin:
