@@ -114,6 +114,18 @@ def effective_stacks(batch: HandBatch) -> NDArray[np.float64]:
     return np.minimum(stacks, second_largest[owner]) / hands["big_blind"][owner]
 
 
+def depth_tables(batch: HandBatch) -> dict[str, pl.DataFrame]:
+    """Return the ``hand``, ``seat`` and effective ``depth`` of every seat, for the cache."""
+    owner = batch.hand_of_seats()
+    seat = np.arange(len(owner)) - batch.hands["first_seat"][owner]
+    columns = {
+        "hand": owner.astype(np.int32),
+        "seat": seat.astype(np.int16),
+        "depth": effective_stacks(batch),
+    }
+    return {"seats": pl.DataFrame(columns)}
+
+
 def _played_so(batch: HandBatch, where: StatFilter) -> Mask:
     hands, actions = batch.hands, batch.actions
     depth = effective_stacks(batch)

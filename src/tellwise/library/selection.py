@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from tellwise.errors import NotFoundError
 from tellwise.game.hand import Player
+from tellwise.library.cached_tables import CachedTables
 from tellwise.library.filter import EVERY_HAND, StatFilter, on_play, period_of
-from tellwise.library.matching import Mask, matching_seats, on_time
+from tellwise.library.matching import Mask, depth_tables, matching_seats, on_time
 from tellwise.library.parts import read_table, text_column
 from tellwise.library.segments import Segment
 
@@ -103,6 +104,11 @@ def at_stage(segment: Segment, stage: str) -> Mask:
 
 @functools.lru_cache(maxsize=_SEGMENTS_REMEMBERED)
 def _matching_seats(segment: Segment, where: StatFilter, player: Player | None) -> NDArray[np.int16]:
+    if player is None and dataclasses.replace(where, stack_bb=EVERY_HAND.stack_bb) == EVERY_HAND:
+        # Every player's page asks for six depths, so those need no loading of hands.
+        seats = CachedTables(segment, "depths", depth_tables)["seats"]
+        seats = seats.filter(pl.col("depth").is_between(*where.stack_bb))
+        return np.bincount(seats["hand"], 1 << seats["seat"].to_numpy(), len(segment)).astype(np.int16)
     batch = segment.load()
     owner = batch.hand_of_seats()
     bits = matching_seats(batch, where, player) << np.arange(len(owner)) - batch.hands["first_seat"][owner]

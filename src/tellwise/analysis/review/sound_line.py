@@ -25,12 +25,12 @@ from tellwise.library.questions.question import LineQuestion, without_move
 from tellwise.models.model import Model
 
 SAMPLE = 40
-_DRAWN_FROM = 100_000
+_DRAWN_FROM = 1000  # of the latest decisions: each further part of a library takes time to open
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SoundLine:
-    """Means over a random sample of a question's decisions, each with the range that sound play has there."""
+    """Means over a sample of a question's latest decisions, each with the range that sound play has there."""
 
     decisions: int
     fold: float

@@ -23,6 +23,7 @@ from tellwise.library.selection import may_pass, played_so
 
 _PARTS_AT_ONCE = 32
 _PARTS_KEPT = 16  # about 8 MB each. A page under a new filter reads every part five times
+_SUMS_KEPT = 32
 _NOT_HERO = ~pl.col("hero")
 
 Among = frozenset[int] | None
@@ -68,7 +69,7 @@ class Counts:
         self._no_rows = nothing.bucket(0)
         self._player = functools.lru_cache(maxsize=4)(self._read_player)
         self._comparison = functools.lru_cache(maxsize=256)(self._compare)
-        self._all_sums = functools.lru_cache(maxsize=16)(self._sum_everyone)
+        self._sums: dict[tuple[StatFilter, Among], NDArray[np.float64]] = {}
         self._whole_part = functools.lru_cache(maxsize=_PARTS_KEPT)(self._read_whole_part)
         self._ids = functools.lru_cache(maxsize=16)(lambda part: PartTables(segments[part]).ids())
 
@@ -110,17 +111,28 @@ class Counts:
             sums = self.settings.sums if among is None else self._all_sums(EVERY_HAND, among)
         return Totals(self.settings.keys, sums).where(on_setting(where) & _NOT_HERO)
 
-    def _sum_everyone(self, where: StatFilter, among: Among) -> NDArray[np.float64]:
-        """Sums by setting that are right for the settings that pass. Whole parts are not read row by row."""
-        sums, period = np.zeros_like(self.settings.sums), period_of(where)
-        for index in self._parts(where):
-            part = self._segments[index].part
+    def sum_everyone(self, filters: Sequence[StatFilter], among: Among = None) -> list[NDArray[np.float64]]:
+        """Return for each filter sums by setting, which are right for the settings that pass.
+
+        They are kept. Several filters at once cost one reading of the parts.
+        """
+        known = dict(self._sums)
+        sums = {where: np.zeros_like(self.settings.sums) for where in filters if (where, among) not in known}
+        for index, where in sorted(((i, w) for w in sums for i in self._parts(w)), key=lambda pair: pair[0]):
+            part, period = self._segments[index].part, period_of(where)
             whole = period and period[0] <= part.first[0] and part.last_time < period[1]
             if whole and among is None and not on_play(where):
-                sums[self._settings_of_part[index]] += PartTables(self._segments[index]).settings().sums
+                sums[where][self._settings_of_part[index]] += (
+                    PartTables(self._segments[index]).settings().sums
+                )
             else:
-                sums += self._sum(self._passing(self._read_part(index, among), where))
-        return sums
+                sums[where] += self._sum(self._passing(self._read_part(index, among), where))
+        known |= {(where, among): each for where, each in sums.items()}
+        self._sums = dict(list(known.items())[-_SUMS_KEPT:])
+        return [known[where, among] for where in filters]
+
+    def _all_sums(self, where: StatFilter, among: Among) -> NDArray[np.float64]:
+        return self.sum_everyone([where], among)[0]
 
     def players_passing(self, where: StatFilter) -> pl.DataFrame:
         """As ``players``, over the hands that pass."""
