@@ -3,6 +3,7 @@ import dataclasses
 import io
 import itertools
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ from typer.testing import CliRunner
 from tellwise import InputError, Library, Range, equity, parse_cards
 from tellwise.analysis.flops import solved
 from tellwise.analysis.flops.boards import copies, read_flops, representative_flops, textures
-from tellwise.analysis.flops.report import as_csv, flop_report
+from tellwise.analysis.flops.kept import KeptReports
+from tellwise.analysis.flops.report import add_up, as_csv, flop_report
 from tellwise.cli.app import app
 from tellwise.solver import PostflopSpot, solve
 
@@ -150,3 +152,11 @@ def test_the_command_gives_json_and_csv(library, tmp_path):
 )
 def test_the_command_says_what_is_wrong(words, message):
     assert message in str(flops(*TYPED, *words.split()).exception)
+
+
+def test_a_report_that_was_kept_in_format_1_opens_whole():
+    kept = KeptReports(Library(Path(__file__).parent / "stored" / "1"))
+    [order] = kept.orders()
+    found = add_up(order, kept.rows(order), solved.SolverStudy.of_recipe(order.recipe).steps("check"), ())
+    assert (found.missing, found.player, list(order.boards)) == (0, "ip", ["Ad9d5s"])
+    assert kept.rows(order)["Ad9d5s"].ev["oop"] == pytest.approx(14.01, abs=0.01)

@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import shutil
 from datetime import UTC, datetime
 
 import polars as pl
@@ -29,6 +30,8 @@ from tellwise.play.simulated import HERO, simulated_hands
 from tellwise.web.background.tasks import review_hands
 from tellwise.web.server import create_app
 from tests.analysis.advice.made_up import always
+
+pytest_plugins = ["tests.cluster"]
 
 
 @pytest.fixture(scope="module")
@@ -307,3 +310,11 @@ def test_rough_solves_find_a_blunder_and_clear_good_play(tmp_path):
         "folds too much",
         pytest.approx(12, 1e-4),
     )
+
+
+def test_a_cluster_gives_the_same_review(library, cluster, monkeypatch):
+    monkeypatch.setattr(judging, "CONFIRMED", 1)
+    there = review(library, last=3, scheduler=cluster)
+    shutil.rmtree(library.path / "cache" / "verdicts")
+    here = review(library, last=3)
+    assert there == here and there.new_hands == here.new_hands == 3 and there.mistakes
