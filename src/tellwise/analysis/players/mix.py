@@ -12,7 +12,7 @@ from tellwise.library.library import Library
 from tellwise.library.questions.lines import DIGIT_BITS, LineStep
 
 _MOVES = {"fold": (Move.FOLD,), "call": (Move.CALL,), "raise": (Move.BET, Move.RAISE)}
-_ENOUGH = {True: 1000, False: 10_000}  # of the latest chances, the subject's and the others'
+_LATEST_HANDS = 3000  # of the subject: enough to tell what they meet
 _PRIOR = 10  # chances at the overall rate, added to those of each size and number
 
 
@@ -21,12 +21,11 @@ def shift_for_mix(library: Library, subject: Subject, where: StatFilter, spot: s
     question = QUESTIONS[spot]
     digits = [digit for move in _MOVES[choice] for digit in LineStep(move).digits]
     cell = {"faced": pl.col(question.street) % (1 << DIGIT_BITS), "several": pl.col("opponents") > 1}
-    matches, parts = Matches(library, question, subject, where), []
-    for is_own, enough in _ENOUGH.items():
-        for rows in matches.chances(own=is_own, others=not is_own):
-            parts.append(rows.select("own", made=pl.col("digit").is_in(digits), **cell))
-            if (enough := enough - len(rows)) <= 0:
-                break
+    matches = Matches(library, question, subject, where, latest=_LATEST_HANDS)
+    parts = [
+        rows.select("own", made=pl.col("digit").is_in(digits), **cell)
+        for rows in matches.chances(own=True, others=True)
+    ]
     if not parts:
         return 0.0
     other = ~pl.col("own")

@@ -1,6 +1,7 @@
 """The decisions of a library that a question asks about, a part at a time."""
 
 import dataclasses
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -45,8 +46,15 @@ class Matches:
     """The chances of a question: the decisions that its line leads to, whatever was done there."""
 
     def __init__(
-        self, library: Library, question: LineQuestion, subject: Subject, where: StatFilter = EVERY_HAND
+        self,
+        library: Library,
+        question: LineQuestion,
+        subject: Subject,
+        where: StatFilter = EVERY_HAND,
+        *,
+        latest: float = math.inf,
     ) -> None:
+        """Parts before those with the subject's ``latest`` so many hands are left out, if ``dealt`` can count them."""
         self.library, self.question, self._where = library, question, where
         keys = None if subject is None else [player_key(each) for each in subject]
         own = (
@@ -57,11 +65,15 @@ class Matches:
         passing = on_setting(where)
         if question.position:
             passing &= pl.col("position").is_in(position_indices(question.position))
-        self._parts = [PartLines(each) for each in segments_of(library) if may_pass(each, where)]
-        self._seatings = [
-            part.seatings().select(*_GAME, "hero", "dealt", passing=passing, own=own & passing)
-            for part in self._parts
-        ]
+        latest = math.inf if period_of(where) or on_play(where) else latest
+        self._parts: list[PartLines] = []
+        self._seatings: list[pl.DataFrame] = []
+        for segment in reversed(segments_of(library)):
+            if latest > 0 and may_pass(segment, where):
+                self._parts.append(part := PartLines(segment))
+                seatings = part.seatings().select(*_GAME, "hero", "dealt", passing=passing, own=own & passing)
+                self._seatings.append(seatings)
+                latest -= int(seatings["dealt"].dot(seatings["own"].cast(pl.Int64)) or 0)
         self._games = [each.filter("own").select(_GAME).unique() for each in self._seatings]
 
     def dealt(self) -> int | None:
@@ -77,7 +89,7 @@ class Matches:
         ``own`` tells them apart.
         """
         games = pl.concat(self._games).unique().with_columns(shared=True) if self._games else None
-        for part, seatings in zip(reversed(self._parts), reversed(self._seatings), strict=True):
+        for part, seatings in zip(self._parts, self._seatings, strict=True):
             is_own = seatings["own"].to_numpy()
             wanted = is_own & own
             if others and games is not None:
