@@ -54,7 +54,7 @@ class Matches:
         *,
         latest: float = math.inf,
     ) -> None:
-        """Parts before those with the subject's ``latest`` so many hands are left out, if ``dealt`` can count them."""
+        """Parts before the subject's ``latest`` so many hands are left out, if ``dealt`` can count those."""
         self.library, self.question, self._where = library, question, where
         keys = None if subject is None else [player_key(each) for each in subject]
         own = (
