@@ -18,7 +18,7 @@ from tellwise.analysis.advice.records import Option
 from tellwise.analysis.research.matches import Matches, Narrowing
 from tellwise.analysis.review.grader import sound_loss, soundest
 from tellwise.analysis.review.judging import StoredSpots
-from tellwise.analysis.review.screen import MOST_THINNING, chances_at
+from tellwise.analysis.review.screen import MOST_THINNING, screen
 from tellwise.analysis.review.verdict import NOISE, is_plain_fold, judge_roughly
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.strategy.sketch import Sketch
@@ -70,7 +70,7 @@ def compared(spot: Spot, plan: dict) -> tuple[float, ...]:
     for thinning in (1, MOST_THINNING):
         figures += [
             solved and judge_roughly(spot, sketch, spot.step, 0, thinning).loss,
-            chances_at(sketch.steps[-1], COMBO_INDEX[cards], thinning).solved,
+            screen(sketch.steps[-1], COMBO_INDEX[cards], thinning).solved,
         ]
     return tuple(figures)
 

@@ -136,4 +136,5 @@ if __name__ == "__main__":
             for field in fields(run(line))
             if field and set(re.findall(r"\.(\w+)", field)) <= shown_of(name.split()[0])
         }
+    found |= set(PROMISED.read_text(encoding="utf-8").splitlines())
     PROMISED.write_text("".join(f"{line}\n" for line in sorted(found)), encoding="utf-8")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tellwise.analysis.review.screen import MOST_THINNING, chances_at, thinning_for
+from tellwise.analysis.review.screen import MOST_THINNING, screen, thinning_for
 from tellwise.analysis.review.verdict import judge_hand
 from tellwise.analysis.spots.lookup import find_spot
 from tellwise.analysis.strategy.sound import steps_to
@@ -21,7 +21,7 @@ def spot_of(folder, cards, plays, board=""):
 
 def chance(folder, cards, reply, thinning=MOST_THINNING):
     spot = spot_of(folder, cards, [250, reply] + ["f"] * (reply != "f"))
-    return chances_at(steps_to(spot)[1], COMBO_INDEX[parse_cards(cards)], thinning).solved
+    return screen(steps_to(spot)[1], COMBO_INDEX[parse_cards(cards)], thinning).solved
 
 
 def test_an_odd_play_or_size_is_always_solved_and_a_routine_one_seldom(tmp_path):

@@ -24,7 +24,7 @@ from tellwise.library.selection import passing_rows
 from tellwise.models.model import Model
 from tellwise.parallel import workers
 
-_WORTH_PROCESSES = 300  # hands: each process takes seconds to load the kernels
+_WORTH_PROCESSES = 100  # hands: each process takes seconds to load the kernels
 _ROUND = 300  # hands for each worker, from one result to the next
 _FIRST_LOOK = 50  # hands, for whoever watches the results come
 _MOSTLY_KNOWN = 0.9

@@ -24,12 +24,13 @@ _EARLY_CHECK = 0.3  # for the same doubt, a check before the river loses so much
 _LEAST_DOUBT = 0.01
 _USUAL_SIZE = 0.05  # of strong players' bets there
 _READ_FROM_BB = (100.0, 300.0, 100.0, 40.0)  # by street, the pot from which the read is sure to be asked
+_EARLY_READ_FROM_BB = 10.0  # the same before the turn in any review: there it costs most and finds least
 _OFF_BY, _SELDOM_OFF_BY = 0.04, 0.06  # of the pot: how far rough ranges move the gap between two plays
 _LOOK_AGAIN_FROM_BB = 3.0
 _AFTER_A_CROWDED_FLOP = 4.0  # times as much, since that flop has to be solved
 
 
-class Chances(NamedTuple):
+class Screening(NamedTuple):
     solved: float
     read: float
     """That the read is asked too. It is no larger."""
@@ -39,7 +40,7 @@ def thinning_for(hands: int) -> float:
     return min(max(1, hands // _ALL_SOLVED) ** 2, MOST_THINNING)
 
 
-def chances_at(step: Step, combo: int, thinning: float) -> Chances:
+def screen(step: Step, combo: int, thinning: float) -> Screening:
     """A play is in doubt as far as strong players would not make it with these cards."""
     node, play = step
     state, street, seat = node.state, node.street, int(node.state["actor"])
@@ -54,7 +55,8 @@ def chances_at(step: Step, combo: int, thinning: float) -> Chances:
     dear = _CROWDED_FLOP / _LATER if _is_crowded_flop(step) else 1.0
     generosity = MOST_THINNING / thinning / dear
     read = min(1.0, generosity * node.pot_bb / _READ_FROM_BB[street])
-    return Chances(min(1.0, max(read, generosity * in_doubt / (_LATER if street else _PREFLOP))), read)
+    solved = min(1.0, max(read, generosity * in_doubt / (_LATER if street else _PREFLOP)))
+    return Screening(solved, min(read, node.pot_bb / _EARLY_READ_FROM_BB) if street < Street.TURN else read)
 
 
 def is_worth_a_closer_look(steps: Sequence[Step], behind_bb: float, thinning: float) -> bool:

@@ -15,7 +15,7 @@ from tellwise.analysis.advice.records import Option
 from tellwise.analysis.advice.trust import Dial
 from tellwise.analysis.review.grader import grade_among, sound_loss, soundest
 from tellwise.analysis.review.labels import CHOICES, Setting, error_of, setting_of
-from tellwise.analysis.review.screen import chances_at, is_worth_a_closer_look
+from tellwise.analysis.review.screen import is_worth_a_closer_look, screen
 from tellwise.analysis.spots.spot import Spot
 from tellwise.analysis.strategy.menu import legal_play
 from tellwise.analysis.strategy.sketch import Sketch
@@ -105,7 +105,7 @@ def judge_hand(
     # One draw serves the whole hand, since its decisions share the solves of earlier streets.
     sketch, draw, verdicts = Sketch(spot, steps[-1]), np.random.default_rng(seed).random(), []
     for step in steps:
-        chances = chances_at(sketch.steps[step], int(COMBO_INDEX[cards]), thinning)
+        chances = screen(sketch.steps[step], int(COMBO_INDEX[cards]), thinning)
         if draw >= chances.solved:
             verdicts.append(_unsolved(spot, step, sketch.steps[step].node.state)._replace(weight=0))
             continue
