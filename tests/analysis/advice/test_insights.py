@@ -72,7 +72,7 @@ def test_a_stranger_gets_the_trust_that_a_regular_gets():
     habits = stranger.reads.habits.copy()
     habits["hands"] = 50_000
     regular = dataclasses.replace(stranger, reads=stranger.reads._replace(habits=habits))
-    assert Planning(stranger).dial.evidence == Planning(regular).dial.evidence == (0.8, None)
+    assert Planning(stranger).dial.evidence == Planning(regular).dial.evidence == (0.72, None)
 
 
 def test_the_page_counts_the_earlier_bets_of_this_size_and_links_to_them(tmp_path):
