@@ -66,7 +66,7 @@ def compared(spot: Spot, plan: dict) -> tuple[float, ...]:
         soundest(options).sound_ev_bb - options[taken].sound_ev_bb,
         spot.node.pot_bb,
     ]
-    solved = not is_plain_fold(spot, spot.step)
+    solved = not is_plain_fold(spot, sketch, spot.step)
     for thinning in (1, MOST_THINNING):
         figures += [
             solved and judge_roughly(spot, sketch, spot.step, 0, thinning).loss,

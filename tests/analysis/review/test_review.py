@@ -308,7 +308,7 @@ def test_rough_solves_find_a_blunder_and_clear_good_play(tmp_path):
     assert (fold.spot, fold.error, fold.loss) == (
         "Facing a river raise",
         "folds too much",
-        pytest.approx(12, 1e-4),
+        pytest.approx(12, 1e-5),
     )
 
 

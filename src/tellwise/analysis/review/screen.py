@@ -6,7 +6,7 @@ What is found at a decision is divided by its chance of being solved, so totals 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tellwise.analysis.strategy.line import count_players
+from tellwise.analysis.strategy.sketch import is_crowded_flop
 from tellwise.analysis.strategy.sound import Step
 from tellwise.analysis.strategy.strong_players import as_strong
 from tellwise.features.sizes import size_of
@@ -52,7 +52,7 @@ def screen(step: Step, combo: int, thinning: float) -> Screening:
     in_doubt = (max(0.0, 1 - usual) ** 1.5 + _LEAST_DOUBT) * (node.pot_bb + paid / int(state["big_blind"]))
     if play.choice == CALL and not paid and street < Street.RIVER:
         in_doubt *= _EARLY_CHECK
-    dear = _CROWDED_FLOP / _LATER if _is_crowded_flop(step) else 1.0
+    dear = _CROWDED_FLOP / _LATER if is_crowded_flop(step) else 1.0
     generosity = MOST_THINNING / thinning / dear
     read = min(1.0, generosity * node.pot_bb / _READ_FROM_BB[street])
     solved = min(1.0, max(read, generosity * in_doubt / (_LATER if street else _PREFLOP)))
@@ -62,10 +62,6 @@ def screen(step: Step, combo: int, thinning: float) -> Screening:
 def is_worth_a_closer_look(steps: Sequence[Step], behind_bb: float, thinning: float) -> bool:
     """``behind_bb`` is what the last play loses beside the best other one, by a rough solve."""
     pot_bb, least = steps[-1].node.pot_bb, _LOOK_AGAIN_FROM_BB * (thinning / MOST_THINNING) ** 0.5
-    if any(map(_is_crowded_flop, steps)):
+    if any(map(is_crowded_flop, steps)):
         least *= _AFTER_A_CROWDED_FLOP
     return behind_bb > max(-_SELDOM_OFF_BY * pot_bb, least - _OFF_BY * pot_bb)
-
-
-def _is_crowded_flop(step: Step) -> bool:
-    return step.node.street == Street.FLOP and count_players(step.node) > 2

@@ -30,7 +30,7 @@ LEAST_LOSS = 0.25
 NOISE = (0.01, 0.03, 0.03, 0.03)
 """By street, the share of the pot within which a loss against sound play is not told from none."""
 _ROUGH_MARGIN = (0.05, 0.06, 0.05, 0.04)  # what a mistake must clear in a rough solve
-_ROUTINE = 0.1  # of the pot: before the flop, no read or prize is asked to make up for more
+_ROUTINE = 0.1  # of the pot: before the flop, no read is asked to make up for more
 
 
 class Verdict(NamedTuple):
@@ -100,10 +100,11 @@ def judge_hand(
     hand, cards = spot.hand, spot.hand.seats[seat].cards
     if not (steps := [step for step, each in enumerate(hand.decisions) if each.seat == seat]):
         return []
-    if is_plain_fold(spot, steps[0]):
-        return [_unsolved(spot, steps[0], Sketch(spot, steps[0]).preflop.state(steps[0]))]
+    sketch = Sketch(spot, steps[-1])
+    if is_plain_fold(spot, sketch, steps[0]):
+        return [_unsolved(spot, steps[0], sketch.preflop.state(steps[0]))]
     # One draw serves the whole hand, since its decisions share the solves of earlier streets.
-    sketch, draw, verdicts = Sketch(spot, steps[-1]), np.random.default_rng(seed).random(), []
+    draw, verdicts = np.random.default_rng(seed).random(), []
     for step in steps:
         chances = screen(sketch.steps[step], int(COMBO_INDEX[cards]), thinning)
         if draw >= chances.solved:
@@ -176,12 +177,12 @@ def _graded(verdict: Verdict, weighed: Weighed, trust: float, noise: float) -> V
     )
 
 
-def is_plain_fold(spot: Spot, step: int) -> bool:
+def is_plain_fold(spot: Spot, sketch: Sketch, step: int) -> bool:
     """Most hands end in a fold that needs no solve of its own."""
     action = spot.hand.decisions[step]
     if action.move != Move.FOLD or action.street:
         return False
-    return Sketch(spot, step).preflop.is_plain_fold(step, COMBO_CLASS[_combo_at(spot, step)])
+    return sketch.preflop.is_plain_fold(step, COMBO_CLASS[_combo_at(spot, step)])
 
 
 def _unsolved(spot: Spot, step: int, state: Record) -> Verdict:

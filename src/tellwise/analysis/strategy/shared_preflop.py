@@ -23,9 +23,8 @@ from tellwise.solver.preflop.sound import (
     solve_decision,
 )
 
-_ROUGH = Work(
-    9000, 44, 80, nodes=240
-)  # for the same time, a small tree well solved is nearer than a large one
+# For the same time, a small tree well solved is nearer than a large one.
+_ROUGH = Work(9000, 44, 80, nodes=240)
 _STACKS = BLIND * np.array([2, 3, 4, 5, 6.5, 8, 10, 12, 15, 19, 24, 32, 50, 100])
 _OPENS = BLIND * np.array([2, 2.25, 2.5, 3, 3.5, 4])
 _NEAR = 1.35  # times a usual size, or a part of it: such a raise counts as the usual one

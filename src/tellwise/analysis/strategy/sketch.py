@@ -28,6 +28,11 @@ from tellwise.game.hand import Street
 from tellwise.game.play import FOLD
 
 
+def is_crowded_flop(step: Step) -> bool:
+    """A flop of three or more takes thirty times as long to solve as one of two."""
+    return step.node.street == Street.FLOP and count_players(step.node) > 2
+
+
 class Sketch:
     """The decisions up to and with ``last``. Nothing is solved until it is asked for."""
 
@@ -69,11 +74,11 @@ class Sketch:
         return Question(self._spot.at(step), self.steps[:step], effort, extra, cards)
 
     def _ranges_after(self, earlier: list[list[Step]]) -> NDArray[np.float64]:
-        """A flop of three takes thirty times as long as one of two, so it is not solved for its ranges."""
+        """A crowded flop is not solved for its ranges alone."""
         self._starts = self._starts or [self.preflop.ranges()[:, COMBO_CLASS]]
         for taken in earlier[len(self._starts) - 1 :]:
             ranges, first = self._starts[-1], taken[0].node
-            if count_players(first) > MOST_PLAYERS - (first.street == Street.FLOP):
+            if count_players(first) > MOST_PLAYERS or is_crowded_flop(taken[0]):
                 self._starts.append(as_strong_players(ranges, taken))
             else:
                 end = StreetSoFar.of(first, taken, ranges, self._spot.payoff()).solve(FOR_RANGES)
